@@ -1,0 +1,69 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+ACLOCAL_AMFLAGS = -I m4
+
+# The fragments add to these.
+BUILT_SOURCES =
+CLEANFILES =
+EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
+  build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
+  README.md docs
+EXTRA_LTLIBRARIES =
+EXTRA_PROGRAMS =
+check_DATA =
+check_LTLIBRARIES =
+check_PROGRAMS =
+check_SCRIPTS =
+
+# There is no config.h, and no PACKAGE_* macro: GCC's auto-host.h has its own.
+DEFS = -DSTARPU_GCC_VERSION='"$(VERSION)"'
+AM_CPPFLAGS = -I$(srcdir)/include $(STARPU_CFLAGS) \
+  -DCL_TARGET_OPENCL_VERSION=120
+AM_CFLAGS = $(WARNING_FLAGS)
+AM_CXXFLAGS = -std=gnu++17 $(WARNING_FLAGS)
+
+# What a rule depends on if it compiles with bin/starpu-gcc or bin/starpu-g++.
+toolchain = $(drivers) plugin/starpu.so libstarpu-gcc.la
+
+## The plugin.
+
+include plugin/local.mk
+
+noinst_LIBRARIES = plugin/libplugin.a
+plugin_libplugin_a_SOURCES = $(plugin_sources)
+plugin_libplugin_a_CPPFLAGS = -I$(srcdir)/plugin \
+  -isystem $(GCC_PLUGIN_INCLUDEDIR) $(AM_CPPFLAGS)
+plugin_libplugin_a_CXXFLAGS = $(AM_CXXFLAGS) -fno-rtti -fPIC -fvisibility=hidden
+# Append, so that files of one name in different folders all stay.
+plugin_libplugin_a_AR = $(AR) cq
+
+pluginexecdir = $(pkglibdir)
+pluginexec_DATA = plugin/starpu.so
+CLEANFILES += plugin/starpu.so
+
+plugin/starpu.so: plugin/libplugin.a build-aux/link-plugin
+	$(AM_V_GEN)NM='$(NM)' OBJCOPY='$(OBJCOPY)' \
+	  $(srcdir)/build-aux/link-plugin $@ plugin/libplugin.a \
+	  '$(TARGET_CC1)' '$(TARGET_CC1PLUS)' $(CXX) $(CXXFLAGS) $(LDFLAGS)
+
+## The runtime.
+
+include runtime/local.mk
+
+lib_LTLIBRARIES = libstarpu-gcc.la
+libstarpu_gcc_la_SOURCES = $(runtime_sources)
+libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
+libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden
+libstarpu_gcc_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined
+libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
+
+include_HEADERS = include/starpu-gcc.h
+noinst_HEADERS = include/starpu-gcc-abi.h
+openclincludedir = $(pkgincludedir)/CL
+openclinclude_HEADERS = build-aux/opencl-default/CL/cl_version.h
+
+include build-aux/drivers.mk
+include examples/local.mk
+include bench/local.mk
+include testsuite/local.mk
+include testsuite/cuda-double/local.mk

@@ -1,0 +1,88 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+# StarPU, and the targets that it was built with.
+
+# SG_STARPU
+# Set STARPU_CFLAGS and STARPU_LIBS to all that a program needs which uses
+# StarPU and its targets, run paths included; and HAVE_OPENCL and HAVE_CUDA.
+AC_DEFUN([SG_STARPU], [
+AC_MSG_CHECKING([for StarPU])
+# StarPU 1.4 also installs a starpu-1.3.pc, so with that name the order of
+# PKG_CONFIG_PATH decides between the versions.
+for sg_module in starpu-1.3 starpu-1.4 ""; do
+  AS_IF([test -z "$sg_module"],
+    [AC_MSG_RESULT([no])
+     AC_MSG_ERROR([found neither StarPU 1.3 nor 1.4.  Install libstarpu-dev,
+or run './bootstrap starpu PREFIX' and add PREFIX/lib/pkgconfig to PKG_CONFIG_PATH])])
+  PKG_CHECK_EXISTS([$sg_module], [break])
+done
+AC_SUBST([STARPU_VERSION], [`$PKG_CONFIG --modversion $sg_module`])
+AC_SUBST([STARPU_LIBDIR], [`$PKG_CONFIG --variable=libdir $sg_module`])
+AC_MSG_RESULT([$STARPU_VERSION])
+
+# As system headers, StarPU's cause no warning under a user's strict options.
+STARPU_CFLAGS=
+for sg_flag in `$PKG_CONFIG --cflags $sg_module`; do
+  # Only StarPU's sources use the definition, whose quotes would not survive.
+  AS_CASE([$sg_flag], [-I/usr/include | -DSTARPU_OPENCL_DATADIR=*], [continue])
+  sg_flag=`echo " $sg_flag" | sed 's/^ -I/-isystem/; s/^ //'`
+  STARPU_CFLAGS="${STARPU_CFLAGS:+$STARPU_CFLAGS }$sg_flag"
+done
+STARPU_LIBS=`$PKG_CONFIG --libs $sg_module`
+
+sg_saved_CPPFLAGS=$CPPFLAGS
+CPPFLAGS="$CPPFLAGS $STARPU_CFLAGS"
+AC_COMPUTE_INT([starpu_max_cpus], [STARPU_MAXCPUS],
+  [[#include <starpu_config.h>]],
+  [AC_MSG_FAILURE([cannot compile StarPU's headers])])
+SG_STARPU_OPENCL
+SG_STARPU_CUDA
+CPPFLAGS=$sg_saved_CPPFLAGS
+
+for sg_dir in `printf '%s\n' $STARPU_LIBS | sed -n 's/^-L//p' | sort -u`; do
+  STARPU_LIBS="$STARPU_LIBS -Wl,-rpath,$sg_dir"
+done
+AC_SUBST([STARPU_CFLAGS])
+AC_SUBST([STARPU_LIBS])
+])
+
+# SG_IF_STARPU_USES(TARGET, IF-YES, IF-NO)
+AC_DEFUN([SG_IF_STARPU_USES], [
+AC_CHECK_DECL([STARPU_USE_$1], [$2], [$3], [[#include <starpu_config.h>]])
+])
+
+# SG_STARPU_TARGET_LIBRARY(FLAGS, FUNCTION, ADVICE)
+# Add FLAGS to STARPU_LIBS: StarPU's pkg-config file omits its targets' libraries.
+AC_DEFUN([SG_STARPU_TARGET_LIBRARY], [
+STARPU_LIBS="$STARPU_LIBS $1"
+sg_saved_LIBS=$LIBS
+LIBS="$STARPU_LIBS $LIBS"
+AC_CHECK_FUNC([$2], [],
+  [AC_MSG_FAILURE([this StarPU needs $1, which does not link; $3])])
+LIBS=$sg_saved_LIBS
+])
+
+AC_DEFUN([SG_STARPU_OPENCL], [
+SG_IF_STARPU_USES([OPENCL],
+  [have_opencl=yes
+   SG_STARPU_TARGET_LIBRARY([-lOpenCL], [clFinish], [install ocl-icd-opencl-dev])],
+  [have_opencl="no: this StarPU was built without it"])
+AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
+])
+
+AC_DEFUN([SG_STARPU_CUDA], [
+AC_ARG_VAR([NVCC], [the CUDA compiler])
+AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:/usr/local/cuda/bin])
+SG_IF_STARPU_USES([CUDA],
+  [have_cuda=yes
+   AS_IF([test -z "$NVCC"],
+     [AC_MSG_ERROR([this StarPU uses CUDA, but there is no nvcc; set NVCC])])
+   sg_cudart=-lcudart
+   CUDA_LIBDIR=${NVCC%/bin/*}/lib64
+   AS_IF([test -f "$CUDA_LIBDIR/libcudart.so"],
+     [sg_cudart="-L$CUDA_LIBDIR -lcudart"], [CUDA_LIBDIR=])
+   SG_STARPU_TARGET_LIBRARY([$sg_cudart], [cudaMalloc],
+     [set NVCC to the toolkit that StarPU was built with])],
+  [have_cuda="no: this StarPU was built without it; see './bootstrap starpu'"])
+AC_SUBST([CUDA_LIBDIR])
+AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])
+])
