@@ -7,7 +7,8 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
   build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
-  README.md docs
+  build-aux/fetch-gcc build-aux/lint build-aux/matrix .clang-format \
+  .clang-tidy COPYING.LESSER README.md docs
 EXTRA_LTLIBRARIES =
 EXTRA_PROGRAMS =
 check_DATA =
@@ -59,8 +60,24 @@ libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
 
 include_HEADERS = include/starpu-gcc.h
 noinst_HEADERS = include/starpu-gcc-abi.h
+pkginclude_HEADERS = build-aux/opencl-default/starpu_opencl.h
 openclincludedir = $(pkgincludedir)/CL
 openclinclude_HEADERS = build-aux/opencl-default/CL/cl_version.h
+
+## For build-aux/lint.
+
+tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
+
+.PHONY: tidy
+tidy: $(addprefix tidy/,$(filter %.cc,$(plugin_sources) $(runtime_sources)))
+
+tidy/plugin/%:
+	clang-tidy --quiet $(srcdir)/plugin/$* -- $(tidy_flags) -fno-rtti \
+	  $(plugin_libplugin_a_CPPFLAGS)
+
+tidy/runtime/%:
+	clang-tidy --quiet $(srcdir)/runtime/$* -- $(tidy_flags) \
+	  $(libstarpu_gcc_la_CPPFLAGS)
 
 include build-aux/drivers.mk
 include examples/local.mk

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: LGPL-2.1-or-later */
 
-/* Default to OpenCL 1.2, which StarPU is written for; with no version chosen,
+/* Default to OpenCL 1.2, which the runtime uses; with no version chosen,
    the OpenCL headers print a message.  Unlike -D on the command line, this
    lets a program define another version without a warning.  */
 
