@@ -1,0 +1,30 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+bench_only_programs = bench/call-annotated bench/call-starpu \
+  bench/cholesky-starpu
+# What the files in rows/ run.  The GPU bundle carries them too.
+bench_programs = $(bench_only_programs) $(cholesky_programs)
+
+EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
+  bench/call.h bench/call-annotated.c bench/call-starpu.c \
+  bench/cholesky-starpu.c
+CLEANFILES += $(bench_only_programs)
+
+starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
+
+bench/call-annotated: bench/call-annotated.c bench/call.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-annotated.c
+
+bench/call-starpu: bench/call-starpu.c bench/call.h bench/by-hand.h
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/call-starpu.c \
+	  $(starpu_by_hand)
+
+bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
+  bench/by-hand.h $(cholesky_support)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
+	  $(cholesky_flags) $(starpu_by_hand)
+
+.PHONY: bench
+bench: $(bench_programs) $(toolchain)
+	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
+	  $(srcdir)/bench/run . $(BENCH_ROWS)

@@ -1,0 +1,72 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+# What a file in rows/ measures and reports with.  A contender is a function
+# that prints a time as its first word, and fails if its result was wrong.
+
+declare -A median
+missed=0
+
+die ()
+{
+  echo "bench: $*" >&2
+  exit 1
+}
+
+# seconds COMMAND...: print the time that COMMAND takes.
+seconds ()
+{
+  local start=$EPOCHREALTIME
+  "$@" || return
+  awk -v start="$start" -v end="$EPOCHREALTIME" 'BEGIN { print end - start }'
+}
+
+# on_cpus COUNT COMMAND...: run COMMAND with COUNT CPU workers and no other.
+on_cpus ()
+{
+  STARPU_NCPU=$1 STARPU_NOPENCL=0 STARPU_NCUDA=0 "${@:2}"
+}
+
+# Print the median, the least and the greatest of the arguments.
+summarise ()
+{
+  printf '%s\n' "$@" | sort -g | awk '
+    { x[NR] = $1 }
+    END { print (x[int((NR + 1) / 2)] + x[int(NR / 2) + 1]) / 2, x[1], x[NR] }'
+}
+
+# race UNIT CONTENDER...: run the contenders in turn, round after round, and
+# keep their medians.  Round 0 warms caches and lets StarPU calibrate; each
+# round starts with the next contender, so that none always follows another.
+race ()
+{
+  local unit=$1 contenders=("${@:2}")
+  local -A samples=()
+  local round turn name output values least greatest
+
+  for ((round = 0; round <= ${BENCH_ROUNDS:?}; round++)); do
+    for turn in "${!contenders[@]}"; do
+      name=${contenders[(round + turn) % ${#contenders[@]}]}
+      output=$("$name") || die "$name failed: $output"
+      ((round == 0)) || samples[$name]+=" ${output%% *}"
+    done
+  done
+
+  for name in "${contenders[@]}"; do
+    read -ra values <<<"${samples[$name]}"
+    read -r "median[$name]" least greatest < <(summarise "${values[@]}")
+    printf '  %-32s %9.4g %-2s (%.4g to %.4g)\n' \
+      "${name//_/ }" "${median[$name]}" "$unit" "$least" "$greatest"
+  done
+}
+
+# target TITLE A B "at most"|"at least" BOUND: judge A's median over B's.
+target ()
+{
+  awk -v title="$1" -v a="${median[$2]}" -v b="${median[$3]}" \
+    -v side="$4" -v bound="$5" 'BEGIN {
+      met = side == "at most" ? a / b <= bound : a / b >= bound
+      printf "  %-32s %9.3f    target %s %s: %s\n",
+        title, a / b, side, bound, met ? "met" : "MISSED"
+      exit !met
+    }' || missed=$((missed + 1))
+}

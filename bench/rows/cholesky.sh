@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+annotated_cholesky ()
+{
+  on_cpus 2 "$BENCH_PROGRAMS/examples/cholesky/cholesky" 4096
+}
+
+handwritten_cholesky ()
+{
+  on_cpus 2 "$BENCH_PROGRAMS/bench/cholesky-starpu" 4096
+}
+
+sequential_cholesky ()
+{
+  "$BENCH_PROGRAMS/examples/cholesky/cholesky-sequential" 4096
+}
+
+echo "Cholesky of order 4096, on two workers"
+race s annotated_cholesky handwritten_cholesky sequential_cholesky
+target "speed against hand-written" handwritten_cholesky annotated_cholesky \
+  "at least" 0.97
+target "speed against sequential" sequential_cholesky annotated_cholesky \
+  "at least" 1.8
