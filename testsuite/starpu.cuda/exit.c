@@ -1,0 +1,28 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Exit finishes pending CUDA tasks, while CUDA can still be used.  */
+/* { dg-no-oracle } */
+/* { dg-options $cuda_kernels } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
+/* { dg-output "finished" } */
+
+#include "aux/affine.h"
+
+__attribute__ ((task)) static void
+conclude (const int *x)
+{
+  CHECK (is_affine (x, 6, 3));
+  puts ("finished");
+}
+
+int
+main (void)
+{
+  static int x[N];
+  fill_with_indices (x);
+
+#pragma starpu register x
+  on_cuda (N, x, 2, 1);
+  on_cuda (N, x, 3, 0);
+  conclude (x);
+  return 0;
+}
