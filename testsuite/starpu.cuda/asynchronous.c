@@ -37,7 +37,7 @@ gated_cuda (int n, int *x)
 int
 main (void)
 {
-  static int x[N];
+  static int x[LENGTH];
   fill_with_indices (x);
 
 #pragma starpu register x
@@ -47,8 +47,8 @@ main (void)
   gate = (volatile int *)pinned;
   *gate = 0;
 
-  gated (N, x);
-  on_cpu (N, x, 3, 1);
+  gated (LENGTH, x);
+  on_cpu (LENGTH, x, 3, 1);
   while (!__atomic_load_n (&returned, __ATOMIC_ACQUIRE))
     linger ();
   linger ();

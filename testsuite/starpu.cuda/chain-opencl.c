@@ -27,7 +27,7 @@ static void on_opencl_implementation (int n, int *x, int factor, int offset)
 int
 main (void)
 {
-  static int x[N];
+  static int x[LENGTH];
   fill_with_indices (x);
 
 #pragma starpu register x
@@ -36,12 +36,12 @@ main (void)
     return EXIT_SKIPPED;
   start_counting_copies ();
 
-  on_cuda (N, x, 2, 1);   /* Host to CUDA.  */
-  on_cuda (N, x, 3, 0);   /* No copy.  */
-  on_cpu (N, x, 1, 4);    /* CUDA to host.  */
-  on_opencl (N, x, 5, 0); /* Host to OpenCL.  */
-  on_opencl (N, x, 1, 2); /* No copy.  */
-  on_cuda (N, x, -1, 7);  /* OpenCL to host, and host to CUDA.  */
+  on_cuda (LENGTH, x, 2, 1); /* Host to CUDA.  */
+  on_cuda (LENGTH, x, 3, 0); /* No copy.  */
+  on_cpu (LENGTH, x, 1, 4); /* CUDA to host.  */
+  on_opencl (LENGTH, x, 5, 0); /* Host to OpenCL.  */
+  on_opencl (LENGTH, x, 1, 2); /* No copy.  */
+  on_cuda (LENGTH, x, -1, 7); /* OpenCL to host, and host to CUDA.  */
 #pragma starpu unregister x
 
   CHECK (is_affine (x, -30, -30));

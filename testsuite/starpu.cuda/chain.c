@@ -20,27 +20,27 @@ copy_cuda (int n, const int *source, __attribute__ ((output)) int *target)
 int
 main (void)
 {
-  static int x[N];
-  static int y[N];
+  static int x[LENGTH];
+  static int y[LENGTH];
   fill_with_indices (x);
 
 #pragma starpu register x
 #pragma starpu register y
   start_counting_copies ();
 
-  on_cuda (N, x, 2, 1);
-  on_cuda (N, x, 3, 0);
+  on_cuda (LENGTH, x, 2, 1);
+  on_cuda (LENGTH, x, 3, 0);
 #pragma starpu wait
   check_copies (sizeof x, 1, 0, 0);
 
   /* Registered memory stays on the device across a wait.  */
-  on_cuda (N, x, 1, 4);
+  on_cuda (LENGTH, x, 1, 4);
 #pragma starpu wait
   check_copies (sizeof x, 0, 0, 0);
 
   /* An output buffer is not sent.  */
-  on_cpu (N, x, -1, 2);
-  copy (N, x, y);
+  on_cpu (LENGTH, x, -1, 2);
+  copy (LENGTH, x, y);
 #pragma starpu wait
   check_copies (sizeof x, 1, 1, 0);
 

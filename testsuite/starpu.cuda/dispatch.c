@@ -11,16 +11,16 @@
 int
 main (void)
 {
-  static int x[N];
-  static int longer[3 + N];
+  static int x[LENGTH];
+  static int longer[3 + LENGTH];
   fill_with_indices (x);
   fill_with_indices (longer + 3);
 
 #pragma starpu register x
 #pragma starpu register longer
-  on_either (N, x, 2, 1);
-  on_either (N, x, 3, -5);
-  on_either (N, longer + 3, 7, 4);
+  on_either (LENGTH, x, 2, 1);
+  on_either (LENGTH, x, 3, -5);
+  on_either (LENGTH, longer + 3, 7, 4);
 #pragma starpu unregister x
 #pragma starpu unregister longer
 

@@ -17,12 +17,12 @@ conclude (const int *x)
 int
 main (void)
 {
-  static int x[N];
+  static int x[LENGTH];
   fill_with_indices (x);
 
 #pragma starpu register x
-  on_cuda (N, x, 2, 1);
-  on_cuda (N, x, 3, 0);
+  on_cuda (LENGTH, x, 2, 1);
+  on_cuda (LENGTH, x, 3, 0);
   conclude (x);
   return 0;
 }

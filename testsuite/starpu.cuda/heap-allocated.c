@@ -21,12 +21,12 @@ end_while_running (void)
 {
 #pragma starpu initialize
   {
-    int x[N] __attribute__ ((heap_allocated, registered));
+    int x[LENGTH] __attribute__ ((heap_allocated, registered));
     check_pinned_allocations (1);
 #pragma starpu acquire x
     fill_with_indices (x);
 #pragma starpu release x
-    on_cuda (N, x, 2, 1);
+    on_cuda (LENGTH, x, 2, 1);
   }
   check_pinned_allocations (0);
 #pragma starpu shutdown
@@ -36,11 +36,11 @@ static void
 end_after_shutdown (void)
 {
 #pragma starpu initialize
-  int x[N] __attribute__ ((heap_allocated, registered));
+  int x[LENGTH] __attribute__ ((heap_allocated, registered));
 #pragma starpu acquire x
   fill_with_indices (x);
 #pragma starpu release x
-  on_cuda (N, x, 2, 1);
+  on_cuda (LENGTH, x, 2, 1);
 #pragma starpu shutdown
   CHECK (is_affine (x, 2, 1));
 }
@@ -50,12 +50,12 @@ end_after_restart (void)
 {
 #pragma starpu initialize
   {
-    int x[N] __attribute__ ((heap_allocated));
+    int x[LENGTH] __attribute__ ((heap_allocated));
     fill_with_indices (x);
 #pragma starpu shutdown
 #pragma starpu initialize
 #pragma starpu register x
-    on_cuda (N, x, 3, 4);
+    on_cuda (LENGTH, x, 3, 4);
 #pragma starpu unregister x
     CHECK (is_affine (x, 3, 4));
   }

@@ -11,9 +11,9 @@
 int
 main (void)
 {
-  static int x[N];
+  static int x[LENGTH];
 #pragma starpu register x
-  on_either (N, x, 2, 1);
+  on_either (LENGTH, x, 2, 1);
 #pragma starpu unregister x
   return 0;
 }

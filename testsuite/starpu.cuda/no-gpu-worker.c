@@ -10,9 +10,9 @@
 int
 main (void)
 {
-  static int x[N];
+  static int x[LENGTH];
 #pragma starpu register x
-  on_cuda (N, x, 2, 1);
+  on_cuda (LENGTH, x, 2, 1);
 #pragma starpu unregister x
   return 0;
 }

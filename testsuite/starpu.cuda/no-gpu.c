@@ -9,11 +9,11 @@
 int
 main (void)
 {
-  int x[N] __attribute__ ((heap_allocated));
+  int x[LENGTH] __attribute__ ((heap_allocated));
   fill_with_indices (x);
 
 #pragma starpu register x
-  on_either (N, x, 2, 1);
+  on_either (LENGTH, x, 2, 1);
 #pragma starpu unregister x
 
   CHECK (is_affine (x, 2, 1));

@@ -16,14 +16,14 @@ enum
 int
 main (void)
 {
-  static int x[VECTORS][N];
+  static int x[VECTORS][LENGTH];
 
   for (int v = 0; v < VECTORS; v++)
     {
       fill_with_indices (x[v]);
-#pragma starpu register x[v], N
-      on_either (N, x[v], 2, v);
-      on_cpu (N, x[v], 3, 0);
+#pragma starpu register x[v], LENGTH
+      on_either (LENGTH, x[v], 2, v);
+      on_cpu (LENGTH, x[v], 3, 0);
     }
   for (int v = 0; v < VECTORS; v++)
     {

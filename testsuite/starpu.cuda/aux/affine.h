@@ -9,7 +9,7 @@
 #include "kernels.h"
 
 /* Not a multiple of any block size.  */
-#define N 1009
+#define LENGTH 1009
 
 static int calls_on_cpu;
 
@@ -48,7 +48,7 @@ void queue_affine (int n, int *x, int factor, int offset)
 static inline void
 fill_with_indices (int *x)
 {
-  for (int i = 0; i < N; i++)
+  for (int i = 0; i < LENGTH; i++)
     x[i] = i;
 }
 
@@ -56,7 +56,7 @@ fill_with_indices (int *x)
 static inline int
 is_affine (const int *x, int factor, int offset)
 {
-  for (int i = 0; i < N; i++)
+  for (int i = 0; i < LENGTH; i++)
     if (x[i] != factor * i + offset)
       return 0;
   return 1;
