@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A mistake in an operand is reported once, at its line, and spoils nothing
+   after it.  */
+/* { dg-do compile } */
+
+void
+operands (float *p)
+{
+#pragma starpu register undeclared, 4 /* { dg-error "undeclared" } */
+#pragma starpu register p, no_count /* { dg-error "no_count" } */
+#pragma starpu register p, (4 /* { dg-error "\\)|parenthes|unbalanced" } */
+#pragma starpu unregister p) /* { dg-error "\\)|parenthes|unbalanced" } */
+#pragma starpu register p, 4; /* { dg-error ";" } */
+#pragma starpu register p, 4
+}

@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What C++ adds and a task cannot be or take.  */
+/* { dg-do compile } */
+
+struct widget
+{
+  [[starpu::task]] void member (int) {} /* { dg-error "member" } */
+  [[starpu::task]] widget () {} /* { dg-error "member|void" } */
+};
+
+struct owner
+{
+  owner (const owner &);
+  ~owner ();
+};
+
+[[starpu::task]] void takes_class (owner) {} /* { dg-error "owner" } */
+[[starpu::task]] void takes_rvalue (int &&) {} /* { dg-error "reference" } */
+[[starpu::task]] auto deduces_int () { return 1; } /* { dg-error "void" } */
