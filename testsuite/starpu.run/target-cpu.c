@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* STARPU_GCC_TARGET=cpu runs there every task that can.  */
+/* { dg-do run } */
+/* { dg-once } */
+/* { dg-require opencl } */
+/* { dg-no-oracle } */
+/* { dg-set-target-env-var STARPU_GCC_TARGET "cpu" } */
+/* { dg-set-target-env-var STARPU_OPENCL_ON_CPUS "1" } */
+
+#include "aux/identify.h"
+
+int
+main (void)
+{
+  check_all_run_on ('c');
+  return 0;
+}
