@@ -1,0 +1,253 @@
+/* What the plugin's generated code and the runtime say to each other.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   Compiled objects depend on all of this, and must run on every later
+   runtime.  So functions and enumerators are only ever added, and a structure
+   changes only with STARPU_GCC_ABI_VERSION, which each unit records.  */
+
+#ifndef STARPU_GCC_ABI_H
+#define STARPU_GCC_ABI_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define STARPU_GCC_ABI_VERSION 1
+
+/* In place of an extent: none was declared, or computing it overflowed.  */
+#define STARPU_GCC_NO_EXTENT INT64_MIN
+#define STARPU_GCC_EXTENT_OVERFLOW (INT64_MIN + 1)
+
+#ifdef __cplusplus
+extern "C"
+{
+#endif
+
+  struct starpu_codelet;
+  struct starpu_data_descr;
+
+  enum starpu_gcc_target
+  {
+    STARPU_GCC_CPU,
+    STARPU_GCC_OPENCL,
+    STARPU_GCC_CUDA,
+    STARPU_GCC_TARGET_COUNT,
+    STARPU_GCC_ANY_TARGET = -1
+  };
+
+  /* What a parameter's slot in the packed arguments holds.  */
+  enum starpu_gcc_kind
+  {
+    /* The value itself.  */
+    STARPU_GCC_VALUE,
+    /* A buffer's address, at pointer_offset: a pointer, reference or span.  */
+    STARPU_GCC_BUFFER,
+    /* A std::vector's bytes.  Its begin, end and end of storage pointers follow
+       each other from pointer_offset.  */
+    STARPU_GCC_VECTOR,
+    /* The address of a constant that is copied unless a task writes it.  */
+    STARPU_GCC_CONSTANT,
+    /* The address of a class object, to be moved and kept for the task.  */
+    STARPU_GCC_OBJECT
+  };
+
+  enum starpu_gcc_mode
+  {
+    STARPU_GCC_READ,
+    STARPU_GCC_READ_WRITE,
+    STARPU_GCC_WRITE,
+    STARPU_GCC_COMMUTE,
+    STARPU_GCC_REDUCE
+  };
+
+  enum starpu_gcc_operator
+  {
+    STARPU_GCC_ADD,
+    STARPU_GCC_MULTIPLY,
+    STARPU_GCC_MIN,
+    STARPU_GCC_MAX,
+    STARPU_GCC_AND,
+    STARPU_GCC_OR,
+    STARPU_GCC_XOR
+  };
+
+  /* With a size, this tells the type of a reduction's elements.  */
+  enum starpu_gcc_number
+  {
+    STARPU_GCC_SIGNED,
+    STARPU_GCC_UNSIGNED,
+    STARPU_GCC_BOOLEAN,
+    STARPU_GCC_REAL,
+    STARPU_GCC_COMPLEX
+  };
+
+  struct starpu_gcc_parameter
+  {
+    const char *name;
+    int kind;
+    int mode;
+    /* Where the slot is in the packed arguments.  */
+    size_t offset;
+    size_t size;
+    size_t pointer_offset;
+    /* Of a reduction's numbers, a constant or an object.  */
+    size_t element_size;
+    size_t element_alignment;
+    int reduction_operator;
+    int reduction_number;
+    /* For objects.  */
+    void (*move) (void *to, void *from);
+    void (*destroy) (void *object);
+  };
+
+  struct starpu_gcc_implementation
+  {
+    /* The same in every file that names this implementation.  */
+    const char *key;
+    int target;
+    /* What the codelet holds; it calls starpu_gcc_execute.  */
+    void (*thunk) (void *buffers[], void *argument);
+    /* Calls the user's function with packed arguments.  */
+    void (*invoke) (void *arguments);
+    struct starpu_gcc_task *task;
+  };
+
+  /* A task as one file sees it.  All files share its codelet.  */
+  struct starpu_gcc_task
+  {
+    const char *name;
+    const char *file;
+    int line;
+    void (*wrapper) (void);
+    struct starpu_codelet *codelet;
+    size_t arguments_size;
+    size_t arguments_alignment;
+    size_t parameter_count;
+    const struct starpu_gcc_parameter *const *parameters;
+    size_t implementation_count;
+    const struct starpu_gcc_implementation *const *implementations;
+    struct starpu_gcc_unit *unit;
+    /* The runtime's own.  */
+    void *state;
+  };
+
+  /* A translation unit that emits tasks.  */
+  struct starpu_gcc_unit
+  {
+    int abi_version;
+    /* The StarPU that its codelets were laid out for.  */
+    int starpu_major;
+    int starpu_minor;
+    size_t codelet_size;
+    size_t task_count;
+    struct starpu_gcc_task *const *tasks;
+  };
+
+  /* What a wrapper passes on to starpu_task_insert.  */
+  struct starpu_gcc_insertion
+  {
+    struct starpu_data_descr *handles;
+    int handle_count;
+    int priority;
+    unsigned long long where;
+    void *argument;
+    size_t argument_size;
+    void (*callback) (void *argument);
+  };
+
+  /* Device code that is embedded in an object, and where the source asked for
+     it.  */
+  struct starpu_gcc_program
+  {
+    int target;
+    const char *name;
+    const char *image;
+    size_t image_size;
+  };
+
+  struct starpu_gcc_kernel
+  {
+    const struct starpu_gcc_program *program;
+    const char *name;
+    const char *file;
+    int line;
+  };
+
+#pragma GCC visibility push(default)
+
+  /* Called by a unit's constructor and destructor.  */
+  void starpu_gcc_add_unit (struct starpu_gcc_unit *unit);
+  void starpu_gcc_remove_unit (struct starpu_gcc_unit *unit);
+
+  /* Describe this thread's next task call.  IN_TASK says that it is written in
+     a task's body, which threads other than the worker may be running.  */
+  void starpu_gcc_call_site (const char *file, int line, int in_task);
+  void starpu_gcc_call_options (int priority, int target);
+
+  /* Prepare a call of TASK.  SIZES has each parameter's extent in bytes.  A
+     null result means that the call has been dealt with.  Otherwise the wrapper
+     inserts the task and gives StarPU's answer to starpu_gcc_call_end.  */
+  struct starpu_gcc_insertion *
+  starpu_gcc_call_begin (struct starpu_gcc_task *task, void *arguments,
+                         const int64_t *sizes);
+  void starpu_gcc_call_end (struct starpu_gcc_insertion *insertion, int status);
+
+  /* Run IMPLEMENTATION on the calling worker.  */
+  void
+  starpu_gcc_execute (const struct starpu_gcc_implementation *implementation,
+                      void *buffers[], void *argument);
+
+  /* Queue KERNEL on the calling worker's device.  LOCAL may be null.  */
+  void starpu_gcc_launch (const struct starpu_gcc_kernel *kernel,
+                          int dimensions, const int64_t *global,
+                          const int64_t *local, int argument_count,
+                          void **arguments, const size_t *argument_sizes);
+
+  /* The pragmas.  */
+  void starpu_gcc_initialize (const char *file, int line);
+  void starpu_gcc_shutdown (const char *file, int line);
+  void starpu_gcc_wait (const char *file, int line);
+  void starpu_gcc_wait_in_task (const char *file, int line);
+  void starpu_gcc_wait_pointer (const char *file, int line,
+                                const void *pointer);
+  void starpu_gcc_wait_elements (const char *file, int line,
+                                 const void *pointer, int64_t count,
+                                 size_t element_size);
+  void starpu_gcc_register (const char *file, int line, const void *pointer,
+                            int64_t count, size_t element_size);
+  /* For an array of ARRAY_COUNT elements, which COUNT must agree with.  */
+  void starpu_gcc_register_array (const char *file, int line,
+                                  const void *pointer, int64_t count,
+                                  size_t element_size, int64_t array_count);
+  void starpu_gcc_unregister (const char *file, int line, const void *pointer,
+                              int discard);
+  void starpu_gcc_acquire (const char *file, int line, const void *pointer,
+                           int read_only);
+  void starpu_gcc_release (const char *file, int line, const void *pointer);
+
+  /* In place of the program's own call of starpu_shutdown.  */
+  void starpu_gcc_stop_starpu (const char *file, int line);
+
+  /* Scoped arrays.  */
+  void *starpu_gcc_allocate (const char *file, int line, size_t size,
+                             size_t alignment);
+  void starpu_gcc_free (void *pointer);
+  void starpu_gcc_register_scoped (const char *file, int line,
+                                   const void *pointer, int64_t count,
+                                   size_t element_size);
+
+  /* The life of SIZE bytes at POINTER ends.  */
+  void starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
+                               size_t size);
+
+  /* Wait for the tasks that use SIZE bytes at POINTER, or for all if it is null
+     and SIZE is SIZE_MAX.  Unlike the pragma, this never throws.  */
+  void starpu_gcc_settle (const char *file, int line, const void *pointer,
+                          size_t size);
+
+#pragma GCC visibility pop
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

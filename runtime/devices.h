@@ -1,0 +1,88 @@
+/* What the runtime asks of OpenCL and CUDA.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_DEVICES_H
+#define STARPU_GCC_RUNTIME_DEVICES_H
+
+#include "error.h"
+
+#include <initializer_list>
+#include <starpu-gcc-abi.h>
+
+namespace starpu_gcc
+{
+
+/* A byte of one of StarPU's allocations on a device.  */
+struct device_address
+{
+  uintptr_t allocation;
+  size_t offset;
+};
+
+/* Sizes in work-items.  GLOBAL is a multiple of LOCAL, and not empty.  */
+struct launch_shape
+{
+  int dimensions;
+  size_t global[3];
+  size_t local[3];
+  bool has_local;
+};
+
+struct kernel_arguments
+{
+  int count;
+  void **values;
+  const size_t *sizes;
+};
+
+/* The device of the calling worker.  Work goes to that worker's queue.  */
+class device
+{
+public:
+  virtual ~device () = default;
+
+  /* What an implementation gets for a buffer that starts at ADDRESS, or 0 if
+     the target cannot name such a place.  */
+  virtual uintptr_t as_argument (device_address address) = 0;
+
+  virtual void copy (device_address to, device_address from, size_t size) = 0;
+
+  /* Unlike the rest, these two wait.  */
+  virtual void download (void *to, device_address from, size_t size) = 0;
+  virtual void synchronize () = 0;
+
+  virtual void launch (const starpu_gcc_kernel &kernel,
+                       const launch_shape &shape, kernel_arguments arguments)
+      = 0;
+
+  /* Report what went wrong in TASK, called at WHERE, before StarPU asserts.  */
+  virtual void check_errors (const char *task, site where) = 0;
+
+  /* Unload all kernels.  None is being launched.  */
+  virtual void forget_programs () = 0;
+};
+
+/* Each is null if StarPU lacks the target.  */
+device *opencl_device ();
+device *cuda_device ();
+
+inline device &
+device_for (int target)
+{
+  return *(target == STARPU_GCC_CUDA ? cuda_device () : opencl_device ());
+}
+
+inline void
+forget_device_programs ()
+{
+  for (device *each : { opencl_device (), cuda_device () })
+    if (each)
+      each->forget_programs ();
+}
+
+/* Whether there is an OpenCL device other than a CPU.  */
+bool has_opencl_accelerator ();
+
+}
+
+#endif

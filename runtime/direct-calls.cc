@@ -1,0 +1,107 @@
+/* Tasks that the program inserts itself, with one of our codelets.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "direct-calls.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+[[noreturn]] void
+refuse (const starpu_gcc_task &task, const starpu_gcc_parameter &parameter,
+        const char *needed)
+{
+  fatal ({ task.file, task.line },
+         "task '%s' was inserted directly, but parameter '%s' needs %s",
+         task.name, parameter.name, needed);
+}
+
+/* Reads what STARPU_VALUE packs: a count, then each value after its size.
+   StarPU's own reader asserts where we want to explain.  */
+class value_reader
+{
+public:
+  explicit value_reader (const void *values)
+      : m_next (static_cast<const char *> (values))
+  {
+    if (values)
+      read (&m_left, sizeof m_left);
+  }
+
+  bool
+  next (void *value, size_t expected_size)
+  {
+    size_t size = 0;
+    if (m_left-- <= 0)
+      return false;
+    read (&size, sizeof size);
+    if (size == expected_size)
+      read (value, size);
+    return size == expected_size;
+  }
+
+private:
+  void
+  read (void *to, size_t size)
+  {
+    memcpy (to, m_next, size);
+    m_next += size;
+  }
+
+  const char *m_next;
+  int m_left = 0;
+};
+
+/* These all begin as a vector does, with where their bytes are.  */
+bool
+is_dense (starpu_data_handle_t handle)
+{
+  starpu_data_interface_id id = starpu_data_get_interface_id (handle);
+  return id == STARPU_VECTOR_INTERFACE_ID || id == STARPU_VARIABLE_INTERFACE_ID
+         || id == STARPU_MATRIX_INTERFACE_ID || id == STARPU_BLOCK_INTERFACE_ID;
+}
+
+}
+
+void
+bind_direct_call (bound_arguments &arguments, const starpu_gcc_task &task,
+                  void *interfaces[], const void *values)
+{
+  starpu_task *running = starpu_task_get_current ();
+  arguments.reset (task);
+  value_reader reader (values);
+  unsigned index = 0;
+  for (size_t i = 0; i < task.parameter_count; i++)
+    {
+      const starpu_gcc_parameter &parameter = *task.parameters[i];
+      if (parameter.kind == STARPU_GCC_VALUE)
+        {
+          if (!reader.next (arguments.packed + parameter.offset,
+                            parameter.size))
+            refuse (task, parameter, "a STARPU_VALUE of its own size");
+          continue;
+        }
+      if (parameter.kind != STARPU_GCC_BUFFER
+          || parameter.size != sizeof (void *))
+        refuse (task, parameter, "an ordinary call, because of its C++ type");
+      if (index >= STARPU_TASK_GET_NBUFFERS (running)
+          || !is_dense (STARPU_TASK_GET_HANDLE (running, index)))
+        refuse (task, parameter, "a vector, variable, matrix or block handle");
+
+      size_t size
+          = starpu_data_get_size (STARPU_TASK_GET_HANDLE (running, index));
+      uintptr_t address
+          = static_cast<starpu_vector_interface *> (interfaces[index])->ptr;
+      redirect (arguments.packed, parameter, address, size);
+      arguments.buffers.push_back ({ &parameter,
+                                     STARPU_TASK_GET_MODE (running, index),
+                                     { address, address + size },
+                                     arguments.pieces.size (),
+                                     1 });
+      arguments.pieces.push_back ({ index++, 0, size });
+    }
+}
+
+}

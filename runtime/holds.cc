@@ -1,0 +1,153 @@
+/* The host's use of registered memory, from `acquire' to `release'.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "holds.h"
+
+#include "lifecycle.h"
+#include "segments.h"
+#include "task-context.h"
+
+#include <starpu-gcc-abi.h>
+
+namespace starpu_gcc
+{
+
+class hold : public pooled_activity<hold>
+{
+public:
+  /* What StarPU granted.  The segments may have been cut since.  */
+  std::vector<starpu_data_handle_t> handles;
+  bool granted = false;
+};
+
+namespace
+{
+
+/* The time from asking StarPU for a hold's handles until it has them all.  */
+class grant : public pooled_activity<grant>
+{
+public:
+  static void
+  count_down (void *argument)
+  {
+    auto *self = static_cast<grant *> (argument);
+    if (--self->missing == 0)
+      self->finish ();
+  }
+
+  std::atomic<size_t> missing{ 0 };
+};
+
+void
+release (registration &held, std::vector<hold *>::iterator position)
+{
+  hold *ended = *position;
+  held.holds.erase (position);
+  for (starpu_data_handle_t handle : ended->handles)
+    starpu_data_release (handle);
+  end_hold (*ended);
+}
+
+/* Queue ACQUIRED behind the uses of RANGE.  The result finishes when the host
+   may go on.  */
+ticket
+request (hold &acquired, byte_range range, starpu_data_access_mode mode,
+         bool with_starpu)
+{
+  cover (range);
+  segments.for_each_in (range, [&] (segment &part) {
+    part.history.add (acquired, mode);
+    if (with_starpu)
+      acquired.handles.push_back (part.need_handle ());
+  });
+
+  grant &pending = grant::create (acquired.origin);
+  ticket result = pending.current ();
+  for (ticket blocker : acquired.blockers)
+    if (blocker.subject != &acquired)
+      pending.blockers.push_back (blocker);
+  pending.missing = acquired.handles.size () + 1;
+  for (starpu_data_handle_t handle : acquired.handles)
+    starpu_data_acquire_cb (handle, mode, grant::count_down, &pending);
+  grant::count_down (&pending);
+  return result;
+}
+
+}
+
+void
+release_all (registration &held)
+{
+  for (size_t i = held.holds.size (); i-- > 0;)
+    if (held.holds[i]->granted)
+      release (held, held.holds.begin () + static_cast<ptrdiff_t> (i));
+}
+
+void
+abandon_holds ()
+{
+  registrations.for_each_in (all_addresses, [] (registration &held) {
+    for (hold *each : held.holds)
+      end_hold (*each);
+    held.holds.clear ();
+  });
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_acquire (const char *file, int line, const void *pointer,
+                    int read_only)
+{
+  if (inside_task ())
+    return;
+  site where{ file, line };
+  const char *pragma = "'acquire'";
+  runtime_lock lock = enter_runtime (where, pragma);
+  registration *held = find_registration (where, pragma, pointer);
+  if (!held)
+    return;
+
+  bool with_starpu = need_starpu (where);
+  byte_range range = held->range;
+  hold &acquired = hold::create (where);
+  acquired.handles.clear ();
+  acquired.granted = false;
+  begin_hold (acquired);
+  held->holds.push_back (&acquired);
+
+  starpu_data_access_mode mode = read_only ? STARPU_R : STARPU_RW;
+  await (lock, { request (acquired, range, mode, with_starpu) }, where, pragma);
+  acquired.granted = true;
+  segments.for_each_in (range, [] (segment &part) {
+    if (!part.exposed && !part.history.has_writer (false))
+      part.home_is_current = true;
+  });
+}
+
+void
+starpu_gcc_release (const char *file, int line, const void *pointer)
+{
+  if (inside_task ())
+    return;
+  site where{ file, line };
+  const char *pragma = "'release'";
+  runtime_lock lock = enter_runtime (where, pragma);
+  registration *held = find_registration (where, pragma, pointer);
+  if (!held)
+    return;
+
+  /* The latest of this thread's own, else one that another handed over.  */
+  auto chosen = held->holds.end ();
+  for (auto each = held->holds.begin (); each != held->holds.end (); ++each)
+    if ((*each)->granted
+        && (chosen == held->holds.end () || held_by_this_thread (**each)))
+      chosen = each;
+  if (chosen != held->holds.end ())
+    release (*held, chosen);
+  else if (!exiting ())
+    fatal (where, "'release' with no 'acquire' of that memory in force; "
+                  "remove it, or add '#pragma starpu acquire' before it");
+}

@@ -1,0 +1,21 @@
+/* The host's use of registered memory, from `acquire' to `release'.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_HOLDS_H
+#define STARPU_GCC_RUNTIME_HOLDS_H
+
+#include "registrations.h"
+
+namespace starpu_gcc
+{
+
+/* End every acquire of HELD.  This needs the runtime's lock.  */
+void release_all (registration &held);
+
+/* Likewise for every registration, without touching StarPU, which has
+   stopped.  */
+void abandon_holds ();
+
+}
+
+#endif

@@ -1,0 +1,259 @@
+/* When StarPU starts and stops, and what that means for our state.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "lifecycle.h"
+
+#include "devices.h"
+#include "holds.h"
+#include "segments.h"
+#include "startup.h"
+#include "task-context.h"
+#include "waits.h"
+#include "workers.h"
+
+#include <cstdlib>
+#include <pthread.h>
+#include <starpu-gcc-abi.h>
+#include <unistd.h>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Whether we are using a running StarPU, and whether we started it.  */
+bool attached;
+bool started_by_us;
+
+/* Where we first needed it.  */
+site first_use;
+
+/* The user data of its first scheduling context.  A restart resets that, which
+   is how we notice one.  */
+void *instance_mark;
+
+/* How many `initialize' pragmas have had no `shutdown'.  */
+int nesting;
+
+bool exit_has_begun;
+std::atomic<bool> forked;
+bool tasks_at_fork;
+
+void
+detach ()
+{
+  attached = false;
+  abandon_segments ();
+  forget_device_programs ();
+}
+
+void
+notice_stop ()
+{
+  if (!attached
+      || (starpu_is_initialized ()
+          && starpu_sched_ctx_get_user_data (0) == instance_mark))
+    return;
+  for (ticket dropped : unfinished_work ())
+    dropped.subject->finish ();
+  abandon_holds ();
+  registrations.clear ();
+  empty_registrations.clear ();
+  nesting = 0;
+  detach ();
+}
+
+/* Finish all tasks and put every value in place.  Registrations remain.  */
+void
+drain (runtime_lock &lock, site where, const char *what)
+{
+  registrations.for_each_in (all_addresses, release_all);
+  wait_for_all (lock, where, what);
+  segments.for_each_in (all_addresses,
+                        [] (segment &each) { each.bring_home (); });
+}
+
+void
+stop (runtime_lock &lock, site where, const char *what)
+{
+  if (!attached)
+    return;
+  drain (lock, where, what);
+  remove_segments (all_addresses, true);
+  detach ();
+  if (started_by_us)
+    starpu_shutdown ();
+}
+
+/* exit may be called from a task, which must not wait for itself.  */
+bool
+may_wait_at_exit ()
+{
+  return !forked && !inside_task ();
+}
+
+void
+stop_at_exit ()
+{
+  if (!may_wait_at_exit ())
+    return;
+  runtime_lock lock = enter_runtime (first_use, "exit");
+  stop (lock, first_use, "exit");
+  exit_has_begun = true;
+  refuse_pending_exception ();
+}
+
+/* exit destroys the main thread's own objects before any static one, even one
+   that is younger than our exit handler.  Tasks may still be using those: the
+   program's, and the OpenCL compiler's.  */
+struct early_exit_hook
+{
+  ~early_exit_hook ()
+  {
+    if (!may_wait_at_exit ())
+      return;
+    runtime_lock lock = enter_runtime (first_use, "exit");
+    if (attached)
+      wait_for_unblocked (lock, first_use, "exit");
+  }
+};
+
+__attribute__ ((constructor)) void
+install_process_hooks ()
+{
+  if (gettid () == getpid ())
+    static thread_local early_exit_hook hook;
+
+  static runtime_lock &fork_lock = *new runtime_lock;
+  pthread_atfork (
+      [] {
+        if (!may_wait_at_exit ())
+          return;
+        fork_lock = lock_runtime ();
+        tasks_at_fork = !unfinished_work ().empty ();
+      },
+      [] {
+        if (may_wait_at_exit ())
+          runtime_lock released = std::move (fork_lock);
+      },
+      [] {
+        if (may_wait_at_exit ())
+          runtime_lock released = std::move (fork_lock);
+        forked = forked || starpu_is_initialized ();
+      });
+}
+
+}
+
+runtime_lock
+enter_runtime (site where, const char *what)
+{
+  if (forked)
+    fatal (where,
+           "%s in a forked child, which has none of StarPU's workers; fork "
+           "before the first task or after '#pragma starpu shutdown', or exec",
+           what);
+  runtime_lock lock = lock_runtime ();
+  notice_stop ();
+  return lock;
+}
+
+bool
+need_starpu (site where)
+{
+  if (attached)
+    return true;
+  if (exit_has_begun)
+    return false;
+
+  first_use = where;
+  started_by_us = !starpu_is_initialized ();
+  if (started_by_us)
+    start_starpu (where);
+  starpu_wait_initialized ();
+  survey_workers (where);
+  if (!starpu_sched_ctx_get_user_data (0))
+    starpu_sched_ctx_set_user_data (0, &instance_mark);
+  instance_mark = starpu_sched_ctx_get_user_data (0);
+  attached = true;
+
+  /* After the start, so as to run before the device libraries' handlers.  */
+  static bool handler_installed = atexit (stop_at_exit) == 0;
+  return handler_installed;
+}
+
+bool
+exiting ()
+{
+  return exit_has_begun;
+}
+
+bool
+in_forked_child ()
+{
+  return forked;
+}
+
+bool
+forked_with_tasks ()
+{
+  return tasks_at_fork;
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_initialize (const char *file, int line)
+{
+  if (inside_task ())
+    return;
+  runtime_lock lock = enter_runtime ({ file, line }, "'initialize'");
+  need_starpu ({ file, line });
+  nesting++;
+}
+
+void
+starpu_gcc_shutdown (const char *file, int line)
+{
+  if (inside_task ())
+    return;
+  site where{ file, line };
+  const char *pragma = "'shutdown'";
+  {
+    runtime_lock lock = enter_runtime (where, pragma);
+    nesting = std::max (nesting - 1, 0);
+    if (nesting > 0)
+      return;
+    stop (lock, where, pragma);
+    registrations.clear ();
+    empty_registrations.clear ();
+  }
+  rethrow_task_exception ();
+}
+
+void
+starpu_gcc_stop_starpu (const char *file, int line)
+{
+  site where{ file, line };
+  const char *what = "'starpu_shutdown'";
+  runtime_lock lock = enter_runtime (where, what);
+  if (attached)
+    {
+      /* StarPU counts its users, so this call may or may not stop it.  Handles
+         that the program has must outlive it in case it does not.  */
+      drain (lock, where, what);
+      segments.for_each_in (all_addresses, [] (segment &each) {
+        if (!each.exposed)
+          each.drop_handle (true);
+      });
+    }
+  lock.unlock ();
+  starpu_shutdown ();
+  lock.lock ();
+  notice_stop ();
+  if (!starpu_is_initialized ())
+    registrations.clear ();
+}

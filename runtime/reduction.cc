@@ -1,0 +1,143 @@
+/* Reductions: a private buffer for each call, and a step that merges it.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "reduction.h"
+
+#include "host-step.h"
+#include "segments.h"
+
+#include <cstdlib>
+#include <deque>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+class merge : public pooled_activity<merge>
+{
+};
+
+struct pending_merge
+{
+  ticket done;
+  size_t cost;
+};
+
+/* Private buffers may take this much, once each worker has two.  */
+constexpr size_t private_memory_limit = size_t{ 128 } << 20;
+
+/* About what StarPU needs for a handle.  */
+constexpr size_t handle_cost = 8192;
+
+/* Enough for any vector instruction that the task's code may use.  */
+constexpr size_t private_alignment = 64;
+
+std::deque<pending_merge> &pending = *new std::deque<pending_merge>;
+size_t pending_cost;
+
+void *
+allocate_private (const call &submitted, const buffer_argument &buffer)
+{
+  void *memory;
+  if (posix_memalign (&memory, private_alignment, buffer.range.size ()) != 0)
+    fatal (submitted.origin,
+           "task '%s': there is no memory for a private copy of the %zu bytes "
+           "of reduction parameter '%s'; make it 'commute' instead",
+           submitted.arguments.task->name, buffer.range.size (),
+           buffer.parameter->name);
+  return memory;
+}
+
+}
+
+void
+limit_private_memory (runtime_lock &lock, site where)
+{
+  while (!pending.empty ())
+    {
+      ticket oldest = pending.front ().done;
+      if (oldest.finished ())
+        {
+          pending_cost -= pending.front ().cost;
+          pending.pop_front ();
+        }
+      else if (pending_cost > private_memory_limit
+               && pending.size () >= size_t{ 2 } * starpu_worker_get_count ()
+               && !is_blocked (oldest))
+        await (lock, { oldest }, where, "a reduction");
+      else
+        break;
+    }
+}
+
+void
+privatize_reductions (call &submitted,
+                      std::vector<private_reduction> &reductions)
+{
+  bound_arguments &arguments = submitted.arguments;
+  for (buffer_argument &buffer : arguments.buffers)
+    {
+      const starpu_gcc_parameter &parameter = *buffer.parameter;
+      if (parameter.mode != STARPU_GCC_REDUCE)
+        continue;
+      size_t size = buffer.range.size ();
+      byte_range copy
+          = byte_range::of (allocate_private (submitted, buffer), size);
+      reduction_operator operation = find_operator (parameter);
+      operation.fill_identity (copy.pointer (), size / parameter.element_size);
+      starpu_data_handle_t handle = register_vector (copy);
+      reductions.push_back ({ buffer.range, copy, handle, operation.combine,
+                              parameter.element_size });
+
+      redirect (arguments.packed, parameter, copy.begin, size);
+      buffer.range = copy;
+      buffer.first_piece = arguments.pieces.size ();
+      buffer.piece_count = 1;
+      arguments.pieces.push_back (
+          { static_cast<unsigned> (submitted.handles.size ()), 0, size });
+      submitted.handles.push_back ({ handle, STARPU_RW });
+    }
+}
+
+void
+submit_merges (call &submitted, std::vector<private_reduction> &reductions)
+{
+  /* The call may have finished, and creating a merge may recycle it.  */
+  ticket producer = submitted.current ();
+  site where = submitted.origin;
+  for (const private_reduction &reduction : reductions)
+    {
+      merge &step = merge::create (where);
+      step.follow (producer);
+      std::vector<starpu_data_descr> handles
+          = { { reduction.handle, STARPU_R } };
+      cover (reduction.destination);
+      join_if_worthwhile (reduction.destination, true);
+      segments.for_each_in (reduction.destination, [&] (segment &part) {
+        handles.push_back ({ part.need_handle (), STARPU_RW });
+        part.history.add (step, STARPU_RW);
+        part.home_is_current = !part.exposed;
+      });
+
+      size_t cost = reduction.copy.size () + handle_cost;
+      pending.push_back ({ step.current (), cost });
+      pending_cost += cost;
+      submit_host_step (
+          handles,
+          [reduction] {
+            reduction.combine (reduction.destination.pointer (),
+                               reduction.copy.pointer (),
+                               reduction.copy.size () / reduction.element_size);
+          },
+          [reduction, &step] {
+            starpu_data_unregister_submit (reduction.handle);
+            free (reduction.copy.pointer ());
+            step.finish ();
+          });
+    }
+  reductions.clear ();
+}
+
+}

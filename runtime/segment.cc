@@ -1,0 +1,160 @@
+/* A run of the user's bytes that StarPU knows as one handle.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "segment.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+bool
+counts (ticket use, bool with_holds)
+{
+  return !use.finished () && (with_holds || !use.subject->holder);
+}
+
+/* Remove the finished ones of USES from index FIRST on.  */
+void
+prune (std::vector<ticket> &uses, size_t first)
+{
+  uses.erase (std::remove_if (uses.begin () + static_cast<ptrdiff_t> (first),
+                              uses.end (),
+                              [] (ticket use) { return use.finished (); }),
+              uses.end ());
+}
+
+/* Append USE, at a constant cost on average.  */
+void
+append_pruning (std::vector<ticket> &uses, size_t first, ticket use)
+{
+  if (uses.size () == uses.capacity ())
+    {
+      prune (uses, first);
+      uses.reserve (std::max<size_t> (2 * uses.size (), 4));
+    }
+  uses.push_back (use);
+}
+
+}
+
+void
+use_history::add (activity &user, starpu_data_access_mode mode)
+{
+  bool writes = (mode & STARPU_W) != 0;
+  bool commutes = (mode & STARPU_COMMUTE) != 0;
+
+  if (any_hold ())
+    {
+      size_t ordered = commutes ? m_commuting : m_writers.size ();
+      for (size_t i = 0; i < ordered; i++)
+        user.follow (m_writers[i]);
+      if (writes)
+        for (ticket reader : m_readers)
+          user.follow (reader);
+    }
+
+  if (!writes)
+    append_pruning (m_readers, 0, user.current ());
+  else if (commutes)
+    append_pruning (m_writers, m_commuting, user.current ());
+  else
+    {
+      m_readers.clear ();
+      m_writers.assign (1, user.current ());
+      m_commuting = 1;
+    }
+}
+
+void
+use_history::collect (std::vector<ticket> &list, bool with_readers,
+                      bool with_holds) const
+{
+  auto wanted = [=] (ticket use) { return counts (use, with_holds); };
+  std::copy_if (m_writers.begin (), m_writers.end (), std::back_inserter (list),
+                wanted);
+  if (with_readers)
+    std::copy_if (m_readers.begin (), m_readers.end (),
+                  std::back_inserter (list), wanted);
+}
+
+void
+use_history::absorb (const use_history &other)
+{
+  other.collect (m_writers, true, true);
+  end_commuting ();
+}
+
+void
+use_history::end_commuting ()
+{
+  m_commuting = m_writers.size ();
+}
+
+void
+use_history::drop_finished ()
+{
+  prune (m_readers, 0);
+  prune (m_writers, 0);
+  end_commuting ();
+}
+
+bool
+use_history::has_writer (bool with_holds) const
+{
+  return std::any_of (m_writers.rbegin (), m_writers.rend (),
+                      [=] (ticket use) { return counts (use, with_holds); });
+}
+
+bool
+use_history::idle () const
+{
+  return !has_writer (true)
+         && std::all_of (m_readers.rbegin (), m_readers.rend (),
+                         [] (ticket use) { return use.finished (); });
+}
+
+starpu_data_handle_t
+segment::need_handle ()
+{
+  if (!handle)
+    handle = register_vector (range);
+  return handle;
+}
+
+void
+segment::drop_handle (bool keep_value)
+{
+  if (handle && keep_value && !home_is_current)
+    starpu_data_unregister (handle);
+  else if (handle)
+    starpu_data_unregister_no_coherency (handle);
+  handle = nullptr;
+  home_is_current = true;
+  exposed = false;
+}
+
+void
+segment::bring_home ()
+{
+  if (home_is_current || history.has_writer (true))
+    return;
+  starpu_data_acquire (handle, STARPU_R);
+  starpu_data_release (handle);
+  home_is_current = !exposed;
+}
+
+starpu_data_handle_t
+register_vector (byte_range range, size_t element_size)
+{
+  /* A vector's length has 32 bits, but its elements' size has 64.  */
+  if (range.size () / element_size > UINT32_MAX)
+    element_size = range.size ();
+  starpu_data_handle_t handle;
+  starpu_vector_data_register (&handle, STARPU_MAIN_RAM, range.begin,
+                               range.size () / element_size, element_size);
+  return handle;
+}
+
+}

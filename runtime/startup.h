@@ -1,0 +1,17 @@
+/* Starting StarPU with our defaults.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_STARTUP_H
+#define STARPU_GCC_RUNTIME_STARTUP_H
+
+#include "error.h"
+
+namespace starpu_gcc
+{
+
+/* Start StarPU, which WHERE needs.  Its own variables win over our choices.  */
+void start_starpu (site where);
+
+}
+
+#endif

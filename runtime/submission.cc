@@ -1,0 +1,320 @@
+/* From a wrapper's call to what it gives starpu_task_insert.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "arguments.h"
+#include "execution.h"
+#include "lifecycle.h"
+#include "reduction.h"
+#include "segments.h"
+#include "task-context.h"
+#include "tasks.h"
+#include "workers.h"
+
+#include <utility>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* What the caller has said about its next call.  */
+struct call_options
+{
+  site where = { nullptr, 0 };
+  bool in_task = false;
+  int priority = STARPU_DEFAULT_PRIO;
+  int target = STARPU_GCC_ANY_TARGET;
+};
+
+thread_local call_options next_call;
+
+/* The call whose wrapper is inserting it.  That thread has the runtime's lock,
+   so that the handles stay as they are.  */
+struct insertion_state
+{
+  runtime_lock lock;
+  call *current = nullptr;
+  std::vector<private_reduction> reductions;
+};
+
+insertion_state &inserting = *new insertion_state;
+
+/* Run a call now, on this thread and on the pointers that it has.  */
+void
+run_in_caller (const starpu_gcc_task &definition, const linked_task &task,
+               void *arguments, site where)
+{
+  int target = current_target ();
+  const starpu_gcc_implementation *implementation = task.first[target];
+  bool has_buffer = false;
+  for (size_t i = 0; i < definition.parameter_count; i++)
+    has_buffer |= definition.parameters[i]->kind == STARPU_GCC_BUFFER
+                  || definition.parameters[i]->kind == STARPU_GCC_VECTOR;
+  if (!implementation && !has_buffer)
+    implementation = task.first[STARPU_GCC_CPU];
+  if (!implementation)
+    fatal (where,
+           "task '%s' is called %s, where it runs at once, but it has no "
+           "\"%s\" implementation; give it one, or call it %s",
+           definition.name, exiting () ? "during exit" : "inside a task",
+           target_name (target), exiting () ? "earlier" : "from the host");
+  run_checked (*implementation, arguments, where);
+}
+
+[[noreturn]] void
+refuse_no_worker (const starpu_gcc_task &definition, uint32_t targets,
+                  site where)
+{
+  for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
+    if (targets & target_mask (target))
+      fatal (where,
+             "no worker can run task '%s': this call can run only on %s, and "
+             "the workers are %s; %s",
+             definition.name, describe_targets (targets).c_str (),
+             describe_targets (available_targets ()).c_str (),
+             how_to_get_worker (target));
+  fatal (where,
+         "no worker can run task '%s': it has no implementation for a target "
+         "that this StarPU supports; give it a body or a \"cpu\" "
+         "implementation",
+         definition.name);
+}
+
+/* The targets that a call with ARGUMENTS may run on.  */
+uint32_t
+choose_targets (const linked_task &task, const bound_arguments &arguments,
+                const call_options &options)
+{
+  const starpu_gcc_task &definition = *arguments.task;
+  uint32_t targets = task.targets;
+  auto [written, alias] = find_aliases (arguments, options.where);
+  if (written && !(targets & available_targets () & STARPU_CPU))
+    fatal (options.where,
+           "task '%s': parameter '%s' is written and overlaps parameter '%s', "
+           "so the call must run on the CPU, but there is no CPU %s; pass "
+           "buffers that are the same or apart",
+           definition.name, written->parameter->name, alias->parameter->name,
+           targets & STARPU_CPU ? "worker" : "implementation");
+  if (written)
+    return STARPU_CPU;
+
+  if (options.target != STARPU_GCC_ANY_TARGET)
+    {
+      targets &= target_mask (options.target);
+      if (!targets)
+        fatal (options.where,
+               "no worker can run task '%s': the call asks for target \"%s\", "
+               "for which it has no implementation; give it one, or remove "
+               "the 'target' clause",
+               definition.name, target_name (options.target));
+    }
+  if (!(targets & available_targets ()))
+    refuse_no_worker (definition, targets, options.where);
+  targets &= available_targets ();
+  return targets & preferred_targets () ? preferred_targets () : targets;
+}
+
+/* The mode of a segment that one call uses in modes A and B.  */
+starpu_data_access_mode
+combine (starpu_data_access_mode a, starpu_data_access_mode b)
+{
+  return a == b ? a : STARPU_RW;
+}
+
+/* Cut and join segments to fit BUFFERS.  */
+void
+fit_segments (const std::vector<buffer_argument> &buffers)
+{
+  for (const buffer_argument &buffer : buffers)
+    if (buffer.parameter->mode != STARPU_GCC_REDUCE)
+      cover (buffer.range);
+  /* Another buffer's boundary has just reset its count, so it stays.  */
+  for (const buffer_argument &buffer : buffers)
+    if (buffer.parameter->mode != STARPU_GCC_REDUCE)
+      join_if_worthwhile (buffer.range,
+                          buffer.mode == STARPU_W || buffer.mode == STARPU_RW);
+}
+
+/* List the handles of SUBMITTED, each once, and the pieces of its buffers.  */
+void
+bind_handles (call &submitted, bool may_use_device)
+{
+  static auto &used = *new std::vector<segment *>;
+  used.clear ();
+  bound_arguments &arguments = submitted.arguments;
+  fit_segments (arguments.buffers);
+
+  for (buffer_argument &buffer : arguments.buffers)
+    {
+      if (buffer.parameter->mode == STARPU_GCC_REDUCE)
+        continue;
+      buffer.first_piece = arguments.pieces.size ();
+      segments.for_each_in (buffer.range, [&] (segment &part) {
+        starpu_data_access_mode mode = buffer.mode;
+        if (mode == STARPU_W && !buffer.range.contains (part.range))
+          mode = STARPU_RW;
+        unsigned &index = part.index_in_call;
+        if (index < used.size () && used[index] == &part)
+          submitted.handles[index].mode
+              = combine (submitted.handles[index].mode, mode);
+        else
+          {
+            index = used.size ();
+            used.push_back (&part);
+            submitted.handles.push_back ({ part.need_handle (), mode });
+          }
+        uintptr_t begin = std::max (buffer.range.begin, part.range.begin);
+        uintptr_t end = std::min (buffer.range.end, part.range.end);
+        arguments.pieces.push_back (
+            { index, begin - part.range.begin, end - begin });
+      });
+      buffer.piece_count = arguments.pieces.size () - buffer.first_piece;
+    }
+
+  for (size_t i = 0; i < used.size (); i++)
+    {
+      starpu_data_access_mode mode = submitted.handles[i].mode;
+      used[i]->history.add (submitted, mode);
+      if ((mode & STARPU_W) && may_use_device)
+        used[i]->home_is_current = false;
+    }
+}
+
+/* Move the class objects of ARGUMENTS out of the caller's temporaries.  */
+void
+keep_objects (bound_arguments &arguments)
+{
+  const starpu_gcc_task &task = *arguments.task;
+  for (size_t i = 0; i < task.parameter_count; i++)
+    if (task.parameters[i]->kind == STARPU_GCC_OBJECT)
+      {
+        const starpu_gcc_parameter &parameter = *task.parameters[i];
+        void *kept = arguments.room_for (parameter);
+        parameter.move (kept, get_pointer (arguments.packed, parameter));
+        set_pointer (arguments.packed, parameter, kept);
+      }
+}
+
+bool
+has_parameter (const starpu_gcc_task &task, int starpu_gcc_parameter::*field,
+               int value)
+{
+  return std::any_of (task.parameters, task.parameters + task.parameter_count,
+                      [=] (auto *each) { return each->*field == value; });
+}
+
+/* Some schedulers index an array with it.  */
+int
+clamp_priority (int priority)
+{
+  if (priority == STARPU_DEFAULT_PRIO)
+    return priority;
+  int lowest = starpu_sched_get_min_priority ();
+  int highest = starpu_sched_get_max_priority ();
+  return lowest < highest ? std::clamp (priority, lowest, highest) : priority;
+}
+
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_call_site (const char *file, int line, int in_task)
+{
+  next_call = { { file, line }, in_task != 0 };
+}
+
+void
+starpu_gcc_call_options (int priority, int target)
+{
+  next_call.priority = priority;
+  next_call.target = target;
+}
+
+starpu_gcc_insertion *
+starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
+                       const int64_t *sizes)
+{
+  call_options options = std::exchange (next_call, {});
+  if (!options.where.file)
+    options.where = { definition->file, definition->line };
+  site where = options.where;
+  linked_task &task = linked (*definition);
+  check_extents (*definition, sizes, where);
+  if (options.in_task || inside_task ())
+    {
+      run_in_caller (*definition, task, arguments, where);
+      return nullptr;
+    }
+
+  if (in_forked_child ())
+    enter_runtime (
+        where,
+        ("a call of task '" + std::string (definition->name) + "'").c_str ());
+
+  /* A constructor is the user's code: it may call tasks, or throw.  */
+  bound_arguments with_objects;
+  bool has_objects = has_parameter (*definition, &starpu_gcc_parameter::kind,
+                                    STARPU_GCC_OBJECT);
+  if (has_objects && !exiting ())
+    {
+      with_objects.reset (*definition);
+      memcpy (with_objects.packed, arguments, definition->arguments_size);
+      keep_objects (with_objects);
+    }
+
+  runtime_lock lock = enter_runtime (where, "a task call");
+  if (!need_starpu (where))
+    {
+      lock.unlock ();
+      run_in_caller (*definition, task, arguments, where);
+      return nullptr;
+    }
+  if (has_parameter (*definition, &starpu_gcc_parameter::mode,
+                     STARPU_GCC_REDUCE))
+    limit_private_memory (lock, where);
+
+  call &submitted = call::create (where);
+  if (has_objects)
+    submitted.arguments = std::move (with_objects);
+  else
+    {
+      submitted.arguments.reset (*definition);
+      memcpy (submitted.arguments.packed, arguments,
+              definition->arguments_size);
+    }
+  find_buffers (submitted.arguments, sizes, where);
+  uint32_t targets = choose_targets (task, submitted.arguments, options);
+  submitted.handles.clear ();
+  bind_handles (submitted, targets != STARPU_CPU || has_several_rams ());
+  privatize_reductions (submitted, inserting.reductions);
+
+  submitted.link.target = &submitted;
+  submitted.insertion = { submitted.handles.data (),
+                          static_cast<int> (submitted.handles.size ()),
+                          clamp_priority (options.priority),
+                          targets,
+                          &submitted.link,
+                          sizeof submitted.link,
+                          end_call };
+  inserting.current = &submitted;
+  inserting.lock = std::move (lock);
+  return &submitted.insertion;
+}
+
+void
+starpu_gcc_call_end (starpu_gcc_insertion *, int status)
+{
+  runtime_lock lock = std::move (inserting.lock);
+  call &submitted = *inserting.current;
+  if (status != 0)
+    fatal (submitted.origin,
+           "no worker can run task '%s': StarPU refused it (%s); check its "
+           "scheduler and worker settings",
+           submitted.arguments.task->name, strerror (-status));
+  if (!inserting.reductions.empty ())
+    submit_merges (submitted, inserting.reductions);
+}

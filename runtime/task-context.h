@@ -1,0 +1,35 @@
+/* What a thread knows while it runs a task, and tasks' exceptions.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_TASK_CONTEXT_H
+#define STARPU_GCC_RUNTIME_TASK_CONTEXT_H
+
+#include "error.h"
+
+#include <starpu-gcc-abi.h>
+
+namespace starpu_gcc
+{
+
+/* Whether this thread is running a task or a callback, ours or the program's
+   own, and so must not ask StarPU to wait.  */
+bool inside_task ();
+
+/* The target whose pointers this thread's innermost task has.  */
+starpu_gcc_target current_target ();
+
+/* Call IMPLEMENTATION with packed ARGUMENTS, for the call at WHERE.  If it
+   throws, the exception is kept for the next wait: the enclosing task's, or
+   else the host's.  */
+void run_implementation (const starpu_gcc_implementation &implementation,
+                         void *arguments, site where);
+
+/* Throw the first exception kept for this wait, if there is one.  */
+void rethrow_task_exception ();
+
+/* At exit: end the program if no wait has taken an exception.  */
+void refuse_pending_exception ();
+
+}
+
+#endif

@@ -1,0 +1,212 @@
+/* The tasks that the program's files define, and their codelets.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tasks.h"
+
+#include "devices.h"
+#include "lifecycle.h"
+#include "task-context.h"
+#include "waits.h"
+#include "workers.h"
+
+#include <algorithm>
+#include <cstring>
+#include <mutex>
+#include <unordered_map>
+
+#pragma GCC visibility push(default)
+#include <starpu-gcc.h>
+#pragma GCC visibility pop
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+using implementation_list = std::vector<const starpu_gcc_implementation *>;
+
+/* Not the runtime's lock: a task may load a library.  */
+std::mutex tasks_mutex;
+auto &by_codelet = *new std::unordered_map<starpu_codelet *, linked_task>;
+auto &by_wrapper = *new std::unordered_map<void (*) (), linked_task *>;
+
+site
+site_of (const starpu_gcc_task &definition)
+{
+  return { definition.file, definition.line };
+}
+
+/* The size of a codelet in the StarPU that is loaded, which its build options
+   change.  StarPU does not tell, but it clears exactly that much.  */
+size_t
+loaded_codelet_size ()
+{
+  static const size_t size = [] {
+    std::vector<char> room (size_t{ 1 } << 17, 1);
+    starpu_codelet_init (reinterpret_cast<starpu_codelet *> (room.data ()));
+    return std::find (room.begin (), room.end (), 1) - room.begin ();
+  }();
+  return size;
+}
+
+void
+check_compatibility (const starpu_gcc_unit &unit)
+{
+  site where = site_of (*unit.tasks[0]);
+  if (unit.abi_version > STARPU_GCC_ABI_VERSION)
+    fatal (where, "this file was compiled by a newer starpu-gcc than the "
+                  "libstarpu-gcc in use; upgrade that library");
+
+  int major;
+  int minor;
+  int release;
+  starpu_get_version (&major, &minor, &release);
+  if (major != STARPU_MAJOR_VERSION || minor != STARPU_MINOR_VERSION
+      || loaded_codelet_size () != sizeof (starpu_codelet))
+    fatal (where,
+           "libstarpu-gcc was built for another build of StarPU (%d.%d) than "
+           "the one in use (%d.%d); rebuild starpu-gcc for this one",
+           STARPU_MAJOR_VERSION, STARPU_MINOR_VERSION, major, minor);
+  if (unit.starpu_major != major || unit.starpu_minor != minor
+      || unit.codelet_size != sizeof (starpu_codelet))
+    fatal (where,
+           "this file was compiled for another build of StarPU (%d.%d) than "
+           "the one in use (%d.%d); compile it again",
+           unit.starpu_major, unit.starpu_minor, major, minor);
+}
+
+bool
+same_parameters (const starpu_gcc_task &one, const starpu_gcc_task &other)
+{
+  return std::equal (one.parameters, one.parameters + one.parameter_count,
+                     other.parameters, other.parameters + other.parameter_count,
+                     [] (auto *a, auto *b) {
+                       return a->offset == b->offset && a->size == b->size;
+                     });
+}
+
+/* The different implementations of TASK for TARGET.  */
+implementation_list
+implementations_for (const linked_task &task, int target)
+{
+  implementation_list result;
+  for (const starpu_gcc_task *definition : task.definitions)
+    for (size_t i = 0; i < definition->implementation_count; i++)
+      {
+        const starpu_gcc_implementation *each = definition->implementations[i];
+        auto same = [=] (auto *seen) { return !strcmp (seen->key, each->key); };
+        if (each->target == target
+            && std::none_of (result.begin (), result.end (), same))
+          result.push_back (each);
+        if (result.size () > STARPU_MAXIMPLEMENTATIONS)
+          fatal (site_of (*definition),
+                 "task '%s' has too many \"%s\" implementations in the files "
+                 "linked together; StarPU allows %d",
+                 definition->name, target_name (target),
+                 STARPU_MAXIMPLEMENTATIONS);
+      }
+  return result;
+}
+
+/* Make the codelet list the implementations of all of TASK's files.  */
+void
+update_codelet (linked_task &task)
+{
+  starpu_codelet &codelet = *task.codelet;
+  starpu_cpu_func_t *slots[]
+      = { codelet.cpu_funcs, codelet.opencl_funcs, codelet.cuda_funcs };
+  uint32_t targets = 0;
+  for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
+    {
+      implementation_list list = implementations_for (task, target);
+      for (size_t i = 0; i < STARPU_MAXIMPLEMENTATIONS; i++)
+        slots[target][i] = i < list.size () ? list[i]->thunk : nullptr;
+      task.first[target] = list.empty () ? nullptr : list[0];
+      if (!list.empty ())
+        targets |= target_mask (target);
+    }
+  codelet.where = targets;
+  task.targets = targets;
+}
+
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_add_unit (starpu_gcc_unit *unit)
+{
+  std::lock_guard<std::mutex> guard (tasks_mutex);
+  if (unit->tasks[0]->state)
+    return;
+  check_compatibility (*unit);
+  for (size_t i = 0; i < unit->task_count; i++)
+    {
+      starpu_gcc_task &definition = *unit->tasks[i];
+      linked_task &task = by_codelet[definition.codelet];
+      if (task.codelet && !same_parameters (definition, *task.definitions[0]))
+        fatal (site_of (definition),
+               "task '%s' has other parameters here than at %s:%d; declare it "
+               "once, in a header",
+               definition.name, task.definitions[0]->file,
+               task.definitions[0]->line);
+      task.codelet = definition.codelet;
+      task.definitions.push_back (&definition);
+      update_codelet (task);
+      by_wrapper[definition.wrapper] = &task;
+      definition.state = &task;
+    }
+}
+
+void
+starpu_gcc_remove_unit (starpu_gcc_unit *unit)
+{
+  if (in_forked_child () || inside_task () || exiting ())
+    return;
+
+  /* Its library is being closed, and pending tasks may need its code.  */
+  site where = site_of (*unit->tasks[0]);
+  const char *what = "closing a library";
+  runtime_lock lock = enter_runtime (where, what);
+  wait_for_unblocked (lock, where, what);
+  /* StarPU looks at a codelet a little longer than its task runs.  */
+  if (starpu_is_initialized () && !any_hold ())
+    wait_for_all (lock, where, what);
+  forget_device_programs ();
+
+  std::lock_guard<std::mutex> guard (tasks_mutex);
+  for (size_t i = 0; i < unit->task_count; i++)
+    {
+      starpu_gcc_task *definition = unit->tasks[i];
+      auto &task = *static_cast<linked_task *> (definition->state);
+      definition->state = nullptr;
+      task.definitions.erase (std::find (task.definitions.begin (),
+                                         task.definitions.end (), definition));
+      update_codelet (task);
+      if (task.definitions.empty ())
+        {
+          by_wrapper.erase (definition->wrapper);
+          by_codelet.erase (definition->codelet);
+        }
+    }
+}
+
+starpu_codelet *
+starpu_gcc_codelet_at (void (*task) (), const char *file, int line)
+{
+  site where{ file, line };
+  if (!inside_task ())
+    {
+      runtime_lock lock = enter_runtime (where, "'starpu_gcc_codelet'");
+      need_starpu (where);
+    }
+  std::lock_guard<std::mutex> guard (tasks_mutex);
+  auto found = by_wrapper.find (task);
+  if (found == by_wrapper.end ())
+    fatal (where, "'starpu_gcc_codelet' of a function that is not a task; "
+                  "give it the 'task' attribute");
+  return found->second->codelet;
+}

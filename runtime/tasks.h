@@ -1,0 +1,41 @@
+/* The tasks that the program's files define, and their codelets.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_TASKS_H
+#define STARPU_GCC_RUNTIME_TASKS_H
+
+#include <atomic>
+#include <starpu-gcc-abi.h>
+#include <starpu.h>
+#include <vector>
+
+namespace starpu_gcc
+{
+
+/* A task, with what all its files contribute.  */
+struct linked_task
+{
+  starpu_codelet *codelet = nullptr;
+  std::vector<starpu_gcc_task *> definitions;
+
+  /* The targets that it has implementations for, and the first for each.
+     Workers read these while a library may be adding to them.  */
+  std::atomic<uint32_t> targets{ 0 };
+  std::atomic<const starpu_gcc_implementation *> first[STARPU_GCC_TARGET_COUNT]
+      = {};
+};
+
+/* The task that DEFINITION is one file's view of.  Call this without the
+   runtime's lock.  */
+inline linked_task &
+linked (starpu_gcc_task &definition)
+{
+  /* Another library's constructor may call it before its own has run.  */
+  if (!definition.state)
+    starpu_gcc_add_unit (definition.unit);
+  return *static_cast<linked_task *> (definition.state);
+}
+
+}
+
+#endif

@@ -1,0 +1,209 @@
+/* Waiting for tasks, and putting their results in place.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "waits.h"
+
+#include "host-step.h"
+#include "lifecycle.h"
+#include "registrations.h"
+#include "segments.h"
+#include "task-context.h"
+
+#include <chrono>
+#include <starpu-gcc-abi.h>
+#include <thread>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+bool
+this_thread_holds_exposed_memory ()
+{
+  std::vector<ticket> uses;
+  segments.for_each_in (all_addresses, [&] (segment &each) {
+    if (each.exposed)
+      each.history.collect (uses, true, true);
+  });
+  return std::any_of (uses.begin (), uses.end (), [] (ticket use) {
+    return held_by_this_thread (*use.subject);
+  });
+}
+
+/* Wait for the tasks that the program gave StarPU itself.  */
+void
+wait_for_direct_tasks (runtime_lock &lock, site where, const char *what)
+{
+  if (!any_hold () && unfinished_work ().empty ())
+    {
+      lock.unlock ();
+      starpu_task_wait_for_all ();
+      lock.lock ();
+      return;
+    }
+
+  /* StarPU can only wait for all tasks, and some of ours are not for this wait
+     to see the end of.  It can count them, though.  */
+  using namespace std::chrono_literals;
+  using clock = std::chrono::steady_clock;
+  clock::time_point last_progress = clock::now ();
+  while (static_cast<size_t> (starpu_task_nsubmitted ())
+         > unfinished_work ().size () + pending_host_steps ())
+    {
+      if (starpu_task_nready () > 0)
+        last_progress = clock::now ();
+      else if (clock::now () - last_progress > 2s
+               && this_thread_holds_exposed_memory ())
+        fatal (where,
+               "%s would block for ever, on a task given to StarPU directly "
+               "that needs acquired memory; 'release' that memory first",
+               what);
+      lock.unlock ();
+      std::this_thread::sleep_for (50us);
+      lock.lock ();
+    }
+}
+
+/* Likewise for those that use RANGE, where the program has its handle.  */
+void
+wait_for_direct_users (runtime_lock &lock, byte_range range)
+{
+  std::vector<starpu_data_handle_t> handles;
+  segments.for_each_in (range, [&] (segment &each) {
+    if (each.exposed && each.history.idle ())
+      handles.push_back (each.handle);
+  });
+  if (handles.empty ())
+    return;
+  lock.unlock ();
+  for (starpu_data_handle_t handle : handles)
+    {
+      starpu_data_acquire (handle, STARPU_RW);
+      starpu_data_release (handle);
+    }
+  lock.lock ();
+}
+
+void
+wait_for_range (runtime_lock &lock, byte_range range, site where,
+                const char *what)
+{
+  await (lock, users_of (range), where, what);
+  wait_for_direct_users (lock, range);
+  settle_implicit (range);
+}
+
+/* Carry out the `wait' pragma at WHERE, by calling WAIT with the lock.  */
+template <typename Wait>
+void
+wait_pragma (site where, Wait wait)
+{
+  /* A task's own calls have run at once, and a child that inherits no task has
+     none to wait for.  */
+  if (!inside_task () && !(in_forked_child () && !forked_with_tasks ()))
+    {
+      runtime_lock lock = enter_runtime (where, "'wait'");
+      wait (lock);
+    }
+  rethrow_task_exception ();
+}
+
+}
+
+void
+wait_for_all (runtime_lock &lock, site where, const char *what)
+{
+  if (!starpu_is_initialized ())
+    return;
+  await (lock, unfinished_work (), where, what);
+  wait_for_direct_tasks (lock, where, what);
+  settle_implicit (all_addresses);
+}
+
+void
+wait_for_unblocked (runtime_lock &lock, site where, const char *what)
+{
+  std::vector<ticket> work = unfinished_work ();
+  work.erase (std::remove_if (work.begin (), work.end (), is_blocked),
+              work.end ());
+  await (lock, work, where, what);
+  settle_implicit (all_addresses);
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_wait (const char *file, int line)
+{
+  site where{ file, line };
+  wait_pragma (where, [=] (runtime_lock &lock) {
+    wait_for_all (lock, where, "'wait'");
+  });
+}
+
+void
+starpu_gcc_wait_in_task (const char *, int)
+{
+  rethrow_task_exception ();
+}
+
+void
+starpu_gcc_wait_pointer (const char *file, int line, const void *pointer)
+{
+  site where{ file, line };
+  wait_pragma (where, [=] (runtime_lock &lock) {
+    uintptr_t address = byte_range::of (pointer, 0).begin;
+    if (registration *found = registrations.containing (address))
+      wait_for_range (lock, found->range, where, "'wait'");
+    else
+      wait_for_all (lock, where, "'wait'");
+  });
+}
+
+void
+starpu_gcc_wait_elements (const char *file, int line, const void *pointer,
+                          int64_t count, size_t element_size)
+{
+  site where{ file, line };
+  byte_range range
+      = checked_elements (where, "'wait'", pointer, count, element_size);
+  wait_pragma (where, [=] (runtime_lock &lock) {
+    wait_for_range (lock, range, where, "'wait'");
+  });
+}
+
+void
+starpu_gcc_settle (const char *file, int line, const void *pointer, size_t size)
+{
+  if (inside_task () || in_forked_child ())
+    return;
+  site where{ file, line };
+  const char *what = "waiting for the tasks that use a local";
+  runtime_lock lock = enter_runtime (where, what);
+  if (size == SIZE_MAX)
+    wait_for_all (lock, where, what);
+  else
+    wait_for_range (lock, byte_range::of (pointer, size), where, what);
+}
+
+void
+starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
+                        size_t size)
+{
+  if (inside_task () || in_forked_child ())
+    return;
+  site where{ file, line };
+  const char *what = "leaving the scope of a local that tasks use";
+  byte_range range = byte_range::of (pointer, size);
+  runtime_lock lock = enter_runtime (where, what);
+  end_registrations (lock, range, false, where, what);
+  wait_for_range (lock, range, where, what);
+
+  auto empty = empty_registrations.find (range.begin);
+  if (size == 0 && empty != empty_registrations.end ())
+    empty_registrations.erase (empty);
+}

@@ -1,0 +1,127 @@
+/* The kinds of worker that StarPU has, and the one the user prefers.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "workers.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <starpu.h>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+struct target_facts
+{
+  const char *name;
+  uint32_t mask;
+  starpu_worker_archtype worker;
+  const char *advice;
+};
+
+const target_facts facts[STARPU_GCC_TARGET_COUNT] = {
+  { "cpu", STARPU_CPU, STARPU_CPU_WORKER, "let STARPU_NCPU be 1 or more" },
+  { "opencl", STARPU_OPENCL, STARPU_OPENCL_WORKER,
+#ifdef STARPU_USE_OPENCL
+    "check STARPU_NOPENCL and that an OpenCL driver is installed; one for "
+    "CPUs, such as PoCL, needs STARPU_GCC_TARGET=opencl or "
+    "STARPU_OPENCL_ON_CPUS=1"
+#else
+    "this StarPU was built without OpenCL"
+#endif
+  },
+  { "cuda", STARPU_CUDA, STARPU_CUDA_WORKER,
+#ifdef STARPU_USE_CUDA
+    "check STARPU_NCUDA and that there is an NVIDIA GPU with its driver"
+#else
+    "this StarPU was built without CUDA; './bootstrap starpu PREFIX' builds "
+    "one with it"
+#endif
+  },
+};
+
+uint32_t available;
+uint32_t preferred;
+bool several_rams;
+
+}
+
+uint32_t
+target_mask (int target)
+{
+  return facts[target].mask;
+}
+
+const char *
+target_name (int target)
+{
+  return facts[target].name;
+}
+
+std::string
+describe_targets (uint32_t targets)
+{
+  std::string result;
+  for (const target_facts &each : facts)
+    if (targets & each.mask)
+      result += (result.empty () ? "" : " and ") + std::string (each.name);
+  return result;
+}
+
+const char *
+how_to_get_worker (int target)
+{
+  return facts[target].advice;
+}
+
+starpu_gcc_target
+preferred_target (site where)
+{
+  const char *value = getenv ("STARPU_GCC_TARGET");
+  if (!value || !*value)
+    return STARPU_GCC_ANY_TARGET;
+  for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
+    if (strcasecmp (value, facts[target].name) == 0)
+      return static_cast<starpu_gcc_target> (target);
+  fatal (where,
+         "STARPU_GCC_TARGET is '%s'; set it to 'cpu', 'opencl' or 'cuda'",
+         value);
+}
+
+void
+survey_workers (site where)
+{
+  several_rams = starpu_memory_nodes_get_numa_count () > 1;
+  available = 0;
+  for (const target_facts &each : facts)
+    if (starpu_worker_get_count_by_type (each.worker) > 0)
+      available |= each.mask;
+
+  starpu_gcc_target target = preferred_target (where);
+  preferred = target == STARPU_GCC_ANY_TARGET ? 0 : target_mask (target);
+  if (preferred & ~available)
+    fatal (where, "STARPU_GCC_TARGET is '%s', but there is no such device; %s",
+           target_name (target), how_to_get_worker (target));
+}
+
+uint32_t
+available_targets ()
+{
+  return available;
+}
+
+uint32_t
+preferred_targets ()
+{
+  return preferred;
+}
+
+bool
+has_several_rams ()
+{
+  return several_rams;
+}
+
+}
