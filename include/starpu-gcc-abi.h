@@ -183,11 +183,11 @@ extern "C"
   void starpu_gcc_call_site (const char *file, int line, int in_task);
   void starpu_gcc_call_options (int priority, int target);
 
-  /* Prepare a call of TASK.  SIZES has each parameter's extent in bytes.  A
+  /* Prepare a call of a task.  SIZES has each parameter's extent in bytes.  A
      null result means that the call has been dealt with.  Otherwise the wrapper
      inserts the task and gives StarPU's answer to starpu_gcc_call_end.  */
   struct starpu_gcc_insertion *
-  starpu_gcc_call_begin (struct starpu_gcc_task *task, void *arguments,
+  starpu_gcc_call_begin (struct starpu_gcc_task *definition, void *arguments,
                          const int64_t *sizes);
   void starpu_gcc_call_end (struct starpu_gcc_insertion *insertion, int status);
 

@@ -53,9 +53,9 @@ struct bound_arguments
   std::vector<piece> pieces;
   std::vector<scratch_memory> scratch;
 
-  /* Make room for TASK's packed arguments, then for the constants and objects
+  /* Make room for CALLED's packed arguments, then for the constants and objects
      that they point to.  */
-  void reset (const starpu_gcc_task &task);
+  void reset (const starpu_gcc_task &called);
 
   /* Where the call's own copy of the constant or object PARAMETER goes.  */
   void *room_for (const starpu_gcc_parameter &parameter);

@@ -1,0 +1,79 @@
+/* The plugin's arguments.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "arguments.h"
+
+#include "messages.h"
+
+namespace starpu_gcc
+{
+
+plugin_settings settings;
+
+namespace
+{
+
+struct argument
+{
+  const char *name;
+  /* What its value stands for, or null if it has none.  */
+  const char *value;
+  void (*apply) (const char *value);
+};
+
+void
+silence_warnings (const char *list)
+{
+  for (const char *next = list; *next;)
+    {
+      std::string name (next, strcspn (next, ","));
+      next += name.size () + (next[name.size ()] == ',');
+      if (std::count (warning_names ().begin (), warning_names ().end (), name))
+        settings.silenced_warnings.insert (name);
+      else
+        report_unknown (UNKNOWN_LOCATION, "starpu warning", name.c_str (),
+                        warning_names ());
+    }
+}
+
+const argument known_arguments[] = {
+  { "verbose", nullptr, [] (const char *) { settings.verbose = true; } },
+  { "include-dir", "DIR",
+    [] (const char *value) { settings.include_dir = value; } },
+  { "opencl-include-dir", "DIR",
+    [] (const char *value) { settings.kernel_dirs.emplace_back (value); } },
+  { "no-warn", "NAME", silence_warnings },
+};
+
+void
+read_argument (const plugin_argument &given)
+{
+  std::vector<const char *> names;
+  for (const argument &known : known_arguments)
+    {
+      names.push_back (known.name);
+      if (strcmp (known.name, given.key) != 0)
+        continue;
+      if (known.value && (!given.value || !*given.value))
+        error_at (UNKNOWN_LOCATION,
+                  "%<-fplugin-arg-starpu-%s%> needs a value, as in %<%s=%s%>",
+                  known.name, known.name, known.value);
+      else if (!known.value && given.value)
+        error_at (UNKNOWN_LOCATION, "%<-fplugin-arg-starpu-%s%> takes no value",
+                  known.name);
+      else
+        known.apply (given.value);
+      return;
+    }
+  report_unknown (UNKNOWN_LOCATION, "starpu plugin argument", given.key, names);
+}
+
+}
+
+void
+read_arguments (const plugin_name_args &plugin)
+{
+  std::for_each (plugin.argv, plugin.argv + plugin.argc, read_argument);
+}
+
+}

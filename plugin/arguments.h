@@ -1,0 +1,27 @@
+/* The plugin's arguments.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_ARGUMENTS_H
+#define STARPU_GCC_PLUGIN_ARGUMENTS_H
+
+#include "gcc.h"
+
+namespace starpu_gcc
+{
+
+struct plugin_settings
+{
+  bool verbose = false;
+  std::string include_dir;
+  std::vector<std::string> kernel_dirs;
+  std::set<std::string> silenced_warnings;
+};
+
+extern plugin_settings settings;
+
+/* Fill SETTINGS from PLUGIN's arguments, reporting those that are wrong.  */
+void read_arguments (const plugin_name_args &plugin);
+
+}
+
+#endif

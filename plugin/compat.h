@@ -1,0 +1,38 @@
+/* What differs between versions of GCC, and the internals that we rely on.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_COMPAT_H
+#define STARPU_GCC_PLUGIN_COMPAT_H
+
+#include "gcc.h"
+
+/* libcpp exports these without declaring them; configure checks.  */
+extern "C"
+{
+  void _cpp_push_token_context (cpp_reader *, cpp_hashnode *, const cpp_token *,
+                                unsigned);
+  int _cpp_do__Pragma (cpp_reader *, location_t);
+  void _cpp_pop_buffer (cpp_reader *);
+}
+void deps_add_dep (class mkdeps *, const char *);
+
+namespace starpu_gcc
+{
+
+/* Make ATTRIBUTES, which last for good, known as [[starpu::NAME]].  */
+void register_starpu_namespace (const std::vector<attribute_spec> &attributes);
+
+/* Keep GCC from warning that FUNCTION is never defined.  */
+void suppress_undefined_warning (tree function);
+
+/* The first bound that the C parameter PARM was declared with, or null.  The
+   front end forgets it when parsing ends.  */
+tree declared_outer_bound (tree parm);
+
+/* The index of the parameter that an `access' attribute of the function type
+   TYPE names as the size of parameter INDEX, or -1.  */
+int access_size_index (tree type, int index);
+
+}
+
+#endif

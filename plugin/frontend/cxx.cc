@@ -1,0 +1,298 @@
+/* All that needs the C++ front end.  Each function is also safe to call in C.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* It insists on coming before GCC's diagnostic headers.  */
+#define STARPU_GCC_WITH_CXX_FRONT_END
+
+#include "frontend/cxx.h"
+
+#include "trees.h"
+
+namespace starpu_gcc::cxx
+{
+
+namespace
+{
+
+/* The offset in bytes of the member NAME of TYPE, at any depth.  */
+std::optional<size_t>
+member_offset (tree type, const char *name)
+{
+  for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+    {
+      if (TREE_CODE (field) != FIELD_DECL)
+        continue;
+      if (has_name (field, name))
+        return int_byte_position (field);
+      if (TREE_CODE (TREE_TYPE (field)) == RECORD_TYPE)
+        if (auto inner = member_offset (TREE_TYPE (field), name))
+          return int_byte_position (field) + *inner;
+    }
+  return {};
+}
+
+tree
+template_argument (tree type, int index)
+{
+  return TREE_VEC_ELT (INNERMOST_TEMPLATE_ARGS (CLASSTYPE_TI_ARGS (type)),
+                       index);
+}
+
+tree
+untyped_parameter (const char *name)
+{
+  tree parm = build_decl (BUILTINS_LOCATION, PARM_DECL, get_identifier (name),
+                          ptr_type_node);
+  DECL_ARG_TYPE (parm) = ptr_type_node;
+  TREE_USED (parm) = DECL_ARTIFICIAL (parm) = 1;
+  return parm;
+}
+
+tree
+object_at (tree pointer, tree type)
+{
+  return cp_build_fold_indirect_ref (
+      build1 (NOP_EXPR, build_pointer_type (type), pointer));
+}
+
+tree
+full_expression (tree expression)
+{
+  return build1 (CLEANUP_POINT_EXPR, void_type_node,
+                 convert_to_void (expression, ICV_STATEMENT, tf_none));
+}
+
+void
+prepare_object (tree type)
+{
+  if (purpose_member (type, kept_tree ("objects")))
+    return;
+  tree to = untyped_parameter ("to");
+  tree from = untyped_parameter ("from");
+  tree object = untyped_parameter ("object");
+
+  releasing_vec arguments (
+      make_tree_vector_single (move (object_at (from, type))));
+  tree moved = build_special_member_call (object_at (to, type),
+                                          complete_ctor_identifier, &arguments,
+                                          type, LOOKUP_NORMAL, tf_none);
+  tree destroyed = NULL_TREE;
+  if (has_destructor (type))
+    destroyed = build_special_member_call (
+        object_at (object, type), complete_dtor_identifier, nullptr, type,
+        LOOKUP_NORMAL | LOOKUP_NONVIRTUAL, tf_none);
+
+  tree operations = NULL_TREE;
+  if (moved != error_mark_node && destroyed != error_mark_node)
+    {
+      operations = make_tree_vec (5);
+      TREE_VEC_ELT (operations, 0) = to;
+      TREE_VEC_ELT (operations, 1) = from;
+      TREE_VEC_ELT (operations, 2) = full_expression (moved);
+      TREE_VEC_ELT (operations, 3) = object;
+      if (destroyed)
+        TREE_VEC_ELT (operations, 4) = full_expression (destroyed);
+    }
+  kept_tree ("objects") = tree_cons (type, operations, kept_tree ("objects"));
+}
+
+tree
+overload_name (tree overloads)
+{
+  tree functions = get_fns (overloads);
+  return identifier_p (functions) ? functions : OVL_NAME (functions);
+}
+
+}
+
+bool
+in_template ()
+{
+  return c_dialect_cxx () && processing_template_decl;
+}
+
+bool
+is_undecided (tree type)
+{
+  return c_dialect_cxx ()
+         && (type_uses_auto (type)
+             || (in_template () && dependent_type_p (type)));
+}
+
+bool
+is_constexpr (tree function)
+{
+  return c_dialect_cxx () && DECL_DECLARED_CONSTEXPR_P (function);
+}
+
+bool
+is_overload_set (tree expression)
+{
+  return c_dialect_cxx () && is_overloaded_fn (expression);
+}
+
+tree
+choose_overload (tree overloads, tree function)
+{
+  /* An implementation need not be as `noexcept' as its task, or as little.  */
+  tree type = build_exception_variant (TREE_TYPE (function), NULL_TREE);
+  if (!really_overloaded_fn (overloads))
+    return get_first_fn (overloads);
+  tree chosen = instantiate_type (type, overloads, tf_none);
+  return chosen != error_mark_node && is_overloaded_fn (chosen)
+             ? get_first_fn (chosen)
+             : NULL_TREE;
+}
+
+void
+require_definition (tree function)
+{
+  if (c_dialect_cxx ())
+    mark_used (function, tf_none);
+}
+
+void
+note_template_implementation (tree implementation, tree task)
+{
+  /* The declarations themselves may yet be merged into others and freed.  */
+  task = tree_strip_any_location_wrapper (task);
+  if (is_overloaded_fn (task))
+    kept_tree ("template implementations")
+        = tree_cons (overload_name (task),
+                     build_tree_list (CP_DECL_CONTEXT (implementation),
+                                      DECL_NAME (implementation)),
+                     kept_tree ("template implementations"));
+}
+
+std::vector<tree>
+instantiate_implementations (tree task)
+{
+  std::vector<tree> instances;
+  if (!c_dialect_cxx () || !DECL_TEMPLATE_INFO (task))
+    return instances;
+  for (tree each = kept_tree ("template implementations"); each;
+       each = TREE_CHAIN (each))
+    {
+      if (TREE_PURPOSE (each) != DECL_NAME (task))
+        continue;
+      tree scope = TREE_PURPOSE (TREE_VALUE (each));
+      if (TYPE_P (scope))
+        scope = CP_DECL_CONTEXT (task);
+      tree found
+          = lookup_qualified_name (scope, TREE_VALUE (TREE_VALUE (each)));
+      if (found == error_mark_node || !is_overloaded_fn (found))
+        continue;
+
+      /* The task's own template arguments, else those that its type gives.  */
+      tree instance = NULL_TREE;
+      if (PRIMARY_TEMPLATE_P (DECL_TI_TEMPLATE (task)))
+        instance = choose_overload (
+            lookup_template_function (
+                get_fns (found), INNERMOST_TEMPLATE_ARGS (DECL_TI_ARGS (task))),
+            task);
+      if (!instance)
+        instance = choose_overload (found, task);
+      if (instance && TREE_CODE (instance) == FUNCTION_DECL)
+        instances.push_back (instance);
+    }
+  return instances;
+}
+
+void
+prepare_parameters (tree function, bool kept)
+{
+  if (!c_dialect_cxx ())
+    return;
+  for (tree type : parameter_types (TREE_TYPE (function)))
+    {
+      if (type == error_mark_node)
+        continue;
+      tree object = complete_type (non_reference (type));
+      if (std::optional<container> elements = as_container (object))
+        complete_type (elements->element);
+      if (kept && TREE_ADDRESSABLE (type) && COMPLETE_TYPE_P (type))
+        prepare_object (TYPE_MAIN_VARIANT (type));
+    }
+}
+
+std::optional<object_operations>
+operations_for (tree type)
+{
+  tree found = purpose_member (TYPE_MAIN_VARIANT (type), kept_tree ("objects"));
+  tree parts = found ? TREE_VALUE (found) : NULL_TREE;
+  if (!parts)
+    return {};
+  return object_operations{ TREE_VEC_ELT (parts, 0), TREE_VEC_ELT (parts, 1),
+                            TREE_VEC_ELT (parts, 2), TREE_VEC_ELT (parts, 3),
+                            TREE_VEC_ELT (parts, 4) };
+}
+
+bool
+is_plain (tree type)
+{
+  type = strip_array_types (type);
+  if (!c_dialect_cxx () || !CLASS_TYPE_P (type))
+    return true;
+  /* std::pair and std::tuple only have their own assignment.  */
+  return !TREE_ADDRESSABLE (type) || trivially_copyable_p (type);
+}
+
+bool
+has_destructor (tree type)
+{
+  type = strip_array_types (type);
+  return c_dialect_cxx () && CLASS_TYPE_P (type)
+         && TYPE_HAS_NONTRIVIAL_DESTRUCTOR (type);
+}
+
+bool
+is_std (tree type, const char *name)
+{
+  if (!c_dialect_cxx () || !CLASS_TYPE_P (type))
+    return false;
+  type = TYPE_MAIN_VARIANT (type);
+  return CLASSTYPE_TEMPLATE_INFO (type) && has_name (TYPE_NAME (type), name)
+         && decl_in_std_namespace_p (TYPE_NAME (type));
+}
+
+std::optional<container>
+as_container (tree type)
+{
+  if (!COMPLETE_TYPE_P (type))
+    return {};
+  type = TYPE_MAIN_VARIANT (type);
+  if (is_std (type, "array"))
+    return container{ container::array, template_argument (type, 0), 0,
+                      template_argument (type, 1), 0 };
+
+  /* These are libstdc++'s names.  */
+  if (is_std (type, "span"))
+    if (auto pointer = member_offset (type, "_M_ptr"))
+      {
+        tree count = template_argument (type, 1);
+        bool dynamic = integer_all_onesp (count);
+        return container{
+          container::span, template_argument (type, 0), *pointer,
+          dynamic ? NULL_TREE : count,
+          dynamic ? member_offset (type, "_M_extent_value").value_or (0) : 0
+        };
+      }
+
+  /* A debugging vector knows its iterators, and std::vector<bool> has bits.  */
+  if (is_std (type, "vector") && !member_offset (type, "_M_iterators")
+      && !member_offset (type, "_M_p"))
+    if (auto pointer = member_offset (type, "_M_start"))
+      return container{ container::vector, template_argument (type, 0),
+                        *pointer, NULL_TREE, 0 };
+  return {};
+}
+
+tree
+captured_variable (tree decl)
+{
+  return c_dialect_cxx () && is_normal_capture_proxy (decl)
+             ? DECL_CAPTURED_VARIABLE (decl)
+             : NULL_TREE;
+}
+
+}

@@ -1,0 +1,84 @@
+/* All that needs the C++ front end.  Each function is also safe to call in C.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_FRONTEND_CXX_H
+#define STARPU_GCC_PLUGIN_FRONTEND_CXX_H
+
+#include "gcc.h"
+
+namespace starpu_gcc::cxx
+{
+
+/* Whether the parser is inside a template, whose instances come later.  */
+bool in_template ();
+
+/* Whether TYPE is `auto' or depends on a template parameter.  */
+bool is_undecided (tree type);
+
+bool is_constexpr (tree function);
+bool is_overload_set (tree expression);
+
+/* The member of OVERLOADS that has the type of FUNCTION, or null.  */
+tree choose_overload (tree overloads, tree function);
+
+/* Have FUNCTION instantiated and emitted, as a call would.  */
+void require_definition (tree function);
+
+/* Note that the template IMPLEMENTATION is for the template that TASK names. */
+void note_template_implementation (tree implementation, tree task);
+
+/* The instances of such templates that go with the instance TASK.  */
+std::vector<tree> instantiate_implementations (tree task);
+
+/* Do for FUNCTION's parameters what only works while parsing: complete their
+   types, and if KEPT, find out how to move and destroy their objects.  */
+void prepare_parameters (tree function, bool kept);
+
+/* Code that works on objects of a class, through `void *' parameters.  */
+struct object_operations
+{
+  tree to;
+  tree from;
+  /* Initializes *TO from *FROM.  */
+  tree move;
+  tree object;
+  /* Destroys *OBJECT; null if there is nothing to do.  */
+  tree destroy;
+};
+
+/* What prepare_parameters found for TYPE, unless it cannot be moved.  */
+std::optional<object_operations> operations_for (tree type);
+
+/* Whether the bytes of a TYPE are all there is to it.  */
+bool is_plain (tree type);
+
+bool has_destructor (tree type);
+
+/* Whether TYPE is an instance of std::NAME.  */
+bool is_std (tree type, const char *name);
+
+/* A standard class that is a run of elements.  */
+struct container
+{
+  enum
+  {
+    array,
+    span,
+    vector
+  } kind;
+  tree element;
+  /* Where a span or vector has its first pointer, in bytes.  */
+  size_t pointer_offset;
+  /* The count, if the type fixes it; else where a span keeps it.  */
+  tree count;
+  size_t count_offset;
+};
+
+std::optional<container> as_container (tree type);
+
+/* The variable that DECL stands for in a lambda, or null.  */
+tree captured_variable (tree decl);
+
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* Finding and reading the files of hand-written kernels.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* These go before GCC's headers.  */
+#include <filesystem>
+#include <fstream>
+
+#include "frontend/kernel-files.h"
+
+#include "arguments.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+namespace fs = std::filesystem;
+
+constexpr int size_limit_mib = 256;
+
+std::vector<fs::path>
+search_path (location_t where)
+{
+  std::vector<fs::path> folders;
+  for (const char *source : { LOCATION_FILE (where), main_input_filename })
+    if (source)
+      folders.push_back (fs::path (source).parent_path ());
+  folders.emplace_back ();
+  folders.insert (folders.end (), settings.kernel_dirs.begin (),
+                  settings.kernel_dirs.end ());
+  return folders;
+}
+
+}
+
+std::optional<std::string>
+find_kernel_file (const std::string &name, location_t where)
+{
+  std::error_code ignored;
+  for (const fs::path &folder : search_path (where))
+    if (fs::is_regular_file (folder / name, ignored))
+      return folder / name;
+  return {};
+}
+
+std::optional<std::string>
+read_kernel_file (const std::string &name, location_t where)
+{
+  std::optional<std::string> path = find_kernel_file (name, where);
+  if (!path)
+    {
+      error_at (where,
+                "kernel file %qs not found beside the source or in the "
+                "current folder; name its folder with "
+                "%<-fplugin-arg-starpu-opencl-include-dir=DIR%>",
+                name.c_str ());
+      return {};
+    }
+
+  std::error_code ignored;
+  std::ifstream file (*path, std::ios::binary);
+  if (!file)
+    error_at (where, "cannot read kernel file %qs: %m", path->c_str ());
+  else if (fs::file_size (*path, ignored) >> 20 >= size_limit_mib)
+    error_at (where, "kernel file %qs is over the limit of %d MiB",
+              path->c_str (), size_limit_mib);
+  else if (std::string text (std::istreambuf_iterator<char> (file), {});
+           text.find_first_not_of (" \t\r\n\xef\xbb\xbf") != std::string::npos)
+    return text;
+  else
+    error_at (where, "kernel file %qs is empty", path->c_str ());
+  return {};
+}
+
+}

@@ -1,0 +1,29 @@
+/* The built-in functions that pragmas are rewritten into calls of.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_FRONTEND_MARKERS_H
+#define STARPU_GCC_PLUGIN_FRONTEND_MARKERS_H
+
+#include "gcc.h"
+
+namespace starpu_gcc
+{
+
+/* void (const char *action, ...): a pragma that is a statement.  */
+constexpr const char *statement_marker = "__starpu_gcc_pragma";
+
+/* int (const char *target, ...): the `task' pragma, with its priority.  */
+constexpr const char *task_marker = "__starpu_gcc_task";
+
+/* The action of the marker that follows each pragma's own.  It does nothing,
+   and shows by where it lands whether the pragma is an unbraced body.  */
+constexpr const char *end_action = "end";
+
+void register_markers (const char *plugin);
+
+/* Whether the file has called one so far.  */
+bool any_marker_used ();
+
+}
+
+#endif

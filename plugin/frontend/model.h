@@ -1,0 +1,85 @@
+/* What the annotations say about each task.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_FRONTEND_MODEL_H
+#define STARPU_GCC_PLUGIN_FRONTEND_MODEL_H
+
+#include "gcc.h"
+
+/* The model is made when parsing ends, and is lowered before the collector
+   runs again.  So it may point to trees that nothing else does.  */
+
+namespace starpu_gcc
+{
+
+struct parameter
+{
+  /* The wrapper's own parameter, which extents are in terms of.  */
+  tree decl = NULL_TREE;
+  /* As the user declared it.  */
+  tree type = NULL_TREE;
+  std::string name;
+  location_t location = UNKNOWN_LOCATION;
+
+  starpu_gcc_kind kind = STARPU_GCC_VALUE;
+  starpu_gcc_mode mode = STARPU_GCC_READ;
+  starpu_gcc_operator reduction = STARPU_GCC_ADD;
+  bool untracked = false;
+
+  /* For a reference to a span or a vector: that class.  The packed arguments
+     hold a copy of its bytes.  */
+  tree copied_class = NULL_TREE;
+  size_t pointer_offset = 0;
+
+  /* Of a buffer, without array bounds; or a constant's or object's type.  */
+  tree element = NULL_TREE;
+
+  /* The numbers whose product counts its elements, if it has an extent.  */
+  std::optional<std::vector<tree>> extent;
+
+  bool
+  is_buffer () const
+  {
+    return kind == STARPU_GCC_BUFFER || kind == STARPU_GCC_VECTOR;
+  }
+};
+
+/* A kernel that an implementation does nothing but launch.  */
+struct kernel_launch
+{
+  location_t location;
+  std::string file;
+  std::string source;
+  std::string kernel;
+  tree size;
+};
+
+struct implementation
+{
+  /* For the body, the task itself.  */
+  tree function;
+  starpu_gcc_target target;
+  std::optional<kernel_launch> launch;
+};
+
+struct task
+{
+  tree function;
+  std::string name;
+  std::vector<parameter> parameters;
+
+  /* All that are declared here, the body first.  Checking removes those whose
+     target StarPU lacks.  */
+  std::vector<implementation> implementations;
+
+  /* Whether this file emits it.  */
+  bool emitted = false;
+};
+
+/* The file's tasks.  Those that are too wrong to describe are reported and
+   left out.  */
+std::vector<task> model_tasks ();
+
+}
+
+#endif

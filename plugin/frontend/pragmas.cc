@@ -1,0 +1,428 @@
+/* The grammar of each pragma, and the code that stands for it.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "frontend/pragmas.h"
+
+#include "frontend/attributes.h"
+#include "frontend/kernel-files.h"
+#include "frontend/markers.h"
+#include "frontend/tokens.h"
+#include "messages.h"
+#include "targets.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+using operand_list = std::vector<token_list>;
+
+struct pragma_rule
+{
+  const char *name;
+  /* What follows the name, for messages.  */
+  const char *syntax;
+  bool is_statement;
+  token_list (*rewrite) (const pragma_rule &rule, const pragma_text &pragma);
+};
+
+token_list
+refuse (const pragma_rule &rule, const pragma_text &pragma, const char *problem)
+{
+  error_at (pragma.location, "%s in %<#pragma starpu %s%>; write %<%s%s%>",
+            problem, rule.name, rule.name, rule.syntax);
+  return {};
+}
+
+int
+nesting_change (const cpp_token &token)
+{
+  switch (token.type)
+    {
+    case CPP_OPEN_PAREN:
+    case CPP_OPEN_SQUARE:
+    case CPP_OPEN_BRACE:
+      return 1;
+    case CPP_CLOSE_PAREN:
+    case CPP_CLOSE_SQUARE:
+    case CPP_CLOSE_BRACE:
+      return -1;
+    default:
+      return 0;
+    }
+}
+
+/* The index of the first token of TOKENS outside brackets that MATCHES, given
+   its index; or their count.  */
+template <typename Predicate>
+size_t
+find_outside_brackets (const token_list &tokens, Predicate matches)
+{
+  int depth = 0;
+  for (size_t i = 0; i < tokens.size (); i++)
+    {
+      if (depth == 0 && matches (i))
+        return i;
+      depth += nesting_change (tokens[i]);
+    }
+  return tokens.size ();
+}
+
+token_list
+part (const token_list &tokens, size_t begin, size_t end)
+{
+  return { tokens.begin () + static_cast<ptrdiff_t> (begin),
+           tokens.begin () + static_cast<ptrdiff_t> (end) };
+}
+
+/* Whether TOKENS can go between parentheses and stay there.  */
+bool
+is_well_formed (const token_list &tokens)
+{
+  int depth = 0;
+  for (const cpp_token &token : tokens)
+    {
+      depth += nesting_change (token);
+      if (depth < 0 || (depth == 0 && token.type == CPP_SEMICOLON))
+        return false;
+    }
+  return depth == 0;
+}
+
+operand_list
+split_at_commas (token_list tokens)
+{
+  operand_list operands;
+  for (bool more = !tokens.empty (); more;)
+    {
+      size_t comma = find_outside_brackets (
+          tokens, [&] (size_t i) { return tokens[i].type == CPP_COMMA; });
+      operands.push_back (part (tokens, 0, comma));
+      more = comma < tokens.size ();
+      tokens = part (tokens, comma + more, tokens.size ());
+    }
+  return operands;
+}
+
+bool
+is_word (const cpp_token &token)
+{
+  return token.type == CPP_NAME || token.type == CPP_NUMBER
+         || token.type == CPP_STRING || token.type == CPP_CHAR;
+}
+
+/* Where a second expression starts in TOKENS, with only a space before it.
+   Parentheses may be a cast's or a call's, and count only if AT_PARENTHESES. */
+size_t
+find_second_expression (const token_list &tokens, bool at_parentheses)
+{
+  bool in_template = false;
+  return find_outside_brackets (tokens, [&] (size_t i) {
+    in_template |= tokens[i].type == CPP_LESS && c_dialect_cxx ();
+    if (i == 0 || in_template || is_name (tokens[i - 1], "sizeof"))
+      return false;
+    cpp_ttype before = tokens[i - 1].type;
+    bool ends = is_word (tokens[i - 1]) || before == CPP_CLOSE_SQUARE
+                || (at_parentheses && before == CPP_CLOSE_PAREN);
+    bool opens = tokens[i].type == CPP_OPEN_PAREN
+                 && (tokens[i].flags & PREV_WHITE)
+                 && tokens[i + 1].type != CPP_CLOSE_PAREN;
+    return ends && (is_word (tokens[i]) || (at_parentheses && opens));
+  });
+}
+
+/* Whether OPERANDS are a pointer and at most MOST - 1 more.  */
+bool
+check_operands (const pragma_rule &rule, const pragma_text &pragma,
+                const operand_list &operands, size_t most)
+{
+  const char *problem = nullptr;
+  if (operands.empty ())
+    problem = "missing operand";
+  if (operands.size () > most)
+    problem = "surplus operand";
+  for (const token_list &operand : operands)
+    if (operand.empty ())
+      problem = "missing operand";
+    else if (find_second_expression (operand, false) < operand.size ())
+      problem = "surplus operand";
+  if (problem)
+    refuse (rule, pragma, problem);
+  return !problem;
+}
+
+/* The statement for ACTION on OPERANDS: a pointer, and perhaps a count.  The
+   pointer's own type has to survive, as an array's would decay.  */
+token_list
+statement (const pragma_text &pragma, const std::string &action,
+           const operand_list &operands)
+{
+  replacement out (pragma.location);
+  out.code (statement_marker).code ("(").string (action);
+  if (!operands.empty () && c_dialect_cxx ())
+    out.code (", __builtin_addressof ( static_cast < __typeof__ ( (")
+        .tokens (operands[0])
+        .code (") ) const & > (")
+        .tokens (operands[0])
+        .code (") )");
+  else if (!operands.empty ())
+    out.code (", ( __typeof__ ( (")
+        .tokens (operands[0])
+        .code (") ) * ) 0 , (")
+        .tokens (operands[0])
+        .code (")");
+  if (operands.size () > 1)
+    out.code (", (").tokens (operands[1]).code (")");
+  return out.code (")").end_statement ().result ();
+}
+
+token_list
+rewrite_bare (const pragma_rule &rule, const pragma_text &pragma)
+{
+  if (!pragma.operands.empty ())
+    return refuse (rule, pragma, "surplus operand");
+  return statement (pragma, rule.name, {});
+}
+
+/* Whether TOKENS are `&' and a name, which may be qualified.  */
+bool
+is_address_of_variable (token_list tokens)
+{
+  while (tokens.size () > 2 && tokens.front ().type == CPP_OPEN_PAREN
+         && tokens.back ().type == CPP_CLOSE_PAREN)
+    tokens = part (tokens, 1, tokens.size () - 1);
+  return tokens[0].type == CPP_AND
+         && std::all_of (tokens.begin () + 1, tokens.end (), [] (auto &each) {
+              return each.type == CPP_NAME || each.type == CPP_SCOPE;
+            });
+}
+
+token_list
+rewrite_wait (const pragma_rule &rule, const pragma_text &pragma)
+{
+  operand_list operands = split_at_commas (pragma.operands);
+  if (!operands.empty () && !check_operands (rule, pragma, operands, 2))
+    return {};
+  bool variable = operands.size () == 1 && is_address_of_variable (operands[0]);
+  return statement (pragma, variable ? "wait variable" : "wait", operands);
+}
+
+token_list
+rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
+{
+  operand_list operands = split_at_commas (pragma.operands);
+  if (operands.size () == 1)
+    if (size_t count = find_second_expression (pragma.operands, true);
+        count < pragma.operands.size ())
+      operands = { part (pragma.operands, 0, count),
+                   part (pragma.operands, count, pragma.operands.size ()) };
+  if (!check_operands (rule, pragma, operands, 2))
+    return {};
+  if (operands.size () == 2 && operands[1].size () == 1
+      && (is_name (operands[1][0], "read")
+          || is_name (operands[1][0], "discard")))
+    return refuse (rule, pragma, "misplaced clause");
+  return statement (pragma, rule.name, operands);
+}
+
+/* For a pragma that takes a pointer, and perhaps CLAUSE.  */
+token_list
+rewrite_with_clause (const pragma_rule &rule, const pragma_text &pragma,
+                     const char *clause)
+{
+  operand_list operands = split_at_commas (pragma.operands);
+  if (!check_operands (rule, pragma, operands, clause ? 2 : 1))
+    return {};
+  std::string action = rule.name;
+  if (operands.size () == 2)
+    {
+      if (operands[1].size () != 1 || !is_name (operands[1][0], clause))
+        return refuse (rule, pragma, "surplus operand or unknown clause");
+      action = action + " " + clause;
+    }
+  return statement (pragma, action, { operands[0] });
+}
+
+/* `switch (marker ()) default:' ties it to the statement that follows.  */
+token_list
+rewrite_task (const pragma_rule &rule, const pragma_text &pragma)
+{
+  std::map<std::string, token_list> clauses;
+  for (token_list rest = pragma.operands; !rest.empty ();)
+    {
+      const char *name = spelling (rest[0]);
+      if (!is_name (rest[0], "priority") && !is_name (rest[0], "target"))
+        {
+          report_unknown (pragma.location, "clause", name,
+                          { "priority", "target" });
+          return {};
+        }
+      size_t end
+          = find_outside_brackets (rest, [] (size_t i) { return i > 1; });
+      if (end < 4 || rest[1].type != CPP_OPEN_PAREN)
+        return refuse (rule, pragma, "missing operand");
+      if (!clauses.emplace (name, part (rest, 2, end - 1)).second)
+        return refuse (rule, pragma, "repeated clause");
+      end += end < rest.size () && rest[end].type == CPP_COMMA;
+      rest = part (rest, end, rest.size ());
+    }
+  if (clauses.empty ())
+    return refuse (rule, pragma, "missing clause");
+
+  std::optional<std::string> target = "";
+  if (clauses.count ("target"))
+    {
+      target = string_literal (clauses["target"]);
+      if (!target)
+        return refuse (rule, pragma, "the target is not a string literal");
+      if (!find_target (target->c_str ()))
+        {
+          report_unknown (pragma.location, "target", target->c_str (),
+                          target_names ());
+          return {};
+        }
+    }
+
+  replacement out (pragma.location);
+  out.code ("switch (").code (task_marker).code ("(").string (*target);
+  if (clauses.count ("priority"))
+    out.code (", (").tokens (clauses["priority"]).code (")");
+  return out.code (") ) default :").result ();
+}
+
+/* At file scope only a declaration can stand, so an attribute of an unused
+   typedef carries the operands.  */
+token_list
+rewrite_opencl (const pragma_rule &rule, const pragma_text &pragma)
+{
+  token_list rest = pragma.operands;
+  auto take = [&] (size_t count) {
+    token_list taken = part (rest, 0, count);
+    count += count < rest.size () && rest[count].type == CPP_COMMA;
+    rest = part (rest, count, rest.size ());
+    return taken;
+  };
+  token_list implementation
+      = take (find_outside_brackets (rest, [&] (size_t i) {
+          return rest[i].type != CPP_NAME && rest[i].type != CPP_SCOPE;
+        }));
+  /* Adjacent literals join, but the last one is the kernel's name.  */
+  size_t strings = find_outside_brackets (
+      rest, [&] (size_t i) { return rest[i].type != CPP_STRING; });
+  bool comma = strings < rest.size () && rest[strings].type == CPP_COMMA
+               && strings + 1 < rest.size ()
+               && rest[strings + 1].type == CPP_STRING;
+  token_list file = take (comma || strings == 0 ? strings : strings - 1);
+  token_list kernel = take (!rest.empty () && rest[0].type == CPP_STRING);
+  if (implementation.empty () || file.empty () || kernel.empty ()
+      || rest.empty ())
+    return refuse (rule, pragma, "missing operand");
+  if (find_second_expression (implementation, false) < implementation.size ())
+    return refuse (rule, pragma, "the file is not a string literal");
+  if (!check_operands (rule, pragma, split_at_commas (rest), 1))
+    return {};
+
+  if (std::optional<std::string> name = string_literal (file))
+    if (auto path = find_kernel_file (*name, pragma.location))
+      add_dependency (*path);
+
+  static int count;
+  std::string name = "__starpu_gcc_opencl_"
+                     + std::to_string (LOCATION_LINE (pragma.location)) + "_"
+                     + std::to_string (count++);
+  replacement out (pragma.location);
+  out.code ("typedef int").code (name.c_str ());
+  out.code ("__attribute__ ( ( __unused__ ,").code (opencl_attribute);
+  out.code ("(").tokens (file).code (",").tokens (kernel);
+  out.code (", (").tokens (rest).code (") ,").tokens (implementation);
+  return out.code (") ) ) ;").result ();
+}
+
+token_list
+ignore (const pragma_rule &rule, const pragma_text &pragma)
+{
+  warn (warning_kind::ignored_pragma, pragma.location,
+        "%<#pragma starpu %s%> is ignored", rule.name);
+  return {};
+}
+
+const pragma_rule rules[] = {
+  { "initialize", "", true, rewrite_bare },
+  { "shutdown", "", true, rewrite_bare },
+  { "wait", " [PTR[, COUNT]]", true, rewrite_wait },
+  { "register", " PTR[, COUNT]", true, rewrite_register },
+  { "unregister", " PTR[, discard]", true,
+    [] (const pragma_rule &rule, const pragma_text &pragma) {
+      return rewrite_with_clause (rule, pragma, "discard");
+    } },
+  { "acquire", " PTR[, read]", true,
+    [] (const pragma_rule &rule, const pragma_text &pragma) {
+      return rewrite_with_clause (rule, pragma, "read");
+    } },
+  { "release", " PTR", true,
+    [] (const pragma_rule &rule, const pragma_text &pragma) {
+      return rewrite_with_clause (rule, pragma, nullptr);
+    } },
+  { "task", " priority(EXPR) target(\"TARGET\")", true, rewrite_task },
+  { "opencl", " IMPL \"FILE\" \"KERNEL\" N", false, rewrite_opencl },
+  { "hello", "", false, ignore },
+  { "debug_tree", "", false, ignore },
+  { "add_target", "", false, ignore },
+};
+
+std::vector<const char *>
+rule_names (bool with_ignored)
+{
+  std::vector<const char *> names;
+  for (const pragma_rule &rule : rules)
+    if (with_ignored || rule.rewrite != ignore)
+      names.push_back (rule.name);
+  return names;
+}
+
+/* Only the C parser reads tokens as it needs them, and so can tell.  */
+bool
+is_surely_outside_function ()
+{
+  return !c_dialect_cxx () && !flag_preprocess_only && !current_function_decl;
+}
+
+token_list
+rewrite (const pragma_text &pragma)
+{
+  for (const pragma_rule &rule : rules)
+    {
+      if (strcmp (rule.name, pragma.name) != 0)
+        continue;
+      if (rule.is_statement && is_surely_outside_function ())
+        {
+          error_at (pragma.location,
+                    "%<#pragma starpu %s%> is a statement, and must be inside "
+                    "a function",
+                    rule.name);
+          return {};
+        }
+      if (rule.rewrite != ignore && !is_well_formed (pragma.operands))
+        return refuse (rule, pragma, "unbalanced bracket or stray semicolon");
+      return rule.rewrite (rule, pragma);
+    }
+
+  if (*pragma.name)
+    report_unknown (pragma.location, "starpu pragma", pragma.name,
+                    rule_names (false));
+  else
+    error_at (pragma.location,
+              "missing name after %<#pragma starpu%>, such as %<wait%>");
+  return {};
+}
+
+}
+
+void
+register_pragmas (const char *plugin)
+{
+  intercept_pragmas (plugin, rule_names (true), rewrite);
+}
+
+}

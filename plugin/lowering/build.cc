@@ -1,0 +1,248 @@
+/* Building functions and variables in GENERIC.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "lowering/build.h"
+
+// clang-format off
+#include "function.h"
+#include "cgraph.h"
+#include "stor-layout.h"
+// clang-format on
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+tree
+declare_local_symbol (tree_code code, const std::string &symbol, tree type,
+                      location_t where)
+{
+  tree name = get_identifier (symbol.c_str ());
+  tree decl = build_decl (where, code, name, type);
+  SET_DECL_ASSEMBLER_NAME (decl, name);
+  TREE_STATIC (decl) = TREE_USED (decl) = TREE_ADDRESSABLE (decl) = 1;
+  DECL_ARTIFICIAL (decl) = DECL_IGNORED_P (decl) = 1;
+  return decl;
+}
+
+std::vector<tree>
+pointer_parameters (const std::vector<const char *> &names, location_t where)
+{
+  std::vector<tree> parameters;
+  for (const char *name : names)
+    {
+      tree parm
+          = build_decl (where, PARM_DECL, get_identifier (name), ptr_type_node);
+      DECL_ARG_TYPE (parm) = ptr_type_node;
+      TREE_USED (parm) = DECL_ARTIFICIAL (parm) = 1;
+      parameters.push_back (parm);
+    }
+  return parameters;
+}
+
+tree
+function_type_for (const std::vector<tree> &parameters)
+{
+  std::vector<tree> types (parameters.size ());
+  std::transform (parameters.begin (), parameters.end (), types.begin (),
+                  [] (tree parm) { return TREE_TYPE (parm); });
+  return build_function_type_array (
+      void_type_node, static_cast<int> (types.size ()), types.data ());
+}
+
+}
+
+tree
+string_constant (const std::string &text)
+{
+  return build_string_literal (text.size () + 1, text.c_str ());
+}
+
+tree
+int_constant (HOST_WIDE_INT value)
+{
+  return build_int_cst (long_long_integer_type_node, value);
+}
+
+tree
+address_of (tree object)
+{
+  if (tree base = get_base_address (object); base && DECL_P (base))
+    TREE_ADDRESSABLE (base) = 1;
+  return build_fold_addr_expr (object);
+}
+
+tree
+assign (tree place, tree value)
+{
+  if (!AGGREGATE_TYPE_P (TREE_TYPE (place)))
+    value = fold_convert (TREE_TYPE (place), value);
+  return build2 (MODIFY_EXPR, void_type_node, place, value);
+}
+
+tree
+in_sequence (const std::vector<tree> &statements)
+{
+  tree list = alloc_stmt_list ();
+  for (tree each : statements)
+    append_to_statement_list_force (each, &list);
+  return list;
+}
+
+tree
+with_cleanup (tree body, tree cleanup)
+{
+  tree result = build2 (TRY_FINALLY_EXPR, void_type_node, body, cleanup);
+  TREE_SIDE_EFFECTS (result) = 1;
+  return result;
+}
+
+tree
+local_variable (tree function, tree type, const char *name)
+{
+  tree variable = build_decl (DECL_SOURCE_LOCATION (function), VAR_DECL,
+                              get_identifier (name), type);
+  DECL_CONTEXT (variable) = function;
+  TREE_USED (variable) = DECL_READ_P (variable) = 1;
+  DECL_ARTIFICIAL (variable) = DECL_IGNORED_P (variable) = 1;
+  return variable;
+}
+
+std::string
+symbol_for (tree function, const std::string &suffix)
+{
+  const char *name = IDENTIFIER_POINTER (DECL_ASSEMBLER_NAME (function));
+  /* A star marks a name given with `asm'.  */
+  return (name + (name[0] == '*')) + ("." + suffix);
+}
+
+tree
+declare_variable (const std::string &symbol, tree type)
+{
+  return declare_local_symbol (VAR_DECL, symbol, type, BUILTINS_LOCATION);
+}
+
+void
+define_variable (tree variable, tree initial)
+{
+  DECL_INITIAL (variable) = initial;
+  varpool_node::finalize_decl (variable);
+}
+
+tree
+static_variable (const std::string &symbol, tree initial)
+{
+  tree variable = declare_variable (symbol, TREE_TYPE (initial));
+  define_variable (variable, initial);
+  return variable;
+}
+
+tree
+array_of (tree element, const std::vector<tree> &values)
+{
+  vec<constructor_elt, va_gc> *elements = nullptr;
+  for (size_t i = 0; i < values.size (); i++)
+    CONSTRUCTOR_APPEND_ELT (elements, size_int (i),
+                            fold_convert (element, values[i]));
+  tree type
+      = build_array_type_nelts (element, std::max<size_t> (values.size (), 1));
+  tree result = build_constructor (type, elements);
+  TREE_STATIC (result) = TREE_CONSTANT (result);
+  return result;
+}
+
+function_builder::function_builder (
+    const std::string &symbol, location_t where,
+    const std::vector<const char *> &pointer_names)
+    : function_builder (symbol, where,
+                        pointer_parameters (pointer_names, where))
+{
+}
+
+function_builder::function_builder (const std::string &symbol, location_t where,
+                                    const std::vector<tree> &parameters)
+    : function_builder (declare_local_symbol (FUNCTION_DECL, symbol,
+                                              function_type_for (parameters),
+                                              where),
+                        parameters)
+{
+  /* A body that is inlined here would lose its debugging information.  */
+  DECL_IGNORED_P (m_function) = 0;
+  DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (m_function) = 1;
+}
+
+function_builder::function_builder (tree function,
+                                    const std::vector<tree> &parameters)
+    : m_function (function), m_parameters (parameters)
+{
+}
+
+tree
+function_builder::local (tree type, const char *name)
+{
+  tree variable = local_variable (m_function, type, name);
+  DECL_CHAIN (variable) = m_locals;
+  return m_locals = variable;
+}
+
+tree
+function_builder::evaluate (tree value, const char *name)
+{
+  tree variable = local (TYPE_MAIN_VARIANT (TREE_TYPE (value)), name);
+  add (assign (variable, value));
+  return variable;
+}
+
+void
+function_builder::add (tree statement)
+{
+  protected_set_expr_location (statement, DECL_SOURCE_LOCATION (m_function));
+  m_statements.push_back (statement);
+}
+
+tree
+function_builder::finish ()
+{
+  location_t where = DECL_SOURCE_LOCATION (m_function);
+  tree *link = &DECL_ARGUMENTS (m_function);
+  for (tree parm : m_parameters)
+    {
+      DECL_CONTEXT (parm) = m_function;
+      *link = parm;
+      link = &DECL_CHAIN (parm);
+    }
+  *link = NULL_TREE;
+
+  tree result = build_decl (where, RESULT_DECL, NULL_TREE, void_type_node);
+  DECL_CONTEXT (result) = m_function;
+  DECL_ARTIFICIAL (result) = DECL_IGNORED_P (result) = 1;
+  DECL_RESULT (m_function) = result;
+
+  tree block = make_node (BLOCK);
+  BLOCK_SUPERCONTEXT (block) = m_function;
+  BLOCK_VARS (block) = m_locals;
+  TREE_USED (block) = 1;
+  DECL_INITIAL (m_function) = block;
+  tree body = build3 (BIND_EXPR, void_type_node, m_locals,
+                      in_sequence (m_statements), block);
+  TREE_SIDE_EFFECTS (body) = 1;
+  DECL_SAVED_TREE (m_function) = body;
+
+  push_struct_function (m_function);
+  cfun->function_start_locus = cfun->function_end_locus = where;
+  pop_cfun ();
+
+  /* A task whose body has moved out is known to the compiler already.  */
+  cgraph_node *node = cgraph_node::get (m_function);
+  if (!node || !node->definition)
+    {
+      DECL_EXTERNAL (m_function) = 0;
+      TREE_STATIC (m_function) = 1;
+      cgraph_node::finalize_function (m_function, true);
+    }
+  return m_function;
+}
+
+}

@@ -1,0 +1,83 @@
+/* Building functions and variables in GENERIC.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_LOWERING_BUILD_H
+#define STARPU_GCC_PLUGIN_LOWERING_BUILD_H
+
+#include "gcc.h"
+
+namespace starpu_gcc
+{
+
+tree string_constant (const std::string &text);
+tree int_constant (HOST_WIDE_INT value);
+tree address_of (tree object);
+tree assign (tree place, tree value);
+tree in_sequence (const std::vector<tree> &statements);
+
+/* Run BODY, then CLEANUP however BODY is left.  */
+tree with_cleanup (tree body, tree cleanup);
+
+/* An automatic variable of FUNCTION, which a BIND_EXPR has yet to declare.  */
+tree local_variable (tree function, tree type, const char *name);
+
+/* A name for a symbol that belongs with FUNCTION.  */
+std::string symbol_for (tree function, const std::string &suffix);
+
+/* Define a variable of this file called SYMBOL, with the value INITIAL.  */
+tree static_variable (const std::string &symbol, tree initial);
+
+/* The same in two steps, for variables that point to each other.  */
+tree declare_variable (const std::string &symbol, tree type);
+void define_variable (tree variable, tree initial);
+
+/* A constant array of VALUES, converted to ELEMENT.  */
+tree array_of (tree element, const std::vector<tree> &values);
+
+/* Makes the body of a function that returns nothing.  */
+class function_builder
+{
+public:
+  /* For a new function of this file, whose parameters are POINTER_NAMES.  */
+  function_builder (const std::string &symbol, location_t where,
+                    const std::vector<const char *> &pointer_names);
+
+  /* For one whose parameters have been made already.  */
+  function_builder (const std::string &symbol, location_t where,
+                    const std::vector<tree> &parameters);
+
+  /* For FUNCTION, which the user declared.  */
+  function_builder (tree function, const std::vector<tree> &parameters);
+
+  tree
+  function () const
+  {
+    return m_function;
+  }
+
+  tree
+  parameter (size_t index) const
+  {
+    return m_parameters[index];
+  }
+
+  tree local (tree type, const char *name);
+
+  /* A new local, set here to VALUE.  */
+  tree evaluate (tree value, const char *name);
+
+  void add (tree statement);
+
+  /* Hand the function to the compiler.  */
+  tree finish ();
+
+private:
+  tree m_function;
+  std::vector<tree> m_parameters;
+  tree m_locals = NULL_TREE;
+  std::vector<tree> m_statements;
+};
+
+}
+
+#endif

@@ -1,0 +1,187 @@
+/* Telling the runtime where each task is called from.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "lowering/call-sites.h"
+
+#include "checks/verbose.h"
+#include "lowering/runtime.h"
+#include "trees.h"
+
+// clang-format off
+#include "context.h"
+#include "function.h"
+#include "basic-block.h"
+#include "tree-ssa-alias.h"
+#include "gimple-expr.h"
+#include "gimple.h"
+#include "gimple-iterator.h"
+#include "gimple-walk.h"
+#include "tree-pass.h"
+// clang-format on
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+bool enabled;
+
+/* The shapes of the tasks' parameter lists.  Trees would need to be kept from
+   the collector.  */
+std::set<std::string> task_shapes;
+
+std::string
+shape_of (tree function_type)
+{
+  std::string shape;
+  for (tree type : parameter_types (function_type))
+    shape += get_tree_code_name (TREE_CODE (type));
+  return shape;
+}
+
+void
+insert_call (gimple_stmt_iterator *before, tree function,
+             const std::vector<tree> &arguments)
+{
+  auto_vec<tree> list;
+  for (tree each : arguments)
+    list.safe_push (each);
+  gcall *added = gimple_build_call_vec (function, list);
+  gimple_set_location (added, gimple_location (gsi_stmt (*before)));
+  gsi_insert_before (before, added, GSI_SAME_STMT);
+}
+
+/* Marks the calls of one function, in their order.  */
+class call_marker
+{
+public:
+  explicit call_marker (tree function) : m_in_task (is_in_task_body (function))
+  {
+  }
+
+  void
+  visit (gimple_stmt_iterator *position, gcall *visited)
+  {
+    tree callee = gimple_call_fndecl (visited);
+    if (has_name (callee, "starpu_gcc_call_options"))
+      hold_options (position, visited);
+    else if (has_name (callee, "starpu_shutdown") && DECL_EXTERNAL (callee))
+      redirect_shutdown (position);
+    else if (callee ? is_task (callee) : is_indirect_task_call (visited))
+      mark (position, callee);
+  }
+
+private:
+  bool
+  is_indirect_task_call (gcall *visited) const
+  {
+    if (gimple_call_internal_p (visited))
+      return false;
+    tree type = gimple_call_fntype (visited);
+    return VOID_TYPE_P (TREE_TYPE (type))
+           && (!m_options.empty () || may_be_task_type (type));
+  }
+
+  /* The arguments of the call may change the variable that is its priority.  */
+  void
+  hold_options (gimple_stmt_iterator *position, gcall *options)
+  {
+    tree priority = create_tmp_var (integer_type_node, "priority");
+    m_options = { priority, gimple_call_arg (options, 1) };
+    gsi_replace (position,
+                 gimple_build_assign (priority, gimple_call_arg (options, 0)),
+                 false);
+  }
+
+  static void
+  redirect_shutdown (gimple_stmt_iterator *position)
+  {
+    location_t where = gimple_location (gsi_stmt (*position));
+    insert_call (position, RUNTIME_FUNCTION (starpu_gcc_stop_starpu),
+                 { file_constant (where), line_constant (where) });
+    gsi_replace (position, gimple_build_nop (), false);
+  }
+
+  void
+  mark (gimple_stmt_iterator *position, tree callee)
+  {
+    location_t where = gimple_location (gsi_stmt (*position));
+    if (callee)
+      describe_call (where, callee);
+    insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_site),
+                 { file_constant (where), line_constant (where),
+                   build_int_cst (integer_type_node, m_in_task && callee) });
+    if (!m_options.empty ())
+      insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_options),
+                   std::exchange (m_options, {}));
+  }
+
+  bool m_in_task;
+  /* The arguments of a `task' pragma that awaits its call.  */
+  std::vector<tree> m_options;
+};
+
+const pass_data call_site_pass_data
+    = { GIMPLE_PASS, "starpu", OPTGROUP_NONE, TV_NONE, PROP_gimple_any, 0, 0,
+        0,           0 };
+
+class call_site_pass : public gimple_opt_pass
+{
+public:
+  call_site_pass () : gimple_opt_pass (call_site_pass_data, g) {}
+
+  bool
+  gate (function *) override
+  {
+    return enabled;
+  }
+
+  unsigned
+  execute (function *current) override
+  {
+    call_marker marker (current->decl);
+    walk_stmt_info info = {};
+    info.info = &marker;
+    gimple_seq body = gimple_body (current->decl);
+    walk_gimple_seq_mod (
+        &body,
+        [] (gimple_stmt_iterator *position, bool *, walk_stmt_info *walked) {
+          if (auto *visited = dyn_cast<gcall *> (gsi_stmt (*position)))
+            static_cast<call_marker *> (walked->info)
+                ->visit (position, visited);
+          return static_cast<tree> (NULL_TREE);
+        },
+        nullptr, &info);
+    gimple_set_body (current->decl, body);
+    return 0;
+  }
+};
+
+}
+
+void
+register_call_site_pass (const char *plugin)
+{
+  /* OpenMP regions are still part of their functions there.  */
+  register_pass_info position
+      = { new call_site_pass, "omplower", 1, PASS_POS_INSERT_BEFORE };
+  register_callback (plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &position);
+}
+
+void
+mark_call_sites (const std::vector<task> &tasks)
+{
+  enabled = true;
+  for (const task &each : tasks)
+    task_shapes.insert (shape_of (TREE_TYPE (each.function)));
+}
+
+bool
+may_be_task_type (tree type)
+{
+  return TREE_CODE (type) == FUNCTION_TYPE && VOID_TYPE_P (TREE_TYPE (type))
+         && task_shapes.count (shape_of (type));
+}
+
+}

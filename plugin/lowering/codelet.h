@@ -1,0 +1,21 @@
+/* A task's struct starpu_codelet.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_LOWERING_CODELET_H
+#define STARPU_GCC_PLUGIN_LOWERING_CODELET_H
+
+#include "frontend/model.h"
+
+namespace starpu_gcc
+{
+
+/* Define the codelet of OWNER, which all its files share.  THUNKS go with its
+   implementations.  */
+tree define_codelet (const task &owner, const std::vector<tree> &thunks);
+
+/* Its size in our StarPU, which that library's build options change.  */
+size_t codelet_size ();
+
+}
+
+#endif

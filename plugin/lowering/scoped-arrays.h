@@ -1,0 +1,28 @@
+/* Local arrays that are `registered' or `heap_allocated'.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_LOWERING_SCOPED_ARRAYS_H
+#define STARPU_GCC_PLUGIN_LOWERING_SCOPED_ARRAYS_H
+
+#include "gcc.h"
+
+namespace starpu_gcc
+{
+
+/* Check and lower those of FUNCTION, whose statements are as written.  */
+void lower_scoped_arrays (tree function);
+
+bool is_scoped_array (tree variable);
+
+/* Given the statement that declares a variable and the rest of its scope,
+   gives what replaces both.  */
+using scope_rewriter
+    = std::function<tree (tree variable, tree declaration, tree rest)>;
+
+/* Apply REWRITE to each variable under BODY that is WANTED.  */
+void rewrite_scopes (tree &body, const std::function<bool (tree)> &wanted,
+                     const scope_rewriter &rewrite);
+
+}
+
+#endif

@@ -1,0 +1,293 @@
+/* Turning the markers of pragmas into calls of the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "lowering/statements.h"
+
+#include "frontend/markers.h"
+#include "lowering/runtime.h"
+#include "lowering/storage.h"
+#include "messages.h"
+#include "targets.h"
+#include "trees.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* A call of the statement marker, taken apart.  */
+struct pragma_call
+{
+  location_t location;
+  std::string name;
+  std::string clause;
+  /* The first operand's type, which has not decayed, and what it names.  */
+  tree type = NULL_TREE;
+  element_run operand{};
+  tree count = NULL_TREE;
+};
+
+tree
+nothing (const pragma_call &pragma)
+{
+  return build_empty_stmt (pragma.location);
+}
+
+tree
+refuse (const pragma_call &pragma, const char *problem)
+{
+  error_at (pragma.location, "%<#pragma starpu %s%> %s", pragma.name.c_str (),
+            problem);
+  return nothing (pragma);
+}
+
+/* Fill in PRAGMA's operands from MARKER, and tell whether they make sense.  */
+bool
+read_operands (pragma_call &pragma, tree marker)
+{
+  /* C++ passes the operand's address; C, a null pointer to its type first.  */
+  int next = c_dialect_cxx () ? 1 : 2;
+  if (call_expr_nargs (marker) <= next)
+    return true;
+  pragma.type = TREE_TYPE (TREE_TYPE (CALL_EXPR_ARG (marker, 1)));
+  tree value = save_expr (CALL_EXPR_ARG (marker, next++));
+
+  if (auto elements = elements_at (value, pragma.type))
+    pragma.operand = *elements;
+  else if (TREE_CODE (pragma.type) == POINTER_TYPE
+           && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (pragma.type)))
+    {
+      if (c_dialect_cxx ())
+        value = save_expr (build1 (INDIRECT_REF, pragma.type, value));
+      pragma.operand = storage_at (value, TREE_TYPE (pragma.type));
+      if (pragma.clause != "variable")
+        pragma.operand
+            = { value, NULL_TREE, size_of (TREE_TYPE (pragma.type)) };
+    }
+  else
+    {
+      error_at (pragma.location,
+                "%<#pragma starpu %s%> needs a pointer or an array, not %qT",
+                pragma.name.c_str (), TYPE_MAIN_VARIANT (pragma.type));
+      return false;
+    }
+
+  if (call_expr_nargs (marker) <= next)
+    return true;
+  pragma.count = CALL_EXPR_ARG (marker, next);
+  tree constant = c_fully_fold (pragma.count, false, nullptr);
+  if (!INTEGRAL_TYPE_P (TREE_TYPE (pragma.count)))
+    refuse (pragma, "needs an integer as its count");
+  else if (TREE_CODE (constant) == INTEGER_CST
+           && !TYPE_UNSIGNED (TREE_TYPE (constant))
+           && tree_int_cst_sgn (constant) < 0)
+    refuse (pragma, "has a negative count");
+  else
+    {
+      if (TREE_CODE (constant) == INTEGER_CST)
+        pragma.count = constant;
+      return true;
+    }
+  return false;
+}
+
+tree
+refuse_unsized (const pragma_call &pragma)
+{
+  error_at (pragma.location,
+            "%<#pragma starpu %s%> cannot count the elements of %qT, which "
+            "have no size; cast it to the type of its elements",
+            pragma.name.c_str (), TYPE_MAIN_VARIANT (pragma.type));
+  return nothing (pragma);
+}
+
+tree
+lower_register (const pragma_call &pragma)
+{
+  const element_run &run = pragma.operand;
+  if (!run.element_size)
+    return refuse_unsized (pragma);
+  if (!pragma.count && !run.count)
+    return refuse (pragma, "needs a count, as its operand is not an array of "
+                           "known size; write 'register PTR, COUNT'");
+  if (!pragma.count || !run.count)
+    return call_with_site (
+        pragma.location, RUNTIME_FUNCTION (starpu_gcc_register),
+        { run.pointer, pragma.count ? pragma.count : run.count,
+          run.element_size });
+
+  if (TREE_CODE (pragma.count) == INTEGER_CST
+      && TREE_CODE (run.count) == INTEGER_CST
+      && !tree_int_cst_equal (pragma.count, run.count))
+    error_at (pragma.location,
+              "%<#pragma starpu register%> has a count of %E for an array of "
+              "%E elements; leave the count out, or pass %<&ARRAY[0]%> to "
+              "register a part",
+              pragma.count, run.count);
+  return call_with_site (
+      pragma.location, RUNTIME_FUNCTION (starpu_gcc_register_array),
+      { run.pointer, pragma.count, run.element_size, run.count });
+}
+
+tree
+lower_wait (const pragma_call &pragma, tree function)
+{
+  const element_run &run = pragma.operand;
+  tree count = pragma.count ? pragma.count : run.count;
+  if (pragma.count && !run.element_size)
+    return refuse_unsized (pragma);
+  if (is_in_task_body (function))
+    return call_with_site (pragma.location,
+                           RUNTIME_FUNCTION (starpu_gcc_wait_in_task), {});
+  if (!pragma.type)
+    return call_with_site (pragma.location, RUNTIME_FUNCTION (starpu_gcc_wait),
+                           {});
+  if (!count || !run.element_size)
+    return call_with_site (pragma.location,
+                           RUNTIME_FUNCTION (starpu_gcc_wait_pointer),
+                           { run.pointer });
+  return call_with_site (pragma.location,
+                         RUNTIME_FUNCTION (starpu_gcc_wait_elements),
+                         { run.pointer, count, run.element_size });
+}
+
+/* The code for MARKER, a call of the statement marker in FUNCTION.  */
+tree
+lower_statement (tree marker, tree function)
+{
+  const char *spelled = string_value (CALL_EXPR_ARG (marker, 0));
+  std::string action = spelled ? spelled : "";
+  size_t space = std::min (action.find (' '), action.size ());
+  pragma_call pragma{ EXPR_LOCATION (marker), action.substr (0, space),
+                      action.substr (std::min (space + 1, action.size ())) };
+  if (!read_operands (pragma, marker))
+    return nothing (pragma);
+
+  location_t where = pragma.location;
+  tree pointer = pragma.operand.pointer;
+  tree clause = int_constant (!pragma.clause.empty ());
+  if (pragma.name == "initialize")
+    return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_initialize), {});
+  if (pragma.name == "shutdown")
+    return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_shutdown), {});
+  if (pragma.name == "wait")
+    return lower_wait (pragma, function);
+  if (!pointer)
+    return nothing (pragma);
+  if (pragma.name == "register")
+    return lower_register (pragma);
+  if (pragma.name == "unregister")
+    return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_unregister),
+                           { pointer, clause });
+  if (pragma.name == "acquire")
+    return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_acquire),
+                           { pointer, clause });
+  return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_release),
+                         { pointer });
+}
+
+/* The statements of BODY, without those that only help debugging.  */
+std::vector<tree>
+statements_of (tree body)
+{
+  while (body && TREE_CODE (body) == BIND_EXPR)
+    body = BIND_EXPR_BODY (body);
+  if (!body)
+    return {};
+  if (TREE_CODE (body) != STATEMENT_LIST)
+    return { bare_statement (body) };
+  std::vector<tree> statements;
+  for (tree_stmt_iterator i = tsi_start (body); !tsi_end_p (i); tsi_next (&i))
+    if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
+      statements.push_back (bare_statement (tsi_stmt (i)));
+  return statements;
+}
+
+/* Check that the `task' pragma, which is the condition of the switch STATEMENT,
+   is before a task call.  */
+void
+check_task_pragma (tree statement, location_t where)
+{
+  std::vector<tree> body = statements_of (SWITCH_STMT_BODY (statement));
+  /* The label comes first.  */
+  tree called = body.size () == 2 ? body[1] : NULL_TREE;
+  if (called == error_mark_node || (body.size () < 2 && seen_error ()))
+    return;
+  if (!called || TREE_CODE (called) != CALL_EXPR
+      || !VOID_TYPE_P (TREE_TYPE (called)))
+    error_at (where, "%<#pragma starpu task%> must be followed by a statement "
+                     "that calls a task");
+  else if (tree callee = get_callee_fndecl (called);
+           callee && !is_task (callee))
+    error_at (where,
+              "%<#pragma starpu task%> must be followed by a statement that "
+              "calls a task, and this one calls something else");
+}
+
+/* The call-site pass moves the resulting call next to the task's.  */
+tree
+lower_task_pragma (tree marker)
+{
+  location_t where = EXPR_LOCATION (marker);
+  const char *name = string_value (CALL_EXPR_ARG (marker, 0));
+  tree priority = call_expr_nargs (marker) > 1 ? CALL_EXPR_ARG (marker, 1)
+                                               : integer_zero_node;
+  if (!INTEGRAL_TYPE_P (TREE_TYPE (priority)))
+    {
+      error_at (where, "the priority of %<#pragma starpu task%> must be an "
+                       "integer");
+      return integer_zero_node;
+    }
+  tree target = int_constant (
+      find_target (name ? name : "").value_or (STARPU_GCC_ANY_TARGET));
+  return build2 (COMPOUND_EXPR, integer_type_node,
+                 call (where, RUNTIME_FUNCTION (starpu_gcc_call_options),
+                       { priority, target }),
+                 integer_zero_node);
+}
+
+bool
+is_end_marker (tree marker)
+{
+  const char *action = string_value (CALL_EXPR_ARG (marker, 0));
+  return action && strcmp (action, end_action) == 0;
+}
+
+}
+
+void
+lower_pragmas (tree function)
+{
+  /* In braces a pragma has a statement after it: its end marker, at least.  */
+  std::unordered_set<tree> braced;
+  walk (DECL_SAVED_TREE (function), [&] (tree &t) {
+    if (TREE_CODE (t) == STATEMENT_LIST)
+      {
+        std::vector<tree> statements = statements_of (t);
+        for (size_t i = 0; i + 1 < statements.size (); i++)
+          if (is_call_of (statements[i], statement_marker))
+            braced.insert (statements[i]);
+      }
+    else if (TREE_CODE (t) == SWITCH_STMT)
+      {
+        tree condition = bare_statement (SWITCH_STMT_COND (t));
+        if (is_call_of (condition, task_marker))
+          check_task_pragma (t, EXPR_LOCATION (condition));
+      }
+    else if (is_call_of (t, task_marker))
+      t = lower_task_pragma (t);
+    else if (is_call_of (t, statement_marker))
+      {
+        if (!braced.count (t) && !is_end_marker (t))
+          warn (warning_kind::pragma_body, EXPR_LOCATION (t),
+                "this pragma is the whole body of the statement before it, "
+                "but without the plugin the next statement is; put braces "
+                "around it");
+        t = lower_statement (t, function);
+      }
+    return true;
+  });
+}
+
+}

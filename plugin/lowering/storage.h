@@ -1,0 +1,36 @@
+/* The memory that an operand or a variable stands for.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_LOWERING_STORAGE_H
+#define STARPU_GCC_PLUGIN_LOWERING_STORAGE_H
+
+#include "gcc.h"
+
+namespace starpu_gcc
+{
+
+/* The size of TYPE in bytes, or null if it is incomplete.  */
+tree size_of (tree type);
+
+/* Expressions for a run of elements.  */
+struct element_run
+{
+  tree pointer;
+  /* Null if nothing says.  */
+  tree count;
+  /* Null if the elements have no size.  */
+  tree element_size;
+
+  tree size () const;
+};
+
+/* The elements of the array, span or vector of type TYPE at ADDRESS, which may
+   be evaluated more than once; or nothing for another type.  */
+std::optional<element_run> elements_at (tree address, tree type);
+
+/* The same, but any other object is one element.  */
+element_run storage_at (tree address, tree type);
+
+}
+
+#endif

@@ -1,0 +1,128 @@
+/* The plugin's entry point, and its steps in their order.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "arguments.h"
+#include "checks/tasks.h"
+#include "checks/verbose.h"
+#include "frontend/attributes.h"
+#include "frontend/declarations.h"
+#include "frontend/macros.h"
+#include "frontend/markers.h"
+#include "frontend/model.h"
+#include "frontend/pragmas.h"
+#include "lowering/call-sites.h"
+#include "lowering/lifetimes.h"
+#include "lowering/scoped-arrays.h"
+#include "lowering/statements.h"
+#include "lowering/tasks.h"
+
+#include "c-family/c-pragma.h"
+#include "plugin-version.h"
+
+#define EXPORTED __attribute__ ((visibility ("default")))
+
+/* All of GCC's symbols are weak references, so that one file loads in cc1,
+   cc1plus, lto1 and other versions.  This tells the compiler too.  */
+extern cpp_reader *parse_in __attribute__ ((weak));
+
+EXPORTED int plugin_is_GPL_compatible;
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+void (*front_end_parse_file) ();
+
+bool
+is_annotated ()
+{
+  return any_attribute_seen () || any_marker_used ();
+}
+
+/* A function has been parsed, and its statements are still as written.  */
+void
+on_function (void *data, void *)
+{
+  tree function = static_cast<tree> (data);
+  note_definition (function);
+  if (!is_annotated ())
+    return;
+  for (tree each : with_nested_functions (function))
+    {
+      lower_pragmas (each);
+      lower_scoped_arrays (each);
+    }
+}
+
+/* When the front end returns, templates are instantiated and nothing is
+   gimplified yet.  No event of GCC's comes at that time.  */
+void
+parse_file ()
+{
+  front_end_parse_file ();
+  if (!is_annotated ())
+    return;
+
+  std::vector<task> tasks = model_tasks ();
+  for (task &each : tasks)
+    {
+      check_task (each);
+      describe_task (each);
+    }
+  if (seen_error () || flag_syntax_only || pch_file)
+    return;
+
+  mark_call_sites (tasks);
+  guard_lifetimes ();
+  lower_tasks (tasks);
+}
+
+/* GCC's own check wrongly refuses a compiler that was moved or rebuilt.  */
+bool
+check_version (const plugin_gcc_version &running)
+{
+  if (strcmp (running.basever, gcc_version.basever) == 0)
+    return true;
+  /* Even GCC's diagnostics may have changed.  */
+  fprintf (stderr,
+           "starpu-gcc: error: this plugin was built for GCC %s, but is "
+           "loaded in GCC %s; rebuild it with './configure --with-gcc=CC "
+           "--with-gxx=CXX', naming this compiler\n",
+           gcc_version.basever, running.basever);
+  return false;
+}
+
+}
+
+}
+
+EXPORTED int
+plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
+{
+  using namespace starpu_gcc;
+  if (!check_version (*version))
+    return 1;
+
+  const char *name = plugin->base_name;
+  static plugin_info info
+      = { STARPU_GCC_VERSION, "Runs functions marked 'task' on StarPU" };
+  register_callback (name, PLUGIN_INFO, nullptr, &info);
+
+  /* There is nothing to do in lto1, or for other languages.  */
+  if (!&parse_in)
+    return 0;
+
+  read_arguments (*plugin);
+  predefine_macros ();
+  register_attributes (name);
+  register_pragmas (name);
+  register_markers (name);
+  watch_declarations (name);
+  register_callback (name, PLUGIN_PRE_GENERICIZE, on_function, nullptr);
+  front_end_parse_file = lang_hooks.parse_file;
+  lang_hooks.parse_file = parse_file;
+  register_call_site_pass (name);
+  return 0;
+}
