@@ -117,8 +117,7 @@ register_handlers (std::index_sequence<INDEX...>)
       = { [] (cpp_reader *) { handle_pragma (pragma_names[INDEX]); }... };
   gcc_assert (pragma_names.size () <= sizeof...(INDEX));
   for (size_t i = 0; i < pragma_names.size (); i++)
-    cpp_register_pragma (parse_in, "starpu", pragma_names[i], handlers[i],
-                         false);
+    cpp_register_pragma (parse_in, "starpu", pragma_names[i], handlers[i], true);
 }
 
 void
@@ -131,9 +130,9 @@ on_unknown_pragma (cpp_reader *reader, location_t location)
         earlier_callbacks.def_pragma (reader, location);
       return;
     }
+  location_t where = pragma_location ();
   cpp_token name = next_token ();
-  rewriter (
-      { name.type == CPP_EOF ? "" : spelling (name), pragma_location (), {} });
+  rewriter ({ name.type == CPP_EOF ? "" : spelling (name), where, {} });
 }
 
 void
@@ -180,7 +179,7 @@ run_pragma_operator ()
     return false;
 
   size_t earlier = pending.size ();
-  operator_location = operands[0].src_loc;
+  operator_location = linemap_resolve_location (line_table, operands[0].src_loc, LRK_MACRO_EXPANSION_POINT, nullptr);
   _cpp_do__Pragma (parse_in, operator_location);
   operator_location = UNKNOWN_LOCATION;
   if (pending.size () > earlier)
@@ -223,17 +222,17 @@ on_conditional_macro (cpp_reader *reader, const cpp_token *token)
   return identifier (empty_macro);
 }
 
+/* Have on_conditional_macro decide what NAME expands to.  */
 void
-make_macros_conditional ()
+make_conditional (const char *name)
 {
-  identifier ("_Pragma")->flags |= NODE_CONDITIONAL;
-  identifier (end_macro)->flags |= NODE_CONDITIONAL;
+  identifier (name)->flags |= NODE_CONDITIONAL;
 }
 
 void
 after_pch ()
 {
-  make_macros_conditional ();
+  make_conditional ("_Pragma");
   if (other_pch_hook)
     other_pch_hook ();
 }
@@ -252,7 +251,7 @@ on_pragma_registration (void *, void *)
   callbacks->line_change = on_line;
   callbacks->def_pragma = on_unknown_pragma;
   callbacks->macro_to_expand = on_conditional_macro;
-  make_macros_conditional ();
+  make_conditional ("_Pragma");
   other_pch_hook = lang_post_pch_load;
   lang_post_pch_load = after_pch;
 }
@@ -319,6 +318,7 @@ replacement::end_statement ()
   code (";");
   if (cpp_get_options (parse_in)->preprocessed)
     return add_end_marker (*this);
+  make_conditional (end_macro);
   code (end_macro);
   m_tokens.back ().flags &= ~NO_EXPAND;
   return *this;
