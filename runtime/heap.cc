@@ -6,10 +6,10 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <cstring>
 #include <memory>
 #include <starpu-gcc-abi.h>
 #include <starpu.h>
+#include <unordered_map>
 
 namespace starpu_gcc
 {
@@ -17,8 +17,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* Stands just before an array.  */
-struct block_header
+struct heap_block
 {
   void *start;
   size_t size;
@@ -31,21 +30,25 @@ struct block_header
   } source;
 };
 
+/* The block of each live array.  Tasks have such arrays too.  */
+std::mutex blocks_mutex;
+auto &blocks = *new std::unordered_map<void *, heap_block>;
+
 /* StarPU frees according to the workers that it has now, which need not be
    those that it allocated with.  */
 void
-free_block (const block_header &block)
+free_block (const heap_block &block)
 {
   bool running = starpu_is_initialized () && !in_forked_child ();
   bool pins = running && starpu_cuda_worker_get_count () > 0;
-  if (block.source != block_header::plain && running
-      && pins == (block.source == block_header::pinned))
+  if (block.source != heap_block::plain && running
+      && pins == (block.source == heap_block::pinned))
 #if STARPU_MAJOR_VERSION == 1 && STARPU_MINOR_VERSION < 4
     starpu_free (block.start);
 #else
     starpu_free_noflag (block.start, block.size);
 #endif
-  else if (block.source != block_header::pinned)
+  else if (block.source != heap_block::pinned)
     free (block.start);
 #ifdef STARPU_USE_CUDA
   else if (!in_forked_child ())
@@ -53,10 +56,10 @@ free_block (const block_header &block)
 #endif
 }
 
-block_header
+heap_block
 allocate_block (site where, size_t size)
 {
-  block_header block = { nullptr, size, block_header::plain };
+  heap_block block = { nullptr, size, heap_block::plain };
   /* Inside a task, starpu_malloc may try to wait.  */
   if (!inside_task () && !in_forked_child ())
     {
@@ -65,10 +68,10 @@ allocate_block (site where, size_t size)
         block.source = starpu_cuda_worker_get_count () > 0
                                && !starpu_get_env_number_default (
                                    "STARPU_DISABLE_PINNING", 0)
-                           ? block_header::pinned
-                           : block_header::from_starpu;
+                           ? heap_block::pinned
+                           : heap_block::from_starpu;
     }
-  if (block.source == block_header::plain)
+  if (block.source == heap_block::plain)
     block.start = malloc (size);
   else if (starpu_malloc (&block.start, size) != 0)
     block.start = nullptr;
@@ -84,27 +87,30 @@ using namespace starpu_gcc;
 void *
 starpu_gcc_allocate (const char *file, int line, size_t size, size_t alignment)
 {
-  alignment = std::max<size_t> (alignment, 64);
-  size_t room = size + alignment;
-  block_header block{};
+  /* starpu_malloc aligns as malloc does.  */
+  size_t room = alignment > alignof (max_align_t) ? size + alignment
+                                                  : std::max<size_t> (size, 1);
+  heap_block block{};
   if (size < PTRDIFF_MAX / 2)
-    block = allocate_block ({ file, line }, sizeof block + room);
+    block = allocate_block ({ file, line }, room);
   if (!block.start)
     fatal ({ file, line },
            "there is no memory for a 'heap_allocated' array of %zu bytes; "
            "check its size",
            size);
 
-  void *array = static_cast<char *> (block.start) + sizeof block;
+  void *array = block.start;
   std::align (alignment, size, array, room);
-  memcpy (static_cast<char *> (array) - sizeof block, &block, sizeof block);
+  std::lock_guard<std::mutex> guard (blocks_mutex);
+  blocks[array] = block;
   return array;
 }
 
 void
 starpu_gcc_free (void *pointer)
 {
-  block_header block;
-  memcpy (&block, static_cast<char *> (pointer) - sizeof block, sizeof block);
+  std::unique_lock<std::mutex> lock (blocks_mutex);
+  heap_block block = blocks.extract (pointer).mapped ();
+  lock.unlock ();
   free_block (block);
 }

@@ -179,8 +179,15 @@ need_starpu (site where)
   attached = true;
 
   /* After the start, so as to run before the device libraries' handlers.  */
-  static bool handler_installed = atexit (stop_at_exit) == 0;
-  return handler_installed;
+  static std::once_flag installed;
+  std::call_once (installed, atexit, stop_at_exit);
+  return true;
+}
+
+bool
+using_starpu ()
+{
+  return attached;
 }
 
 bool

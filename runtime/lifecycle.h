@@ -17,6 +17,10 @@ runtime_lock enter_runtime (site where, const char *what);
    if the program is exiting and StarPU has been stopped for good.  */
 bool need_starpu (site where);
 
+/* Whether StarPU runs and we have used it.  This needs the lock.  */
+bool using_starpu ();
+
+/* Whether StarPU has been stopped because the program exits.  */
 bool exiting ();
 
 /* Whether this process is a fork of one in which StarPU ran, whose workers it

@@ -173,7 +173,7 @@ starpu_gcc_remove_unit (starpu_gcc_unit *unit)
   runtime_lock lock = enter_runtime (where, what);
   wait_for_unblocked (lock, where, what);
   /* StarPU looks at a codelet a little longer than its task runs.  */
-  if (starpu_is_initialized () && !any_hold ())
+  if (using_starpu () && !any_hold ())
     wait_for_all (lock, where, what);
   forget_device_programs ();
 

@@ -117,7 +117,8 @@ register_handlers (std::index_sequence<INDEX...>)
       = { [] (cpp_reader *) { handle_pragma (pragma_names[INDEX]); }... };
   gcc_assert (pragma_names.size () <= sizeof...(INDEX));
   for (size_t i = 0; i < pragma_names.size (); i++)
-    cpp_register_pragma (parse_in, "starpu", pragma_names[i], handlers[i], true);
+    cpp_register_pragma (parse_in, "starpu", pragma_names[i], handlers[i],
+                         true);
 }
 
 void
@@ -179,7 +180,8 @@ run_pragma_operator ()
     return false;
 
   size_t earlier = pending.size ();
-  operator_location = linemap_resolve_location (line_table, operands[0].src_loc, LRK_MACRO_EXPANSION_POINT, nullptr);
+  operator_location = linemap_resolve_location (
+      line_table, operands[0].src_loc, LRK_MACRO_EXPANSION_POINT, nullptr);
   _cpp_do__Pragma (parse_in, operator_location);
   operator_location = UNKNOWN_LOCATION;
   if (pending.size () > earlier)
