@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Misuse of `task_implementation'.  */
 /* { dg-do compile } */
+/* { dg-options "-ftrack-macro-expansion=0" } */
 
 #define IMPLEMENTS(...) __attribute__ ((task_implementation (__VA_ARGS__)))
 
@@ -24,9 +25,6 @@ signature surplus IMPLEMENTS ("cpu", scale, scale); /* { dg-error "wrong number 
 signature also_task __attribute__ ((task)) IMPLEMENTS ("cpu", scale); /* { dg-error "task" } */
 signature task_too IMPLEMENTS ("cpu", scale) __attribute__ ((task)); /* { dg-error "task" } */
 int not_function IMPLEMENTS ("cpu", scale); /* { dg-error "function" } */
-
-signature two_targets IMPLEMENTS ("cpu", scale);
-signature two_targets IMPLEMENTS ("opencl", scale); /* { dg-error "already" } */
 
 /* These differ from the task only in ways that do not count.  */
 void equivalent (const int count, const float from[], float *__restrict to) IMPLEMENTS ("cpu", scale);

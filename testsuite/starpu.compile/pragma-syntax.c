@@ -8,8 +8,8 @@ operands (float *p)
 {
 #pragma starpu register undeclared, 4 /* { dg-error "undeclared" } */
 #pragma starpu register p, no_count /* { dg-error "no_count" } */
-#pragma starpu register p, (4 /* { dg-error "\\)|parenthes|unbalanced" } */
-#pragma starpu unregister p) /* { dg-error "\\)|parenthes|unbalanced" } */
-#pragma starpu register p, 4; /* { dg-error ";" } */
+#pragma starpu register p, (4 /* { dg-error "unbalanced" } */
+#pragma starpu unregister p) /* { dg-error "unbalanced" } */
+#pragma starpu register p, 4; /* { dg-error "semicolon" } */
 #pragma starpu register p, 4
 }

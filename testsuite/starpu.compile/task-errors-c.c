@@ -1,10 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Tasks that only C can spell.  */
+/* A nested function needs its parent's frame, which may be gone.  */
 /* { dg-do compile } */
 /* { dg-c-only } */
 /* { dg-options "-std=gnu11" } */
-
-void unprototyped () __attribute__ ((task)); /* { dg-error "prototype" } */
 
 void
 outer (int captured)

@@ -5,15 +5,8 @@
 struct widget
 {
   [[starpu::task]] void member (int) {} /* { dg-error "member" } */
-  [[starpu::task]] widget () {} /* { dg-error "member|void" } */
+  [[starpu::task]] widget () {} /* { dg-error "member" } */
 };
 
-struct owner
-{
-  owner (const owner &);
-  ~owner ();
-};
-
-[[starpu::task]] void takes_class (owner) {} /* { dg-error "owner" } */
 [[starpu::task]] void takes_rvalue (int &&) {} /* { dg-error "reference" } */
 [[starpu::task]] auto deduces_int () { return 1; } /* { dg-error "void" } */

@@ -46,8 +46,8 @@ main (void)
 
   /* First use starts StarPU once more.  */
 #pragma starpu register cell
-  CHECK (starpu_is_initialized ());
   increment (cell);
+  CHECK (starpu_is_initialized ());
 #pragma starpu unregister cell
   CHECK (cell[0] == 4);
   return 0;

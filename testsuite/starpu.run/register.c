@@ -8,7 +8,7 @@
 #include <starpu.h>
 #include <sys/mman.h>
 
-#define PRAGMA(text) _Pragma (#text)
+#define PRAGMA(...) _Pragma (#__VA_ARGS__)
 #define REGISTER(pointer, count) PRAGMA (starpu register pointer, count)
 #define UNREGISTER(pointer) PRAGMA (starpu unregister pointer)
 #define BLOCK(statements)                                                      \

@@ -21,7 +21,8 @@ counting_malloc (unsigned node, void **block, size_t size, int flags)
 {
   (void)node, (void)flags;
   CHECK (posix_memalign (block, 4096, size) == 0);
-  if (size == N * sizeof (int))
+  /* The runtime adds a header and room to align.  */
+  if (size >= N * sizeof (int) && size < N * sizeof (int) + 512)
     live_arrays[live_count++] = *block;
   return 0;
 }

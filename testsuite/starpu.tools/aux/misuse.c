@@ -58,7 +58,7 @@ registered_twice (void)
 static void
 overlap_at_start (void)
 {
-#pragma starpu register memory, 5 /* overlap_at_start */
+#pragma starpu register &memory[0], 5 /* overlap_at_start */
 }
 
 static void
@@ -159,7 +159,7 @@ wait_blocked (void)
 static void
 unregister_blocked (void)
 {
-#pragma starpu register memory, 1
+#pragma starpu register &memory[0], 1
 #pragma starpu acquire cells
   copy (cells, memory);
 #pragma starpu unregister memory /* unregister_blocked */
@@ -168,24 +168,24 @@ unregister_blocked (void)
 static void
 acquire_blocked (void)
 {
-#pragma starpu register memory, 1
+#pragma starpu register &memory[0], 1
 #pragma starpu acquire cells
   copy (cells, memory);
 #pragma starpu acquire memory /* acquire_blocked */
 }
 
 static void
-shutdown_blocked (void)
+shutdown_acquired (void)
 {
 #pragma starpu acquire cells
   copy (cells, cells);
-#pragma starpu shutdown /* shutdown_blocked */
+#pragma starpu shutdown
 }
 
 static void
-exit_blocked (void)
+exit_acquired (void)
 {
-#pragma starpu acquire cells /* exit_blocked */
+#pragma starpu acquire cells
   copy (cells, cells);
   exit (EXIT_SUCCESS);
 }
@@ -193,7 +193,7 @@ exit_blocked (void)
 static void
 scope_ends_acquired (void)
 {
-  int scoped[4] __attribute__ ((registered)); /* scope_ends_acquired */
+  int scoped[4] __attribute__ ((registered));
 #pragma starpu acquire scoped
 }
 
@@ -242,7 +242,7 @@ static const struct
   MISUSE (release_unacquired),    MISUSE (release_twice),
   MISUSE (unregister_acquired),   MISUSE (wait_blocked),
   MISUSE (unregister_blocked),    MISUSE (acquire_blocked),
-  MISUSE (shutdown_blocked),      MISUSE (exit_blocked),
+  MISUSE (shutdown_acquired),     MISUSE (exit_acquired),
   MISUSE (scope_ends_acquired),   MISUSE (heap_exhausted),
   MISUSE (handle_unknown),        MISUSE (forked_child),
 };

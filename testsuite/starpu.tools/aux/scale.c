@@ -6,7 +6,7 @@
 #include <pthread.h>
 
 #define COUNT 4
-#define PRAGMA(text) _Pragma (#text)
+#define PRAGMA(...) _Pragma (#__VA_ARGS__)
 
 static pthread_t worker;
 
