@@ -84,3 +84,4 @@ include examples/local.mk
 include bench/local.mk
 include testsuite/local.mk
 include testsuite/cuda-double/local.mk
+include build-aux/gpu-bundle.mk

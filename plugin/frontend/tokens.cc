@@ -43,6 +43,7 @@ identifier (const std::string &name)
 cpp_token
 next_token ()
 {
+  static location_t last_expansion;
   bool after_space = false;
   for (;;)
     {
@@ -54,6 +55,12 @@ next_token ()
               |= token.val.source && (token.val.source->flags & PREV_WHITE);
           continue;
         }
+      /* In a directive, the space before a macro's name is dropped with it.  */
+      location_t expansion = linemap_resolve_location (
+          line_table, location, LRK_MACRO_EXPANSION_POINT, nullptr);
+      after_space |= expansion != location && expansion != last_expansion;
+      last_expansion = expansion;
+
       token.src_loc = operator_location ? operator_location : location;
       if (after_space)
         token.flags |= PREV_WHITE;
@@ -131,7 +138,7 @@ on_unknown_pragma (cpp_reader *reader, location_t location)
         earlier_callbacks.def_pragma (reader, location);
       return;
     }
-  location_t where = pragma_location ();
+  location_t where = operator_location ? operator_location : location;
   cpp_token name = next_token ();
   rewriter ({ name.type == CPP_EOF ? "" : spelling (name), where, {} });
 }

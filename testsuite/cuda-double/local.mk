@@ -33,5 +33,3 @@ $(cuda_kernels): testsuite/starpu.cuda/aux/kernels.cu \
 	$(AM_V_GEN)$(NVCC) -std=c++17 -Xcompiler -fPIC $(NVCCFLAGS) \
 	  `echo '$(AM_CPPFLAGS)' | sed 's/-isystem/& /g'` \
 	  -c $(srcdir)/testsuite/starpu.cuda/aux/kernels.cu -o $@
-
-include build-aux/gpu-bundle.mk

@@ -4,14 +4,14 @@
 
 float array[8];
 
-#pragma starpu initialize /* { dg-error "function" } */
-#pragma starpu register array /* { dg-error "function" } */
-#pragma starpu wait /* { dg-error "function" } */
+#pragma starpu initialize /* { dg-error "inside a function" "" { target c } } { dg-error "" "syntax" { target c++ } } */
+#pragma starpu register array /* { dg-error "inside a function" "" { target c } } { dg-error "" "syntax" { target c++ } } */
+#pragma starpu wait /* { dg-error "inside a function" "" { target c } } { dg-error "" "syntax" { target c++ } } */
 
 struct record
 {
   int field;
-#pragma starpu shutdown /* { dg-error "function" } */
+#pragma starpu shutdown /* { dg-error "inside a function" "" { target c } } { dg-error "" "syntax" { target c++ } } */
 };
 
 void

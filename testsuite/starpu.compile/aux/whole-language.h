@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A correct program that uses each construct once, in portable C99.  */
 
+/* StarPU's own header needs this.  */
+#define _POSIX_C_SOURCE 200809L
 #include <starpu-gcc.h>
 
 struct pair { char tag; double value; };
