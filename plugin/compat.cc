@@ -42,8 +42,8 @@ declared_outer_bound (tree parm)
   tree arguments = TREE_VALUE (attribute);
 
 #if BUILDING_GCC_MAJOR >= 16
-  /* The array type as it was declared.  */
-  tree array = TREE_VALUE (arguments);
+  /* A string of flags, then the array type as it was declared.  */
+  tree array = TREE_VALUE (tree_last (arguments));
   if (TREE_CODE (array) != ARRAY_TYPE || !TYPE_DOMAIN (array))
     return NULL_TREE;
   if (tree last = TYPE_MAX_VALUE (TYPE_DOMAIN (array)))

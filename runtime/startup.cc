@@ -112,6 +112,21 @@ choose_measurement_folder (default_variables &defaults, site where)
   return home;
 }
 
+/* StarPU aborts on a count of workers that is not one.  */
+void
+check_worker_counts (site where)
+{
+  for (const char *name :
+       { "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NOPENCL", "STARPU_NCUDA" })
+    if (const char *value = getenv (name))
+      {
+        char *end;
+        if (strtol (value, &end, 10) < 0 || *end)
+          fatal (where, "%s is '%s'; set it to a number of workers", name,
+                 value);
+      }
+}
+
 void
 initialize (starpu_conf &configuration, site where)
 {
@@ -128,6 +143,7 @@ initialize (starpu_conf &configuration, site where)
 void
 start_starpu (site where)
 {
+  check_worker_counts (where);
   default_variables defaults;
   defaults.set ("STARPU_SILENT", "1");
   /* A crash should look as it does in the sequential program.  */

@@ -152,6 +152,13 @@ require_definition (tree function)
 }
 
 void
+complete_declaration (tree function)
+{
+  if (c_dialect_cxx ())
+    retrofit_lang_decl (function);
+}
+
+void
 note_template_implementation (tree implementation, tree task)
 {
   /* The declarations themselves may yet be merged into others and freed.  */

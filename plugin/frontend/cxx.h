@@ -24,6 +24,9 @@ tree choose_overload (tree overloads, tree function);
 /* Have FUNCTION instantiated and emitted, as a call would.  */
 void require_definition (tree function);
 
+/* Give FUNCTION, which we declared, what the front end expects of one.  */
+void complete_declaration (tree function);
+
 /* Note that the template IMPLEMENTATION is for the template that TASK names. */
 void note_template_implementation (tree implementation, tree task);
 

@@ -212,6 +212,10 @@ token_list
 rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
 {
   operand_list operands = split_at_commas (pragma.operands);
+  if (operands.size () == 2 && operands[1].size () == 1
+      && (is_name (operands[1][0], "read")
+          || is_name (operands[1][0], "discard")))
+    return refuse (rule, pragma, "misplaced clause");
   if (operands.size () == 1)
     if (size_t count = find_second_expression (pragma.operands, true);
         count < pragma.operands.size ())
@@ -219,10 +223,6 @@ rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
                    part (pragma.operands, count, pragma.operands.size ()) };
   if (!check_operands (rule, pragma, operands, 2))
     return {};
-  if (operands.size () == 2 && operands[1].size () == 1
-      && (is_name (operands[1][0], "read")
-          || is_name (operands[1][0], "discard")))
-    return refuse (rule, pragma, "misplaced clause");
   return statement (pragma, rule.name, operands);
 }
 

@@ -3,6 +3,7 @@
 
 #include "lowering/runtime.h"
 
+#include "frontend/cxx.h"
 #include "frontend/extents.h"
 #include "trees.h"
 
@@ -70,6 +71,7 @@ external_function (const char *name, tree type)
   if (!function)
     {
       function = build_fn_decl (name, type);
+      cxx::complete_declaration (function);
       SET_DECL_ASSEMBLER_NAME (function, DECL_NAME (function));
       TREE_NOTHROW (function) = !may_throw (name);
       /* Whatever -fvisibility and its pragma say, it is in a library.  */

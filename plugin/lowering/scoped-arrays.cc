@@ -81,9 +81,32 @@ check_jumps (tree variable, tree scope, tree outside)
     });
 }
 
-/* Make VARIABLE of FUNCTION live behind a new pointer, and return that.  */
+bool
+is_clause_for (tree t, tree variable)
+{
+  return TREE_CODE (t) == OMP_CLAUSE && omp_clause_num_ops[OMP_CLAUSE_CODE (t)]
+         && find_tree (OMP_CLAUSE_OPERAND (t, 0),
+                       [=] (tree each) { return each == variable; });
+}
+
+/* Whether OpenMP may copy VARIABLE in SCOPE.  It would copy only the pointer
+   to one on the heap.  */
+bool
+may_be_privatized (tree variable, tree scope)
+{
+  return flag_openmp && find_tree (scope, [=] (tree t) {
+           if (is_clause_for (t, variable))
+             return OMP_CLAUSE_CODE (t) != OMP_CLAUSE_SHARED;
+           return (TREE_CODE (t) == OMP_TASK || TREE_CODE (t) == OMP_TASKLOOP
+                   || TREE_CODE (t) == OMP_TARGET)
+                  && find_tree (t, [=] (tree use) { return use == variable; });
+         });
+}
+
+/* Make VARIABLE of FUNCTION live behind a new pointer in SCOPE, and return
+   that.  */
 tree
-move_to_heap (tree function, tree variable)
+move_to_heap (tree function, tree variable, tree scope)
 {
   tree type = TREE_TYPE (variable);
   tree pointer
@@ -92,6 +115,17 @@ move_to_heap (tree function, tree variable)
   DECL_IGNORED_P (pointer) = 0;
   SET_DECL_VALUE_EXPR (variable, build1 (INDIRECT_REF, type, pointer));
   DECL_HAS_VALUE_EXPR_P (variable) = 1;
+  walk (scope, [=] (tree &t) {
+    if (is_clause_for (t, variable))
+      {
+        tree clause
+            = build_omp_clause (OMP_CLAUSE_LOCATION (t), OMP_CLAUSE_SHARED);
+        OMP_CLAUSE_DECL (clause) = pointer;
+        OMP_CLAUSE_CHAIN (clause)
+            = std::exchange (OMP_CLAUSE_CHAIN (t), clause);
+      }
+    return true;
+  });
   return pointer;
 }
 
@@ -106,7 +140,8 @@ lower_array (tree function, tree variable, tree declaration, tree rest)
   location_t where = DECL_SOURCE_LOCATION (variable);
   tree type = TREE_TYPE (variable);
   tree pointer = has_attribute (variable, "heap_allocated")
-                     ? move_to_heap (function, variable)
+                         && !may_be_privatized (variable, rest)
+                     ? move_to_heap (function, variable, rest)
                      : NULL_TREE;
   auto address = [=] { return pointer ? pointer : address_of (variable); };
   TREE_USED (variable) = DECL_READ_P (variable) = 1;

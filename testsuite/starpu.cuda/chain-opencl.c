@@ -30,6 +30,7 @@ main (void)
   static int x[LENGTH];
   fill_with_indices (x);
 
+#pragma starpu initialize
 #pragma starpu register x
   /* A machine's only GPU cannot be both kinds of worker.  */
   if (starpu_opencl_worker_get_count () == 0)

@@ -31,7 +31,7 @@ with_c_linkage ([[starpu::output]] int *cell, sign s, int,
   std::vector<int> local (3, 7);
   try
     {
-      local.at (3);
+      (void)local.at (3);
     }
   catch (const std::out_of_range &)
     {

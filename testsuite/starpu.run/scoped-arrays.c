@@ -152,7 +152,8 @@ check_larger_than_stack (void)
 {
 #ifdef STARPU_GCC_PLUGIN
   volatile char huge[256 << 20] ON_HEAP;
-  huge[0] = huge[sizeof huge - 1] = 1;
+  huge[0] = 1;
+  huge[sizeof huge - 1] = 1;
   CHECK (huge[0] + huge[sizeof huge - 1] == 2);
 #endif
 }

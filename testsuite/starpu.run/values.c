@@ -2,6 +2,7 @@
 /* Values of every kind reach the body intact, as copies made at the call.  */
 /* { dg-do run } */
 /* { dg-options "-Wno-psabi" } */
+/* { dg-prune-output "-Wvolatile" } */
 
 #include "aux/check.h"
 #include <limits.h>
