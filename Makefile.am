@@ -84,4 +84,6 @@ include examples/local.mk
 include bench/local.mk
 include testsuite/local.mk
 include testsuite/cuda-double/local.mk
+include testsuite/starpu.random/local.mk
+include testsuite/unit/local.mk
 include build-aux/gpu-bundle.mk

@@ -1,0 +1,20 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+EXTRA_DIST += testsuite/starpu.random
+
+sanitizer_checks = check-sanitizer/address,undefined check-sanitizer/thread
+
+.PHONY: check-sanitizers
+check-sanitizers: $(sanitizer_checks)
+
+check-sanitizer/%: $(toolchain)
+	@RUNTIME_COMPILE='$(CXX) $(libstarpu_gcc_la_CPPFLAGS) $(CPPFLAGS) -std=gnu++17' \
+	  RUNTIME_LINK='$(CXX) $(LDFLAGS)' \
+	  RUNTIME_LIBS='$(libstarpu_gcc_la_LIBADD)' \
+	  $(srcdir)/testsuite/starpu.random/sanitize $* \
+	  $(addprefix $(abs_srcdir)/,$(filter %.cc,$(runtime_sources)))
+
+clean-local: clean-sanitized
+.PHONY: clean-sanitized
+clean-sanitized:
+	rm -rf testsuite/sanitized
