@@ -33,6 +33,8 @@ plugin_sources = \
   plugin/frontend/pragmas.h \
   plugin/frontend/tokens.cc \
   plugin/frontend/tokens.h \
+  plugin/frontend/widening.cc \
+  plugin/frontend/widening.h \
   plugin/gcc.h \
   plugin/lowering/body.cc \
   plugin/lowering/body.h \

@@ -4,6 +4,7 @@
 #include "frontend/extents.h"
 
 #include "compat.h"
+#include "frontend/widening.h"
 #include "trees.h"
 
 #include "calls.h"
@@ -55,6 +56,20 @@ private:
     });
   }
 
+  /* `sizeof' names a variable-length array before its size, without reading
+     it.  */
+  static bool
+  is_size_of_array (tree t)
+  {
+    if (TREE_CODE (t) != COMPOUND_EXPR)
+      return false;
+    tree named = TREE_OPERAND (t, 0);
+    if (TREE_CODE (named) == C_MAYBE_CONST_EXPR)
+      named = C_MAYBE_CONST_EXPR_EXPR (named);
+    return TREE_CODE (TREE_TYPE (named)) == ARRAY_TYPE
+           && !TREE_SIDE_EFFECTS (named);
+  }
+
   const parameter *
   parameter_for (tree decl) const
   {
@@ -103,6 +118,8 @@ private:
       return translate (TREE_OPERAND (t, 0));
     if (TREE_CODE (t) == C_MAYBE_CONST_EXPR)
       return translate (C_MAYBE_CONST_EXPR_EXPR (t));
+    if (is_size_of_array (t))
+      return translate (TREE_OPERAND (t, 1));
     check (t);
     if (DECL_P (t))
       {
@@ -125,76 +142,6 @@ private:
   bool m_has_variable = false;
 };
 
-bool
-is_wide_conversion (tree t)
-{
-  return CONVERT_EXPR_P (t) && INTEGRAL_TYPE_P (TREE_TYPE (t))
-         && TYPE_PRECISION (TREE_TYPE (t)) >= 32
-         && INTEGRAL_TYPE_P (TREE_TYPE (TREE_OPERAND (t, 0)));
-}
-
-/* The integer T with its arithmetic done in 64 signed bits.  Its other parts
-   are leaves, converted from their own types.  */
-tree
-widen (tree t)
-{
-  tree wide = long_long_integer_type_node;
-  if (is_wide_conversion (t))
-    return widen (TREE_OPERAND (t, 0));
-
-  auto operand = [=] (int index) {
-    tree value = TREE_OPERAND (t, index);
-    /* GCC folds an unsigned `n - 1' into adding a huge number.  */
-    if (TREE_CODE (t) == PLUS_EXPR && TREE_CODE (value) == INTEGER_CST)
-      value = fold_convert (signed_type_for (TREE_TYPE (value)), value);
-    return widen (value);
-  };
-  switch (tree_code code = TREE_CODE (t))
-    {
-    case PLUS_EXPR:
-    case MINUS_EXPR:
-    case MULT_EXPR:
-    case TRUNC_DIV_EXPR:
-    case TRUNC_MOD_EXPR:
-    case LSHIFT_EXPR:
-    case RSHIFT_EXPR:
-    case MIN_EXPR:
-    case MAX_EXPR:
-      return build2 (code, wide, operand (0), operand (1));
-    case NEGATE_EXPR:
-      return build2 (MINUS_EXPR, wide, build_zero_cst (wide), operand (0));
-    case COND_EXPR:
-      return build3 (code, wide, TREE_OPERAND (t, 0), operand (1), operand (2));
-    case INTEGER_CST:
-      return build_int_cst (wide, wi::to_widest (t).to_shwi ());
-    default:
-      return build1 (NOP_EXPR, wide, t);
-    }
-}
-
-/* The widened T, with the constants that are added to it gathered.  GCC keeps
-   a bound as the last index, in several ways.  */
-tree
-normalize (tree t)
-{
-  HOST_WIDE_INT constant = 0;
-  while ((TREE_CODE (t) == PLUS_EXPR || TREE_CODE (t) == MINUS_EXPR)
-         && TREE_CODE (TREE_OPERAND (t, 1)) == INTEGER_CST)
-    {
-      HOST_WIDE_INT term = tree_to_shwi (TREE_OPERAND (t, 1));
-      if (TREE_CODE (t) == PLUS_EXPR
-              ? __builtin_add_overflow (constant, term, &term)
-              : __builtin_sub_overflow (constant, term, &term))
-        break;
-      constant = term;
-      t = TREE_OPERAND (t, 0);
-    }
-  tree added = build_int_cst (TREE_TYPE (t), constant);
-  if (TREE_CODE (t) == INTEGER_CST)
-    return fold_build2 (PLUS_EXPR, TREE_TYPE (t), t, added);
-  return constant ? build2 (PLUS_EXPR, TREE_TYPE (t), t, added) : t;
-}
-
 /* The bounds that DECLARED has, outermost first; null where it has none.  */
 std::vector<tree>
 declared_bounds (const declared_parameter &declared)
@@ -215,7 +162,7 @@ declared_bounds (const declared_parameter &declared)
 bool
 agree (const parameter &buffer, bound &known, bound found)
 {
-  found.value = normalize (widen (found.value));
+  found.value = widen (found.value);
   if (!known.value)
     known = found;
   else if (!operand_equal_p (known.value, found.value, OEP_PURE_SAME))

@@ -50,8 +50,15 @@ read_mode (tree parm, requested_mode &requested)
           found.reduction
               = find_operator (string_value (TREE_VALUE (TREE_VALUE (each))))
                     .value_or (STARPU_GCC_ADD);
-        if (requested.attribute
-            && (!requested.is (name) || requested.reduction != found.reduction))
+        if (requested.is (name) && requested.reduction != found.reduction)
+          {
+            error_at (found.location,
+                      "the reduction operators of parameter %qD conflict; it "
+                      "can have only one",
+                      parm);
+            return false;
+          }
+        if (requested.attribute && !requested.is (name))
           {
             error_at (found.location,
                       "the modes of parameter %qD conflict: %qs and %qs; it "
@@ -116,6 +123,9 @@ classify_reference (parameter &result)
   tree object = TREE_TYPE (result.type);
   if (TYPE_REF_IS_RVALUE (result.type))
     return "is an rvalue reference; pass it by value, which moves it";
+  if (cxx::is_std (object, "span") && !TYPE_READONLY (object))
+    return "is a reference to a span, and changes to the span itself would be "
+           "lost; pass it by value";
   if (std::optional<cxx::container> elements = cxx::as_container (object))
     return classify_container (result, object, *elements);
   if (cxx::is_std (object, "vector"))

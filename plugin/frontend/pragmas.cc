@@ -90,14 +90,37 @@ is_well_formed (const token_list &tokens)
   return depth == 0;
 }
 
+/* The index of the `>' that matches a `<' at index OPEN of TOKENS, if they look
+   like the brackets of template arguments; else OPEN.  */
+size_t
+template_arguments_end (const token_list &tokens, size_t open)
+{
+  if (!c_dialect_cxx () || tokens[open].type != CPP_LESS || open == 0
+      || tokens[open - 1].type != CPP_NAME)
+    return open;
+  int angles = 0;
+  size_t close = find_outside_brackets (tokens, [&] (size_t i) {
+    cpp_ttype type = tokens[i].type;
+    if (i < open)
+      return false;
+    angles += (type == CPP_LESS) - (type == CPP_GREATER)
+              - 2 * (type == CPP_RSHIFT);
+    return angles <= 0 || type == CPP_QUERY;
+  });
+  return angles == 0 ? close : open;
+}
+
 operand_list
 split_at_commas (token_list tokens)
 {
   operand_list operands;
   for (bool more = !tokens.empty (); more;)
     {
-      size_t comma = find_outside_brackets (
-          tokens, [&] (size_t i) { return tokens[i].type == CPP_COMMA; });
+      size_t skipped = 0;
+      size_t comma = find_outside_brackets (tokens, [&] (size_t i) {
+        skipped = std::max (skipped, template_arguments_end (tokens, i));
+        return i == skipped && tokens[i].type == CPP_COMMA;
+      });
       operands.push_back (part (tokens, 0, comma));
       more = comma < tokens.size ();
       tokens = part (tokens, comma + more, tokens.size ());
@@ -152,6 +175,27 @@ check_operands (const pragma_rule &rule, const pragma_text &pragma,
   return !problem;
 }
 
+/* Add the address of the C++ OPERAND, which may be a temporary, to OUT.  */
+void
+add_address (replacement &out, const token_list &operand)
+{
+  auto open_cast = [&] (const char *reference) {
+    out.code ("static_cast < __typeof__ ( (").tokens (operand);
+    out.code (") ) const").code (reference).code ("> (");
+  };
+  out.code ("__builtin_addressof (");
+  open_cast ("&");
+  /* For a constant, one cast alone would be reported as useless.  */
+  if (warn_useless_cast && cxx_dialect >= cxx11)
+    {
+      open_cast ("&&");
+      out.tokens (operand).code (")");
+    }
+  else
+    out.tokens (operand);
+  out.code (") )");
+}
+
 /* The statement for ACTION on OPERANDS: a pointer, and perhaps a count.  The
    pointer's own type has to survive, as an array's would decay.  */
 token_list
@@ -161,11 +205,7 @@ statement (const pragma_text &pragma, const std::string &action,
   replacement out (pragma.location);
   out.code (statement_marker).code ("(").string (action);
   if (!operands.empty () && c_dialect_cxx ())
-    out.code (", __builtin_addressof ( static_cast < __typeof__ ( (")
-        .tokens (operands[0])
-        .code (") ) const & > (")
-        .tokens (operands[0])
-        .code (") )");
+    add_address (out.code (","), operands[0]);
   else if (!operands.empty ())
     out.code (", ( __typeof__ ( (")
         .tokens (operands[0])

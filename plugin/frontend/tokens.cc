@@ -292,6 +292,8 @@ replacement::code (const char *code)
       if (word == "0")
         add (CPP_NUMBER).val.str
             = { 1, reinterpret_cast<const unsigned char *> ("0") };
+      else if (word == "&&")
+        add (CPP_AND_AND);
       else if (ISIDST (word[0]))
         {
           cpp_token &token = add (CPP_NAME);

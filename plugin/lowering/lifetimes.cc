@@ -27,6 +27,14 @@ has_variable_size (tree decl)
   return TREE_CODE (TYPE_SIZE_UNIT (object_type (decl))) != INTEGER_CST;
 }
 
+/* Whether the user's code runs when the life of VARIABLE ends.  */
+bool
+has_cleanup (tree variable)
+{
+  return cxx::has_destructor (TREE_TYPE (variable))
+         || has_attribute (variable, "cleanup");
+}
+
 /* Adds the waits to one function.  */
 class guard_writer
 {
@@ -96,8 +104,9 @@ private:
     tree type = object_type (decl);
     std::optional<cxx::container> container = cxx::as_container (type);
 
-    /* There is no telling what memory other classes free.  */
-    if (cxx::has_destructor (container ? container->element : type))
+    /* There is no telling what memory other classes and cleanups free.  */
+    if (cxx::has_destructor (container ? container->element : type)
+        || has_attribute (decl, "cleanup"))
       return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_settle),
                              { null_pointer_node, int_constant (-1) });
     element_run run = storage_at (
@@ -154,14 +163,14 @@ private:
       case BIND_EXPR:
         for (tree each = BIND_EXPR_VARS (place); each; each = DECL_CHAIN (each))
           if (VAR_P (each) && is_guarded (each) && !has_variable_size (each)
-              && !cxx::has_destructor (TREE_TYPE (each)))
+              && !has_cleanup (each))
             guard_scope (place, wait_for (each, true));
         break;
 
       case TRY_FINALLY_EXPR:
         /* This is where a variable's destructor is called.  */
         for (tree each : mentioned (TREE_OPERAND (place, 1), [] (tree decl) {
-               return VAR_P (decl) && cxx::has_destructor (TREE_TYPE (decl));
+               return VAR_P (decl) && has_cleanup (decl);
              }))
           prepend (TREE_OPERAND (place, 1), wait_for (each, true));
         break;

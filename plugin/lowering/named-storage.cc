@@ -196,11 +196,12 @@ private:
     if (!VAR_P (decl) && TREE_CODE (decl) != PARM_DECL
         && TREE_CODE (decl) != RESULT_DECL)
       return;
-    if (is_hidden_reference (decl))
+    if (is_hidden_reference (decl) || has_attribute (decl, "cleanup"))
       m_named.insert (decl);
     if (tree captured = cxx::captured_variable (decl))
       name_object (captured);
-    else if (DECL_HAS_VALUE_EXPR_P (decl))
+    /* A lambda may have a copy of its own.  */
+    if (DECL_HAS_VALUE_EXPR_P (decl))
       m_pending.push_back (DECL_VALUE_EXPR (decl));
     /* What a container was made from has been copied into it.  */
     if (auto found = m_sources.find (decl);
