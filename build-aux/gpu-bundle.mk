@@ -5,7 +5,7 @@ EXTRA_DIST += build-aux/gpu-bundle build-aux/gpu-bundle-run
 .PHONY: gpu-bundle clean-gpu-bundle
 
 if HAVE_CUDA
-gpu-bundle: $(toolchain) $(cuda_kernels) $(bench_programs)
+gpu-bundle: $(toolchain) $(cuda_kernels) $(bench_programs) $(paired_examples)
 	$(AM_V_GEN)$(srcdir)/build-aux/gpu-bundle $(srcdir) gpu-bundle \
 	  $(cuda_kernels) $(bench_programs)
 else

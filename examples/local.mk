@@ -3,8 +3,9 @@
 # Examples are built by the driver, as a user would build them.
 EXAMPLE_CFLAGS = -O2 $(WARNING_FLAGS)
 with_plugin = $(MKDIR_P) $(@D) && bin/starpu-gcc $(EXAMPLE_CFLAGS) -o $@
+ignore_annotations = -Wno-attributes -Wno-unknown-pragmas
 without_plugin = $(MKDIR_P) $(@D) && $(TARGET_GCC) $(EXAMPLE_CFLAGS) \
-  -Wno-attributes -Wno-unknown-pragmas -o $@
+  $(ignore_annotations) -o $@
 
 cholesky_support = examples/cholesky/matrix.c examples/cholesky/matrix.h \
   examples/cholesky/tile-blas.h
@@ -13,12 +14,30 @@ cholesky_flags = $(srcdir)/examples/cholesky/matrix.c $(OPENBLAS_CFLAGS) \
 cholesky_programs = examples/cholesky/cholesky \
   examples/cholesky/cholesky-sequential
 
+stencil = examples/stencil/stencil
+stencil_sources = $(stencil).c examples/stencil/advance.h \
+  examples/stencil/advance.cl examples/stencil/rod.h examples/arguments.h
+stencil_programs = $(stencil) $(stencil)-sequential
+
+solver = examples/conjugate-gradient/conjugate-gradient
+solver_sources = $(solver).c examples/conjugate-gradient/poisson.h \
+  examples/arguments.h
+
+merge_sort = examples/merge-sort/merge-sort
+merge_sort_sources = $(merge_sort).cc examples/arguments.h
+
+# Those that need no other library, each beside its build without the plugin.
+paired_examples = $(stencil_programs) $(solver) $(solver)-sequential \
+  $(merge_sort) $(merge_sort)-sequential
+
 EXTRA_DIST += examples/demo examples/cholesky/cholesky.c $(cholesky_support) \
   examples/vector-scale/vector-scale.c examples/vector-scale/scale.cl \
+  $(stencil_sources) $(solver_sources) $(merge_sort_sources) \
   testsuite/starpu.examples
-CLEANFILES += $(cholesky_programs) examples/vector-scale/vector-scale
+CLEANFILES += $(cholesky_programs) $(paired_examples) \
+  examples/vector-scale/vector-scale
 
-check_DATA += examples/vector-scale/vector-scale
+check_DATA += $(paired_examples) examples/vector-scale/vector-scale
 if HAVE_OPENBLAS
 check_DATA += $(cholesky_programs)
 need_openblas =
@@ -40,6 +59,27 @@ examples/vector-scale/vector-scale: examples/vector-scale/vector-scale.c \
   examples/vector-scale/scale.cl $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/examples/vector-scale/vector-scale.c
 
+$(stencil): $(stencil_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/$(stencil).c -lm
+
+$(stencil)-sequential: $(stencil_sources)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(stencil).c -lm
+
+$(solver): $(solver_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/$(solver).c -lm
+
+$(solver)-sequential: $(solver_sources)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(solver).c -lm
+
+$(merge_sort): $(merge_sort_sources) $(toolchain)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && bin/starpu-g++ -std=c++20 \
+	  $(EXAMPLE_CFLAGS) -o $@ $(srcdir)/$(merge_sort).cc
+
+$(merge_sort)-sequential: $(merge_sort_sources)
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(TARGET_GXX) -std=c++20 \
+	  $(EXAMPLE_CFLAGS) $(ignore_annotations) -o $@ \
+	  $(srcdir)/$(merge_sort).cc
+
 if HAVE_OPENCL
 demo_opencl = yes
 else
@@ -47,7 +87,8 @@ demo_opencl = no
 endif
 
 .PHONY: demo no-openblas
-demo: $(cholesky_programs) examples/vector-scale/vector-scale
+demo: $(cholesky_programs) $(paired_examples) \
+  examples/vector-scale/vector-scale
 	@$(srcdir)/examples/demo examples $(demo_opencl)
 
 no-openblas:
