@@ -1,19 +1,35 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-bench_only_programs = bench/call-annotated bench/call-starpu \
-  bench/cholesky-starpu
+bench_only_programs = bench/call-annotated bench/call-implicit \
+  bench/call-starpu bench/cholesky-starpu bench/halo-traffic \
+  bench/live-buffers bench/memory
 # What the files in rows/ run.  The GPU bundle carries them too.
-bench_programs = $(bench_only_programs) $(cholesky_programs)
+bench_programs = $(bench_only_programs) $(cholesky_programs) \
+  $(stencil_programs)
 
 EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
-  bench/cholesky-starpu.c
+  bench/call-implicit.c bench/cholesky-starpu.c bench/halo-traffic.c \
+  bench/live-buffers.c bench/memory.c
 CLEANFILES += $(bench_only_programs)
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
 
 bench/call-annotated: bench/call-annotated.c bench/call.h $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-annotated.c
+
+bench/call-implicit: bench/call-implicit.c bench/call.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-implicit.c
+
+bench/live-buffers: bench/live-buffers.c bench/call.h examples/arguments.h \
+  $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/live-buffers.c
+
+bench/memory: bench/memory.c examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/memory.c
+
+bench/halo-traffic: bench/halo-traffic.c $(stencil_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/halo-traffic.c -lm
 
 bench/call-starpu: bench/call-starpu.c bench/call.h bench/by-hand.h
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/call-starpu.c \

@@ -59,12 +59,20 @@ race ()
   done
 }
 
-# target TITLE A B "at most"|"at least" BOUND: judge A's median over B's.
+# record UNIT NAME VALUE: keep a count, which needs no rounds, as NAME's median.
+record ()
+{
+  median[$2]=$3
+  printf '  %-32s %9s %s\n' "${2//_/ }" "$3" "$1"
+}
+
+# target TITLE A B under|"at most"|"at least" BOUND: judge A's median over B's.
 target ()
 {
   awk -v title="$1" -v a="${median[$2]}" -v b="${median[$3]}" \
     -v side="$4" -v bound="$5" 'BEGIN {
-      met = side == "at most" ? a / b <= bound : a / b >= bound
+      met = side == "at least" ? a / b >= bound : a / b <= bound
+      if (side == "under") met = a / b < bound
       printf "  %-32s %9.3f    target %s %s: %s\n",
         title, a / b, side, bound, met ? "met" : "MISSED"
       exit !met
