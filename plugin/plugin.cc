@@ -5,6 +5,7 @@
 #include "checks/tasks.h"
 #include "checks/verbose.h"
 #include "frontend/attributes.h"
+#include "frontend/cxx.h"
 #include "frontend/declarations.h"
 #include "frontend/macros.h"
 #include "frontend/markers.h"
@@ -64,6 +65,10 @@ parse_file ()
   front_end_parse_file ();
   if (!is_annotated ())
     return;
+
+  /* GCC has no event for these.  */
+  for (tree each : cxx::coroutine_bodies ())
+    lower_pragmas (each);
 
   std::vector<task> tasks = model_tasks ();
   for (task &each : tasks)

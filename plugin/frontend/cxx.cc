@@ -8,6 +8,8 @@
 
 #include "trees.h"
 
+#include "cgraph.h"
+
 namespace starpu_gcc::cxx
 {
 
@@ -94,6 +96,14 @@ prepare_object (tree type)
         TREE_VEC_ELT (operations, 4) = full_expression (destroyed);
     }
   kept_tree ("objects") = tree_cons (type, operations, kept_tree ("objects"));
+}
+
+/* GCC marks a coroutine's frame only by its name.  */
+bool
+is_coroutine_frame (tree type)
+{
+  return TREE_CODE (type) == RECORD_TYPE && TYPE_IDENTIFIER (type)
+         && strcasestr (IDENTIFIER_POINTER (TYPE_IDENTIFIER (type)), ".frame");
 }
 
 tree
@@ -300,6 +310,28 @@ captured_variable (tree decl)
   return c_dialect_cxx () && is_normal_capture_proxy (decl)
              ? DECL_CAPTURED_VARIABLE (decl)
              : NULL_TREE;
+}
+
+std::vector<tree>
+coroutine_bodies ()
+{
+  std::vector<tree> bodies;
+  cgraph_node *node;
+  FOR_EACH_FUNCTION (node)
+    if (tree parm = DECL_ARGUMENTS (node->decl);
+        parm && has_body (node->decl) && POINTER_TYPE_P (TREE_TYPE (parm))
+        && is_coroutine_frame (TREE_TYPE (TREE_TYPE (parm))))
+      bodies.push_back (node->decl);
+  return bodies;
+}
+
+bool
+is_in_coroutine_frame (tree variable)
+{
+  tree place = DECL_HAS_VALUE_EXPR_P (variable) ? DECL_VALUE_EXPR (variable)
+                                                : NULL_TREE;
+  return place && TREE_CODE (place) == COMPONENT_REF
+         && is_coroutine_frame (TREE_TYPE (TREE_OPERAND (place, 0)));
 }
 
 }

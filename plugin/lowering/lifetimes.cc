@@ -27,6 +27,14 @@ has_variable_size (tree decl)
   return TREE_CODE (TYPE_SIZE_UNIT (object_type (decl))) != INTEGER_CST;
 }
 
+/* Whether VARIABLE is only a name for storage that is not its own.  */
+bool
+is_alias (tree variable)
+{
+  return DECL_HAS_VALUE_EXPR_P (variable)
+         && !cxx::is_in_coroutine_frame (variable);
+}
+
 /* Whether the user's code runs when the life of VARIABLE ends.  */
 bool
 has_cleanup (tree variable)
@@ -90,8 +98,7 @@ private:
     tree type = object_type (decl);
     return COMPLETE_TYPE_P (type) && TREE_CODE (type) != REFERENCE_TYPE
            && !cxx::is_std (type, "span")
-           && !(VAR_P (decl)
-                && (is_scoped_array (decl) || DECL_HAS_VALUE_EXPR_P (decl)));
+           && !(VAR_P (decl) && (is_scoped_array (decl) || is_alias (decl)));
   }
 
   /* Wait for the tasks that use DECL.  ENDS says that its life is over.  */
@@ -189,14 +196,10 @@ private:
   {
     auto local
         = [this] (tree decl) { return DECL_CONTEXT (decl) == m_function; };
-    std::vector<tree> statements;
+    /* A scope around it would part its temporaries from their cleanups.  */
     for (tree each : mentioned (TREE_OPERAND (statement, 0), local))
-      statements.push_back (wait_for (each, false));
-    if (statements.empty ())
-      return statement;
-    statements.push_back (statement);
-    return build3 (BIND_EXPR, void_type_node, NULL_TREE,
-                   in_sequence (statements), NULL_TREE);
+      prepend (statement, wait_for (each, false));
+    return statement;
   }
 
   tree m_function;

@@ -54,6 +54,25 @@ root_variable (tree t)
   return VAR_P (t) || TREE_CODE (t) == PARM_DECL ? t : NULL_TREE;
 }
 
+/* Whether DECL, which may be null, is a container of pointers or spans.  */
+bool
+holds_views (tree decl)
+{
+  auto container = decl ? cxx::as_container (object_type (decl)) : std::nullopt;
+  return container
+         && (POINTER_TYPE_P (container->element)
+             || cxx::is_std (container->element, "span"));
+}
+
+/* Whether a call of CALLEE may keep its other ARGUMENTS in the first.  */
+bool
+keeps_arguments (tree callee, const std::vector<tree> &arguments)
+{
+  return DECL_CXX_CONSTRUCTOR_P (callee)
+         || (TREE_CODE (TREE_TYPE (callee)) == METHOD_TYPE
+             && holds_views (root_variable (arguments[0])));
+}
+
 /* Pointers are followed backwards from tasks' arguments, with no regard for
    the order of statements.  Too large a result only costs a look-up at the end
    of a scope.  */
@@ -126,7 +145,7 @@ private:
     else if (has_name (callee, "starpu_gcc_register")
              || has_name (callee, "starpu_gcc_register_array"))
       m_pending.push_back (arguments[2]);
-    else if (callee && DECL_CXX_CONSTRUCTOR_P (callee))
+    else if (callee && keeps_arguments (callee, arguments))
       for (size_t i = 1; i < arguments.size (); i++)
         add_flow (root_variable (arguments[0]), arguments[i]);
     else if (callee && has_body (callee) && !DECL_IN_SYSTEM_HEADER (callee))
@@ -205,7 +224,7 @@ private:
       m_pending.push_back (DECL_VALUE_EXPR (decl));
     /* What a container was made from has been copied into it.  */
     if (auto found = m_sources.find (decl);
-        found != m_sources.end () && !is_vector (decl))
+        found != m_sources.end () && (!is_vector (decl) || holds_views (decl)))
       follow_all (found->second);
   }
 
@@ -216,6 +235,10 @@ private:
       object = TREE_OPERAND (object, 0);
     if (TREE_CODE (object) == COMPOUND_LITERAL_EXPR)
       object = COMPOUND_LITERAL_EXPR_DECL (object);
+
+    /* A structured binding stands for a part of an unnamed variable.  */
+    if (VAR_P (object) && DECL_HAS_VALUE_EXPR_P (object))
+      name_object (DECL_VALUE_EXPR (object));
 
     if (TREE_CODE (object) == TARGET_EXPR)
       m_named.insert (TARGET_EXPR_SLOT (object));
