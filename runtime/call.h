@@ -36,12 +36,17 @@ struct buffer_argument
   size_t piece_count;
 };
 
+class device;
+
 /* Memory on a device, which is freed when the call has ended.  */
 struct scratch_memory
 {
   unsigned node;
   uintptr_t address;
   size_t size;
+
+  /* The device that allocated it, or null if StarPU did.  */
+  device *allocator;
 };
 
 /* What an implementation is run with.  */

@@ -36,6 +36,23 @@ public:
     return address.allocation + address.offset;
   }
 
+  uintptr_t
+  allocate (size_t size) override
+  {
+    void *allocation;
+    /* StarPU's own failure may have left an error, which is not the task's.  */
+    cudaGetLastError ();
+    if (cudaMalloc (&allocation, size) != cudaSuccess)
+      return 0;
+    return reinterpret_cast<uintptr_t> (allocation);
+  }
+
+  void
+  deallocate (uintptr_t allocation) override
+  {
+    cudaFree (pointer_to ({ allocation, 0 }));
+  }
+
   void
   copy (device_address to, device_address from, size_t size) override
   {
@@ -75,6 +92,12 @@ public:
     if (status != cudaSuccess && status != cudaErrorNotReady)
       fatal (where, "task '%s': CUDA reports \"%s\"; check its kernel's launch",
              task, cudaGetErrorString (status));
+  }
+
+  size_t
+  largest_allocation (int) override
+  {
+    return SIZE_MAX;
   }
 
   void

@@ -45,6 +45,10 @@ public:
      the target cannot name such a place.  */
   virtual uintptr_t as_argument (device_address address) = 0;
 
+  /* Memory outside StarPU's share of the device, or 0 if there is none.  */
+  virtual uintptr_t allocate (size_t size) = 0;
+  virtual void deallocate (uintptr_t allocation) = 0;
+
   virtual void copy (device_address to, device_address from, size_t size) = 0;
 
   /* Unlike the rest, these two wait.  */
@@ -57,6 +61,10 @@ public:
 
   /* Report what went wrong in TASK, called at WHERE, before StarPU asserts.  */
   virtual void check_errors (const char *task, site where) = 0;
+
+  /* The limit, if any, on one allocation in the device numbered INDEX.  Any
+     thread may ask.  */
+  virtual size_t largest_allocation (int index) = 0;
 
   /* Unload all kernels.  None is being launched.  */
   virtual void forget_programs () = 0;

@@ -30,7 +30,10 @@ void
 free_scratch (bound_arguments &arguments)
 {
   for (const scratch_memory &memory : arguments.scratch)
-    starpu_free_on_node (memory.node, memory.address, memory.size);
+    if (memory.allocator)
+      memory.allocator->deallocate (memory.address);
+    else
+      starpu_free_on_node (memory.node, memory.address, memory.size);
   arguments.scratch.clear ();
 }
 

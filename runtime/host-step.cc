@@ -18,7 +18,7 @@ struct step
   std::function<void ()> afterwards;
 };
 
-std::atomic<int> pending;
+std::atomic<int> unfinished_steps;
 
 void
 run_step (void *[], void *argument)
@@ -32,7 +32,7 @@ void
 end_step (void *argument)
 {
   auto *current = static_cast<step *> (argument);
-  --pending;
+  --unfinished_steps;
   if (current->afterwards)
     current->afterwards ();
   delete current;
@@ -75,7 +75,7 @@ submit_host_step (const std::vector<starpu_data_descr> &handles,
                   std::function<void ()> afterwards)
 {
   auto *created = new step{ std::move (work), std::move (afterwards) };
-  ++pending;
+  ++unfinished_steps;
   int status = starpu_task_insert (
       codelet_for (handles.size ()), STARPU_DATA_MODE_ARRAY, handles.data (),
       static_cast<int> (handles.size ()), STARPU_CL_ARGS_NFREE, created,
@@ -87,7 +87,7 @@ submit_host_step (const std::vector<starpu_data_descr> &handles,
 int
 pending_host_steps ()
 {
-  return pending;
+  return unfinished_steps;
 }
 
 }

@@ -151,6 +151,21 @@ public:
     return address.offset == 0 ? address.allocation : 0;
   }
 
+  uintptr_t
+  allocate (size_t size) override
+  {
+    cl_context context;
+    starpu_opencl_get_current_context (&context);
+    return reinterpret_cast<uintptr_t> (
+        clCreateBuffer (context, CL_MEM_READ_WRITE, size, nullptr, nullptr));
+  }
+
+  void
+  deallocate (uintptr_t allocation) override
+  {
+    clReleaseMemObject (memory_of ({ allocation, 0 }));
+  }
+
   void
   copy (device_address to, device_address from, size_t size) override
   {
@@ -193,6 +208,17 @@ public:
   void
   check_errors (const char *, site) override
   {
+  }
+
+  size_t
+  largest_allocation (int index) override
+  {
+    cl_device_id id;
+    starpu_opencl_get_device (index, &id);
+    cl_ulong limit = SIZE_MAX;
+    clGetDeviceInfo (id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit,
+                     nullptr);
+    return limit;
   }
 
   void

@@ -86,12 +86,16 @@ staging::place (const buffer_argument &buffer, site where)
   unsigned node = starpu_worker_get_local_memory_node ();
   size_t size = buffer.range.size ();
   uintptr_t address = starpu_malloc_on_node (node, size);
+  /* StarPU evicts nothing for this, but it leaves part of the device free.  */
+  device *allocator = address ? nullptr : &m_worker;
+  if (allocator)
+    address = allocator->allocate (size);
   if (!address)
     fatal (where,
            "task '%s': the device has no room for the %zu bytes of parameter "
            "'%s'; use smaller slices, or run it on the CPU",
            m_arguments.task->name, size, buffer.parameter->name);
-  m_arguments.scratch.push_back ({ node, address, size });
+  m_arguments.scratch.push_back ({ node, address, size, allocator });
   m_gathered.push_back ({ &buffer, address, buffer.mode });
   return address;
 }

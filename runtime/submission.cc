@@ -81,6 +81,39 @@ refuse_no_worker (const starpu_gcc_task &definition, uint32_t targets,
          definition.name);
 }
 
+/* Those of TARGETS that have room for the buffers of ARGUMENTS.  StarPU would
+   look for room for ever, or abort.  */
+uint32_t
+keep_targets_with_room (uint32_t targets, const bound_arguments &arguments,
+                        site where)
+{
+  if (targets == STARPU_CPU)
+    return targets;
+  const std::vector<buffer_argument> &buffers = arguments.buffers;
+  const buffer_argument *largest = nullptr;
+  size_t total = 0;
+  for (auto each = buffers.begin (); each != buffers.end (); ++each)
+    {
+      auto same = [=] (auto &other) { return other.range == each->range; };
+      if (std::none_of (buffers.begin (), each, same))
+        total += each->range.size ();
+      if (!largest || each->range.size () > largest->range.size ())
+        largest = &*each;
+    }
+  if (!largest)
+    return targets;
+
+  uint32_t kept = targets & targets_with_room (total, largest->range.size ());
+  if (!kept)
+    fatal (where,
+           "task '%s': this call can run only on %s, where there is no room "
+           "for its %zu bytes of buffers, %zu of them in parameter '%s'; use "
+           "smaller slices, or let it run on the CPU",
+           arguments.task->name, describe_targets (targets).c_str (), total,
+           largest->range.size (), largest->parameter->name);
+  return kept;
+}
+
 /* The targets that a call with ARGUMENTS may run on.  */
 uint32_t
 choose_targets (const linked_task &task, const bound_arguments &arguments,
@@ -111,7 +144,8 @@ choose_targets (const linked_task &task, const bound_arguments &arguments,
     }
   if (!(targets & available_targets ()))
     refuse_no_worker (definition, targets, options.where);
-  targets &= available_targets ();
+  targets = keep_targets_with_room (targets & available_targets (), arguments,
+                                    options.where);
   return targets & preferred_targets () ? preferred_targets () : targets;
 }
 

@@ -3,6 +3,9 @@
 
 #include "workers.h"
 
+#include "devices.h"
+
+#include <algorithm>
 #include <cstdlib>
 #include <cstring>
 #include <starpu.h>
@@ -45,6 +48,34 @@ const target_facts facts[STARPU_GCC_TARGET_COUNT] = {
 uint32_t available;
 uint32_t preferred;
 bool several_rams;
+
+/* What the smallest worker of a target can hold.  */
+struct capacity
+{
+  size_t total = SIZE_MAX;
+  size_t largest = SIZE_MAX;
+};
+
+capacity capacities[STARPU_GCC_TARGET_COUNT];
+
+capacity
+measure_devices (int target)
+{
+  capacity result;
+  for (int worker = 0; worker < static_cast<int> (starpu_worker_get_count ());
+       worker++)
+    if (starpu_worker_get_type (worker) == facts[target].worker)
+      {
+        starpu_ssize_t total
+            = starpu_memory_get_total (starpu_worker_get_memory_node (worker));
+        if (total >= 0)
+          result.total = std::min<size_t> (result.total, total);
+        result.largest
+            = std::min (result.largest, device_for (target).largest_allocation (
+                                            starpu_worker_get_devid (worker)));
+      }
+  return result;
+}
 
 }
 
@@ -98,6 +129,8 @@ survey_workers (site where)
   for (const target_facts &each : facts)
     if (starpu_worker_get_count_by_type (each.worker) > 0)
       available |= each.mask;
+  for (int target : { STARPU_GCC_OPENCL, STARPU_GCC_CUDA })
+    capacities[target] = measure_devices (target);
 
   starpu_gcc_target target = preferred_target (where);
   preferred = target == STARPU_GCC_ANY_TARGET ? 0 : target_mask (target);
@@ -116,6 +149,17 @@ uint32_t
 preferred_targets ()
 {
   return preferred;
+}
+
+uint32_t
+targets_with_room (size_t total, size_t largest)
+{
+  uint32_t result = 0;
+  for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
+    if (total <= capacities[target].total
+        && largest <= capacities[target].largest)
+      result |= target_mask (target);
+  return result & available;
 }
 
 bool

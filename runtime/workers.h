@@ -34,6 +34,10 @@ void survey_workers (site where);
 uint32_t available_targets ();
 uint32_t preferred_targets ();
 
+/* The available targets whose every worker has room for buffers of TOTAL bytes,
+   the LARGEST of them in one piece.  */
+uint32_t targets_with_room (size_t total, size_t largest);
+
 /* Whether CPU workers may be given copies, as under STARPU_USE_NUMA.  */
 bool has_several_rams ();
 

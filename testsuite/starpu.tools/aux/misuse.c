@@ -2,6 +2,7 @@
 /* Commit the misuse that the argument names.  The message must point at the
    line whose comment bears that name.  */
 
+#include <pthread.h>
 #include <starpu-gcc.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -221,6 +222,207 @@ forked_child (void)
     exit (WEXITSTATUS (status));
 }
 
+__attribute__ ((task)) static void
+clear (int64_t rows, int64_t columns, int matrix[rows * columns])
+{
+  memset (matrix, 0, rows * columns * sizeof *matrix);
+}
+
+__attribute__ ((task)) static void
+sum (const int terms[2], __attribute__ ((reduction ("+"))) int total[1])
+{
+  *total += terms[0] + terms[1];
+}
+
+__attribute__ ((task)) static void
+clear_nested (int rows)
+{
+  clear (rows, 1, memory); /* negative_extent_in_task */
+}
+
+__attribute__ ((task)) static void
+end_thread (void)
+{
+  pthread_exit (NULL);
+}
+
+/* GCC would warn of some constant extents.  */
+static volatile int64_t minus_one = -1, huge = INT64_MAX / 2;
+
+static void
+negative_extent (void)
+{
+  clear (minus_one, 1, memory); /* negative_extent */
+}
+
+static void
+negative_extent_in_task (void)
+{
+  clear_nested (-1);
+}
+
+static void
+overflowing_extent (void)
+{
+  clear (huge, huge, memory); /* overflowing_extent */
+}
+
+static void
+overflowing_size (void)
+{
+  clear (huge, 1, memory); /* overflowing_size */
+}
+
+static void
+extent_past_registration (void)
+{
+  clear (2, 2, cells + 1); /* extent_past_registration */
+}
+
+static void
+reduction_overlap (void)
+{
+  sum (memory, memory + 1); /* reduction_overlap */
+}
+
+static void
+target_not_implemented (void)
+{
+#pragma starpu task target("cuda")
+  clear (1, 1, memory); /* target_not_implemented */
+}
+
+static void
+task_ends_thread (void)
+{
+  end_thread (); /* task_ends_thread */
+}
+
+static void
+register_null (void)
+{
+  int *volatile null = NULL;
+#pragma starpu register null, 1 /* register_null */
+}
+
+static void
+unregister_inside (void)
+{
+#pragma starpu unregister cells + 1 /* unregister_inside */
+}
+
+static void
+wait_negative_count (void)
+{
+#pragma starpu wait cells, minus_one /* wait_negative_count */
+}
+
+static void
+wait_overflowing_count (void)
+{
+#pragma starpu wait cells, huge /* wait_overflowing_count */
+}
+
+static void
+acquire_after_read (void)
+{
+#pragma starpu acquire cells, read
+#pragma starpu acquire cells /* acquire_after_read */
+}
+
+static void
+read_behind_writer (void)
+{
+#pragma starpu acquire cells, read
+  clear (1, 1, cells + 2);
+#pragma starpu acquire cells, read /* read_behind_writer */
+}
+
+static void
+wait_slice_blocked (void)
+{
+#pragma starpu acquire cells, read
+  clear (1, 2, cells + 1);
+#pragma starpu wait cells + 2, 1 /* wait_slice_blocked */
+}
+
+/* Through a reduction, and a task that does not use the acquired memory.  */
+static void
+wait_blocked_indirectly (void)
+{
+#pragma starpu acquire cells
+  sum (cells, memory);
+  sum (memory, memory + 2);
+#pragma starpu wait memory + 2, 1 /* wait_blocked_indirectly */
+}
+
+static void
+local_blocked (void)
+{
+  int total[1] = { 0 }; /* local_blocked */
+#pragma starpu acquire cells
+  sum (cells, total);
+}
+
+static void *
+acquire_cells (void *unused)
+{
+#pragma starpu acquire cells
+  return unused;
+}
+
+static void
+holder_gone (void)
+{
+  pthread_t thread;
+  pthread_create (&thread, NULL, acquire_cells, NULL);
+  pthread_join (thread, NULL);
+#pragma starpu unregister cells /* holder_gone */
+}
+
+static pthread_barrier_t both_hold;
+
+/* Acquire OWN, then the registration that the other thread has.  */
+static void *
+acquire_both (void *own)
+{
+  int *first = own, *second = first == cells ? memory : cells;
+#pragma starpu acquire first
+  pthread_barrier_wait (&both_hold);
+#pragma starpu acquire second /* threads_block_each_other */
+  return NULL;
+}
+
+static void
+threads_block_each_other (void)
+{
+  pthread_t thread;
+  pthread_barrier_init (&both_hold, NULL, 2);
+#pragma starpu register &memory[0], 1
+  pthread_create (&thread, NULL, acquire_both, memory);
+  acquire_both (cells);
+}
+
+static void
+forked_child_waits (void)
+{
+  int status;
+#pragma starpu acquire cells
+  copy (cells, cells);
+  if (fork () == 0)
+    {
+#pragma starpu wait /* forked_child_waits */
+    }
+  else if (wait (&status) > 0 && WIFEXITED (status))
+    exit (WEXITSTATUS (status));
+}
+
+static void
+codelet_of_no_task (void)
+{
+  starpu_gcc_codelet (forked_child); /* codelet_of_no_task */
+}
+
 #define MISUSE(name)                                                           \
   {                                                                            \
 #name, name                                                                \
@@ -231,20 +433,55 @@ static const struct
   const char *name;
   void (*commit) (void);
 } misuses[] = {
-  MISUSE (unregistered_argument), MISUSE (past_the_end),
-  MISUSE (use_after_unregister),  MISUSE (use_after_scope),
-  MISUSE (registered_twice),      MISUSE (overlap_at_start),
-  MISUSE (overlap_inside),        MISUSE (overlap_around),
-  MISUSE (negative_count),        MISUSE (overflowing_count),
-  MISUSE (disagreeing_count),     MISUSE (unregister_unknown),
-  MISUSE (unregister_twice),      MISUSE (acquire_unknown),
-  MISUSE (acquire_twice),         MISUSE (release_unknown),
-  MISUSE (release_unacquired),    MISUSE (release_twice),
-  MISUSE (unregister_acquired),   MISUSE (wait_blocked),
-  MISUSE (unregister_blocked),    MISUSE (acquire_blocked),
-  MISUSE (shutdown_acquired),     MISUSE (exit_acquired),
-  MISUSE (scope_ends_acquired),   MISUSE (heap_exhausted),
-  MISUSE (handle_unknown),        MISUSE (forked_child),
+  MISUSE (unregistered_argument),
+  MISUSE (past_the_end),
+  MISUSE (use_after_unregister),
+  MISUSE (use_after_scope),
+  MISUSE (registered_twice),
+  MISUSE (overlap_at_start),
+  MISUSE (overlap_inside),
+  MISUSE (overlap_around),
+  MISUSE (negative_count),
+  MISUSE (overflowing_count),
+  MISUSE (disagreeing_count),
+  MISUSE (unregister_unknown),
+  MISUSE (unregister_twice),
+  MISUSE (acquire_unknown),
+  MISUSE (acquire_twice),
+  MISUSE (release_unknown),
+  MISUSE (release_unacquired),
+  MISUSE (release_twice),
+  MISUSE (unregister_acquired),
+  MISUSE (wait_blocked),
+  MISUSE (unregister_blocked),
+  MISUSE (acquire_blocked),
+  MISUSE (shutdown_acquired),
+  MISUSE (exit_acquired),
+  MISUSE (scope_ends_acquired),
+  MISUSE (heap_exhausted),
+  MISUSE (handle_unknown),
+  MISUSE (forked_child),
+  MISUSE (negative_extent),
+  MISUSE (negative_extent_in_task),
+  MISUSE (overflowing_extent),
+  MISUSE (overflowing_size),
+  MISUSE (extent_past_registration),
+  MISUSE (reduction_overlap),
+  MISUSE (target_not_implemented),
+  MISUSE (task_ends_thread),
+  MISUSE (register_null),
+  MISUSE (unregister_inside),
+  MISUSE (wait_negative_count),
+  MISUSE (wait_overflowing_count),
+  MISUSE (acquire_after_read),
+  MISUSE (read_behind_writer),
+  MISUSE (wait_slice_blocked),
+  MISUSE (wait_blocked_indirectly),
+  MISUSE (local_blocked),
+  MISUSE (holder_gone),
+  MISUSE (threads_block_each_other),
+  MISUSE (forked_child_waits),
+  MISUSE (codelet_of_no_task),
 };
 
 int
