@@ -54,6 +54,10 @@ wait_for_direct_tasks (runtime_lock &lock, site where, const char *what)
     {
       if (starpu_task_nready () > 0)
         last_progress = clock::now ();
+      /* Nothing can run.  Our tasks that wait for a `release' may have brought
+         helpers of StarPU's own, which it counts too.  */
+      else if (pending_host_steps () > 0 || !unfinished_work ().empty ())
+        return;
       else if (clock::now () - last_progress > 2s
                && this_thread_holds_exposed_memory ())
         fatal (where,
