@@ -31,40 +31,26 @@ TASK void a (owner &x);             /* { dg-error "pass it by value" } */
 TASK void b (const shape &x);       /* { dg-error "pass it by value" } */
 TASK void c (std::vector<int> &&x); /* { dg-error "pass it by value" } */
 TASK void d (std::vector<bool> &x); /* { dg-error "instead of bool" } */
-TASK void
-e (std::vector<std::vector<int>> &x); /* { dg-error "task of its own" } */
+TASK void e (std::vector<std::vector<int>> &x); /* { dg-error "task of its own" } */
 TASK void f (std::span<owner> x);     /* { dg-error "task of its own" } */
 TASK void g (owner (&x)[2]); /* { dg-error "not trivially copyable" } */
-TASK void
-h (pinned x)
-{
-} /* { dg-error "unique_ptr" } */
+TASK void h (pinned x) {} /* { dg-error "unique_ptr" } */
 TASK void i (later &x);            /* { dg-error "incomplete" } */
 TASK void j (std::span<int> &x);   /* { dg-error "pass it by value" } */
 TASK void k (std::vector<int> *x); /* { dg-warning "hidden-pointer" } */
-TASK void l (__attribute__ ((output)) std::span<const int>
-                 x); /* { dg-error "is const" } */
-TASK void
-m (__attribute__ ((output)) std::vector<int> x); /* { dg-error "is a value" } */
+TASK void l (__attribute__ ((output)) std::span<const int> x); /* { dg-error "is const" } */
+TASK void m (__attribute__ ((output)) std::vector<int> x); /* { dg-error "is a value" } */
 TASK void n (std::string_view x); /* { dg-warning "hidden-pointer" } */
-TASK void
-o (std::initializer_list<int> x);          /* { dg-warning "hidden-pointer" } */
+TASK void o (std::initializer_list<int> x);          /* { dg-warning "hidden-pointer" } */
 TASK void p (const holder &x);             /* { dg-warning "hidden-pointer" } */
 TASK void q (std::vector<int *> &x);       /* { dg-warning "hidden-pointer" } */
 TASK void r (std::span<std::span<int>> x); /* { dg-warning "hidden-pointer" } */
-TASK void s (__attribute__ ((untracked)) owner &x,
-             __attribute__ ((untracked)) holder y, void (&f) ());
+TASK void s (__attribute__ ((untracked)) owner &x, __attribute__ ((untracked)) holder y, void (&f) ());
 
 template <typename T>
-TASK void
-generic (T &x)
-{
-} /* { dg-error "pass it by value" } */
+TASK void generic (T &x) {} /* { dg-error "pass it by value" } */
 template <typename F>
-TASK void
-call (F f)
-{
-} /* { dg-warning "hidden-pointer" } */
+TASK void call (F f) {} /* { dg-warning "hidden-pointer" } */
 
 void
 use (owner &o, int n, const std::vector<int> &v, volatile int *port)
