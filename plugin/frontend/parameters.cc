@@ -193,8 +193,7 @@ check_reduction (const parameter &reduced)
   if (!number)
     return "is a reduction, but its elements are not integers of up to 64 "
            "bits, float, double, long double or complex; use 'commute'";
-  if (reduced.reduction >= STARPU_GCC_AND
-      && (number == STARPU_GCC_REAL || number == STARPU_GCC_COMPLEX))
+  if (reduced.reduction >= STARPU_GCC_AND && *number >= STARPU_GCC_REAL)
     return "is a bitwise reduction, but its elements are not integers";
   if (reduced.reduction >= STARPU_GCC_MIN && number == STARPU_GCC_COMPLEX)
     return "is a reduction by min or max, but complex numbers have no order";
