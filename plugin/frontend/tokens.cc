@@ -193,6 +193,11 @@ run_pragma_operator ()
   operator_location = UNKNOWN_LOCATION;
   if (pending.size () > earlier)
     {
+      /* -Wmultistatement-macros objects to a guard from outside the macro that
+         its body is in.  */
+      if (cpp_token &first = pending.back ().front ();
+          is_name (first, "switch"))
+        first.src_loc = operands[0].src_loc;
       push_tokens (pending.back ());
       pending.pop_back ();
     }
