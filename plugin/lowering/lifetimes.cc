@@ -13,6 +13,7 @@
 // clang-format off
 #include "function.h"
 #include "cgraph.h"
+#include "gimple-expr.h"
 // clang-format on
 
 namespace starpu_gcc
@@ -42,6 +43,87 @@ has_cleanup (tree variable)
   return cxx::has_destructor (TREE_TYPE (variable))
          || has_attribute (variable, "cleanup");
 }
+
+/* Gives the temporaries of a C function that tasks use what C++ gives them: a
+   slot, and a point at the end of the full expression to run its cleanup.  */
+class temporary_maker
+{
+public:
+  temporary_maker (tree function, std::unordered_set<tree> &named)
+      : m_function (function), m_named (named)
+  {
+  }
+
+  void
+  visit_statements (tree &root)
+  {
+    walk (root, [this] (tree &t) {
+      if (TREE_CODE (t) == BIND_EXPR)
+        visit_statements (BIND_EXPR_BODY (t));
+      else if (TREE_CODE (t) == DECL_EXPR && VAR_P (DECL_EXPR_DECL (t)))
+        visit_statements (DECL_INITIAL (DECL_EXPR_DECL (t)));
+      else if (!is_full_expression (t))
+        return true;
+      else if (make_slots (t))
+        {
+          t = build1 (CLEANUP_POINT_EXPR, TREE_TYPE (t), t);
+          TREE_SIDE_EFFECTS (t) = 1;
+        }
+      return false;
+    });
+  }
+
+private:
+  /* T is a part of a statement.  */
+  static bool
+  is_full_expression (tree t)
+  {
+    if (TREE_CODE (t) == COND_EXPR)
+      return !VOID_TYPE_P (TREE_TYPE (t));
+    return TREE_CODE (t) == RETURN_EXPR
+           || (EXPR_P (t) && !STATEMENT_CLASS_P (t));
+  }
+
+  /* Returns whether EXPRESSION has such temporaries.  */
+  bool
+  make_slots (tree &expression)
+  {
+    bool found = false;
+    walk (expression, [&] (tree &t) {
+      if (TREE_CODE (t) == BIND_EXPR || TREE_CODE (t) == STATEMENT_LIST)
+        {
+          visit_statements (t);
+          return false;
+        }
+      if (TREE_CODE (t) == COMPOUND_LITERAL_EXPR)
+        found |= make_slots (DECL_INITIAL (COMPOUND_LITERAL_EXPR_DECL (t)));
+      else if (TREE_CODE (t) == TARGET_EXPR)
+        found |= m_named.count (TARGET_EXPR_SLOT (t)) != 0;
+      else if (handled_component_p (t) && is_c_temporary (TREE_OPERAND (t, 0))
+               && m_named.erase (TREE_OPERAND (t, 0)))
+        TREE_OPERAND (t, 0) = in_slot (TREE_OPERAND (t, 0));
+      return true;
+    });
+    return found;
+  }
+
+  tree
+  in_slot (tree value)
+  {
+    tree slot = create_tmp_var_raw (TREE_TYPE (value));
+    DECL_CONTEXT (slot) = m_function;
+    DECL_SOURCE_LOCATION (slot) = EXPR_LOCATION (value);
+    TREE_ADDRESSABLE (slot) = 1;
+    m_named.insert (slot);
+    tree target = build4 (TARGET_EXPR, TREE_TYPE (value), slot, value,
+                          NULL_TREE, NULL_TREE);
+    TREE_SIDE_EFFECTS (target) = 1;
+    return target;
+  }
+
+  tree m_function;
+  std::unordered_set<tree> &m_named;
+};
 
 /* Adds the waits to one function.  */
 class guard_writer
@@ -222,7 +304,12 @@ guard_lifetimes ()
   std::unordered_set<tree> named = find_named_storage (functions);
   if (!named.empty ())
     for (tree function : functions)
-      guard_writer (function, named).write ();
+      {
+        if (!c_dialect_cxx ())
+          temporary_maker (function, named)
+              .visit_statements (DECL_SAVED_TREE (function));
+        guard_writer (function, named).write ();
+      }
 }
 
 }

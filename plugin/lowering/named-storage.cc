@@ -242,7 +242,8 @@ private:
 
     if (TREE_CODE (object) == TARGET_EXPR)
       m_named.insert (TARGET_EXPR_SLOT (object));
-    else if (DECL_P (object) && TREE_CODE (object) != FUNCTION_DECL)
+    else if (is_c_temporary (object)
+             || (DECL_P (object) && TREE_CODE (object) != FUNCTION_DECL))
       m_named.insert (object);
     if (TREE_CODE (object) != TARGET_EXPR
         || !is_vector (TARGET_EXPR_SLOT (object)))
@@ -256,6 +257,15 @@ private:
   std::unordered_set<tree> m_named;
 };
 
+}
+
+bool
+is_c_temporary (tree object)
+{
+  return !c_dialect_cxx () && EXPR_P (object) && !REFERENCE_CLASS_P (object)
+         && TREE_CODE (object) != COMPOUND_LITERAL_EXPR
+         && RECORD_OR_UNION_TYPE_P (TREE_TYPE (object))
+         && int_size_in_bytes (TREE_TYPE (object)) >= 0;
 }
 
 tree

@@ -15,6 +15,10 @@ namespace starpu_gcc
 std::unordered_set<tree>
 find_named_storage (const std::vector<tree> &functions);
 
+/* Whether OBJECT, whose address is taken, is a C structure that is no lvalue.
+   It has no slot yet, so the set above has the expression itself.  */
+bool is_c_temporary (tree object);
+
 /* The type of the object that DECL is, which the ABI may pass by reference.  */
 tree object_type (tree decl);
 

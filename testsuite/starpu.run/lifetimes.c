@@ -217,6 +217,59 @@ out:
   REPORT ();
 }
 
+static struct record
+make (int k)
+{
+  return (struct record){ 0, { k, k, k, k } };
+}
+
+__attribute__ ((task)) static void
+add (const int x[4], int sum[1])
+{
+  linger ();
+  *sum += x[0] + x[3];
+}
+
+static int
+adding (const int *x)
+{
+  add (x, global);
+  return 1;
+}
+
+static int
+in_return (void)
+{
+  return adding (make (5).items);
+}
+
+static void
+temporaries (int n)
+{
+  struct record r = make (7), s = make (8);
+  for (int k = 1; k < n; k++)
+    add (make (k).items, global);
+  REPORT ();
+  add ((n ? r : s).items, global);
+  REPORT ();
+  add ((r = s).items, global);
+  REPORT ();
+  add (&(n++, s).items[0], global);
+  REPORT ();
+  add (({ make (3); }).items, global);
+  REPORT ();
+  add (n ? make (1).items : make (2).items, global);
+  REPORT ();
+  int length = adding (make (4).items), a[length];
+  REPORT ();
+  if (n < 0 || adding (make (6).items))
+    REPORT ();
+  a[0] = in_return ();
+  REPORT ();
+#pragma starpu wait
+  printf ("%d %d\n", global[0], a[0]);
+}
+
 static void
 waits (int n, int parameter[n])
 {
@@ -310,6 +363,7 @@ int
 main (void)
 {
   scopes (4);
+  temporaries (4);
   waits (4, global);
   options (4);
 }
