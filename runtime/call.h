@@ -6,6 +6,7 @@
 
 #include "activity.h"
 #include "address-map.h"
+#include "task-context.h"
 
 #include <cstring>
 #include <starpu-gcc-abi.h>
@@ -113,6 +114,7 @@ public:
   bound_arguments arguments;
   std::vector<starpu_data_descr> handles;
   call_link link;
+  call_stamp stamp;
   starpu_gcc_insertion insertion{};
 };
 

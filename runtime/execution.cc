@@ -39,11 +39,12 @@ free_scratch (bound_arguments &arguments)
 
 void
 run_on_device (const starpu_gcc_implementation &implementation,
-               bound_arguments &arguments, void *interfaces[], site where)
+               bound_arguments &arguments, void *interfaces[], site where,
+               call_stamp stamp = {})
 {
   device &worker = device_for (implementation.target);
   staging staged (worker, arguments, interfaces, where);
-  run_checked (implementation, arguments.packed, where);
+  run_checked (implementation, arguments.packed, where, stamp);
   worker.check_errors (arguments.task->name, where);
   staged.scatter ();
 }
@@ -54,13 +55,15 @@ run_our_call (const starpu_gcc_implementation &implementation, call &current,
 {
   bound_arguments &arguments = current.arguments;
   if (implementation.target != STARPU_GCC_CPU)
-    run_on_device (implementation, arguments, interfaces, current.origin);
+    run_on_device (implementation, arguments, interfaces, current.origin,
+                   current.stamp);
   else
     {
       bool on_copies = has_several_rams ();
       if (on_copies)
         copy_replicas_home (current, interfaces);
-      run_checked (implementation, arguments.packed, current.origin);
+      run_checked (implementation, arguments.packed, current.origin,
+                   current.stamp);
       if (on_copies)
         update_replicas (current, interfaces);
     }
@@ -91,7 +94,7 @@ run_direct_call (const starpu_gcc_implementation &implementation,
 
 void
 run_checked (const starpu_gcc_implementation &implementation, void *packed,
-             site where)
+             site where, call_stamp stamp)
 {
   struct vector_bounds
   {
@@ -107,7 +110,7 @@ run_checked (const starpu_gcc_implementation &implementation, void *packed,
       vectors.push_back ({ each, get_pointer (packed, *each, 0),
                            get_pointer (packed, *each, 1) });
 
-  run_implementation (implementation, packed, where);
+  run_implementation (implementation, packed, where, stamp);
 
   for (const vector_bounds &before : vectors)
     if (get_pointer (packed, *before.parameter, 0) != before.begin

@@ -5,6 +5,7 @@
 #define STARPU_GCC_RUNTIME_EXECUTION_H
 
 #include "error.h"
+#include "task-context.h"
 
 #include <starpu-gcc-abi.h>
 
@@ -14,7 +15,7 @@ namespace starpu_gcc
 /* Run IMPLEMENTATION on PACKED arguments, and check that it leaves its vectors
    as they are.  */
 void run_checked (const starpu_gcc_implementation &implementation, void *packed,
-                  site where);
+                  site where, call_stamp stamp = {});
 
 /* StarPU's callback for the call that LINK is the call_link of.  */
 void end_call (void *link);

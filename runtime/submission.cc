@@ -312,6 +312,7 @@ starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
     limit_private_memory (lock, where);
 
   call &submitted = call::create (where);
+  submitted.stamp = next_stamp ();
   if (has_objects)
     submitted.arguments = std::move (with_objects);
   else

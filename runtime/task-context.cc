@@ -3,9 +3,12 @@
 
 #include "task-context.h"
 
+#include <atomic>
 #include <cxxabi.h>
 #include <exception>
+#include <map>
 #include <mutex>
+#include <set>
 #include <starpu.h>
 #include <utility>
 
@@ -20,6 +23,7 @@ struct failure
   std::exception_ptr exception;
   const char *task = nullptr;
   site where{};
+  uint64_t order = 0;
 };
 
 struct frame
@@ -30,24 +34,80 @@ struct frame
 
 thread_local frame *innermost;
 
-std::mutex host_failure_mutex;
-failure &host_failure = *new failure;
+std::atomic<uint64_t> calls_so_far;
+
+/* A thread is known by the order of its first call.  */
+thread_local uint64_t this_thread;
+
+struct host_state
+{
+  std::mutex mutex;
+  std::set<uint64_t> live_threads;
+
+  /* For each thread, that of its earliest call.  */
+  std::map<uint64_t, failure> failures;
+};
+
+host_state &host = *new host_state;
+
+struct thread_life
+{
+  thread_life ()
+  {
+    std::lock_guard<std::mutex> guard (host.mutex);
+    host.live_threads.insert (this_thread);
+  }
+
+  ~thread_life ()
+  {
+    std::lock_guard<std::mutex> guard (host.mutex);
+    host.live_threads.erase (this_thread);
+  }
+};
 
 void
-keep (const failure &failed)
+keep_in (frame &task, const failure &failed)
 {
-  std::lock_guard<std::mutex> guard (host_failure_mutex);
-  failure &first = innermost ? innermost->first_failure : host_failure;
-  if (!first.exception)
-    first = failed;
+  if (!task.first_failure.exception)
+    task.first_failure = failed;
+}
+
+/* The exception that loses is destroyed once the mutex is free.  */
+void
+keep_for_host (failure failed, call_stamp stamp)
+{
+  failed.order = stamp.order ? stamp.order : ++calls_so_far;
+  std::lock_guard<std::mutex> guard (host.mutex);
+  failure &kept = host.failures[stamp.thread];
+  if (!kept.exception || failed.order < kept.order)
+    std::swap (kept, failed);
+}
+
+/* The earliest failure that is this thread's or no live one's, or with
+   OF_ANY_THREAD the earliest of all.  The caller has the mutex.  */
+auto
+find_host_failure (bool of_any_thread)
+{
+  auto found = host.failures.end ();
+  for (auto each = host.failures.begin (); each != host.failures.end (); ++each)
+    if ((of_any_thread || each->first == this_thread
+         || !host.live_threads.count (each->first))
+        && (found == host.failures.end ()
+            || each->second.order < found->second.order))
+      found = each;
+  return found;
 }
 
 failure
-take ()
+take (bool of_any_thread)
 {
-  std::lock_guard<std::mutex> guard (host_failure_mutex);
-  return std::exchange (innermost ? innermost->first_failure : host_failure,
-                        {});
+  if (innermost)
+    return std::exchange (innermost->first_failure, {});
+  std::lock_guard<std::mutex> guard (host.mutex);
+  auto found = find_host_failure (of_any_thread);
+  if (found == host.failures.end ())
+    return {};
+  return std::move (host.failures.extract (found).mapped ());
 }
 
 }
@@ -66,9 +126,21 @@ current_target ()
   return innermost ? innermost->target : STARPU_GCC_CPU;
 }
 
+call_stamp
+next_stamp ()
+{
+  uint64_t order = ++calls_so_far;
+  if (!this_thread)
+    {
+      this_thread = order;
+      thread_local thread_life life;
+    }
+  return { this_thread, order };
+}
+
 void
 run_implementation (const starpu_gcc_implementation &implementation,
-                    void *arguments, site where)
+                    void *arguments, site where, call_stamp stamp)
 {
   frame current{ static_cast<starpu_gcc_target> (implementation.target), {} };
   frame *outer = std::exchange (innermost, &current);
@@ -85,24 +157,38 @@ run_implementation (const starpu_gcc_implementation &implementation,
     }
   catch (...)
     {
-      keep ({ std::current_exception (), implementation.task->name, where });
+      keep_in (current,
+               { std::current_exception (), implementation.task->name, where });
     }
   innermost = outer;
-  if (current.first_failure.exception)
-    keep (current.first_failure);
+  if (!current.first_failure.exception)
+    return;
+  if (outer)
+    keep_in (*outer, current.first_failure);
+  else
+    keep_for_host (std::move (current.first_failure), stamp);
+}
+
+bool
+has_task_exception ()
+{
+  if (innermost)
+    return innermost->first_failure.exception != nullptr;
+  std::lock_guard<std::mutex> guard (host.mutex);
+  return find_host_failure (false) != host.failures.end ();
 }
 
 void
 rethrow_task_exception ()
 {
-  if (std::exception_ptr exception = take ().exception)
+  if (std::exception_ptr exception = take (false).exception)
     std::rethrow_exception (exception);
 }
 
 void
 refuse_pending_exception ()
 {
-  failure pending = take ();
+  failure pending = take (true);
   if (!pending.exception)
     return;
   const char *description = "not a std::exception";
@@ -119,7 +205,7 @@ refuse_pending_exception ()
     }
   fatal (pending.where,
          "task '%s' threw an exception (%s) that is still pending at exit; "
-         "catch it around a '#pragma starpu wait'",
+         "catch it around a '#pragma starpu wait' in the calling thread",
          pending.task, description);
 }
 

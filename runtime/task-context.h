@@ -6,6 +6,7 @@
 
 #include "error.h"
 
+#include <cstdint>
 #include <starpu-gcc-abi.h>
 
 namespace starpu_gcc
@@ -18,13 +19,27 @@ bool inside_task ();
 /* The target whose pointers this thread's innermost task has.  */
 starpu_gcc_target current_target ();
 
+/* Which host thread made a call, and its place among all calls.  Both are 0
+   for a call that StarPU or a task makes.  */
+struct call_stamp
+{
+  uint64_t thread = 0;
+  uint64_t order = 0;
+};
+
+/* That of a call which this thread is making.  */
+call_stamp next_stamp ();
+
 /* Call IMPLEMENTATION with packed ARGUMENTS, for the call at WHERE.  If it
    throws, the exception is kept for the next wait: the enclosing task's, or
-   else the host's.  */
+   else that of STAMP's thread, or anyone's if there is no such thread.  */
 void run_implementation (const starpu_gcc_implementation &implementation,
-                         void *arguments, site where);
+                         void *arguments, site where, call_stamp stamp);
 
-/* Throw the first exception kept for this wait, if there is one.  */
+/* Whether an exception is kept for this wait.  */
+bool has_task_exception ();
+
+/* Throw that of the earliest call, if there is one.  */
 void rethrow_task_exception ();
 
 /* At exit: end the program if no wait has taken an exception.  */

@@ -110,6 +110,9 @@ wait_pragma (site where, Wait wait)
     {
       runtime_lock lock = enter_runtime (where, "'wait'");
       wait (lock);
+      /* An earlier call, which this wait does not cover, may yet throw.  */
+      if (has_task_exception () && starpu_is_initialized ())
+        wait_for_unblocked (lock, where, "'wait'");
     }
   rethrow_task_exception ();
 }
