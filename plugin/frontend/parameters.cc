@@ -148,6 +148,24 @@ classify_reference (parameter &result)
   return nullptr;
 }
 
+/* A copy of these would outlive the temporary that it is often made from.  */
+const char *
+check_view (tree type)
+{
+  if (TREE_CODE (type) == REFERENCE_TYPE
+      && (TYPE_READONLY (TREE_TYPE (type)) || TYPE_REF_IS_RVALUE (type)))
+    type = TREE_TYPE (type);
+  if (cxx::is_std (type, "initializer_list"))
+    return "is a std::initializer_list, whose elements may be gone when the "
+           "task runs; pass a std::vector or a std::span, or mark it "
+           "'untracked'";
+  if (cxx::is_std (type, "basic_string_view"))
+    return "is a string view, whose characters may be gone when the task "
+           "runs; pass a std::string by value or a std::span, or mark it "
+           "'untracked'";
+  return nullptr;
+}
+
 /* Set RESULT's kind from its type, or tell what is wrong with that.  */
 const char *
 classify (parameter &result)
@@ -166,6 +184,8 @@ classify (parameter &result)
   if (result.untracked
       || (POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))))
     return nullptr;
+  if (const char *problem = check_view (type))
+    return problem;
   if (TREE_CODE (type) == REFERENCE_TYPE)
     return classify_reference (result);
   if (TREE_CODE (type) == POINTER_TYPE)

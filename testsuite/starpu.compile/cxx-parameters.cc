@@ -3,8 +3,14 @@
 /* { dg-options "-std=c++20 -Wuseless-cast -Wold-style-cast -Wcast-qual" } */
 
 #include <array>
+#include <list>
+#include <map>
+#include <memory>
+#include <memory_resource>
 #include <span>
+#include <string>
 #include <string_view>
+#include <tuple>
 #include <vector>
 
 #define TASK __attribute__ ((task))
@@ -40,12 +46,33 @@ TASK void j (std::span<int> &x);   /* { dg-error "pass it by value" } */
 TASK void k (std::vector<int> *x); /* { dg-warning "hidden-pointer" } */
 TASK void l (__attribute__ ((output)) std::span<const int> x); /* { dg-error "is const" } */
 TASK void m (__attribute__ ((output)) std::vector<int> x); /* { dg-error "is a value" } */
-TASK void n (std::string_view x); /* { dg-warning "hidden-pointer" } */
-TASK void o (std::initializer_list<int> x);          /* { dg-warning "hidden-pointer" } */
+TASK void n (std::string_view x); /* { dg-error "pass a std::string by value" } */
+TASK void o (std::initializer_list<int> x); /* { dg-error "pass a std::vector" } */
+TASK void wide (const std::wstring_view &x); /* { dg-error "pass a std::string by value" } */
+TASK void list (const std::initializer_list<int> &x); /* { dg-error "pass a std::vector" } */
+TASK void literal (__attribute__ ((untracked)) std::string_view x);
 TASK void p (const holder &x);             /* { dg-warning "hidden-pointer" } */
 TASK void q (std::vector<int *> &x);       /* { dg-warning "hidden-pointer" } */
 TASK void r (std::span<std::span<int>> x); /* { dg-warning "hidden-pointer" } */
 TASK void s (__attribute__ ((untracked)) owner &x, __attribute__ ((untracked)) holder y, void (&f) ());
+
+struct table
+{
+  std::string name;
+  std::vector<holder> rows;
+};
+struct tree
+{
+  std::vector<tree> children;
+  std::unique_ptr<holder> own;
+};
+TASK void spans (std::vector<std::span<int>> x); /* { dg-warning "hidden-pointer" } */
+TASK void pointers (std::list<std::vector<int *>> x); /* { dg-warning "hidden-pointer" } */
+TASK void views (std::map<int, std::string_view> x); /* { dg-warning "hidden-pointer" } */
+TASK void mixed (std::tuple<std::string, int *> x); /* { dg-warning "hidden-pointer" } */
+TASK void member (table x); /* { dg-warning "hidden-pointer" } */
+TASK void owning (std::map<std::string, std::vector<int>> x, tree y, std::pmr::string z);
+TASK void marked (__attribute__ ((untracked)) std::vector<int *> x);
 
 template <typename T>
 TASK void generic (T &x) {} /* { dg-error "pass it by value" } */
