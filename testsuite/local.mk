@@ -7,9 +7,9 @@ testsuite_lib_count_workers_LDADD = $(STARPU_LIBS)
 EXTRA_DIST += testsuite/run-suite testsuite/config testsuite/lib/starpu.exp \
   testsuite/lib/diagnostics.exp testsuite/lib/directives.exp \
   testsuite/lib/process.exp testsuite/lib/sample-program.exp \
-  testsuite/lib/test-case.exp \
+  testsuite/lib/test-case.exp testsuite/lib/offload.exp \
   testsuite/lib/workers.exp testsuite/starpu.compile testsuite/starpu.install \
-  testsuite/starpu.run testsuite/starpu.tools
+  testsuite/starpu.offload testsuite/starpu.run testsuite/starpu.tools
 
 check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA)
 	@TEST_LEVELS='$(TEST_LEVELS)' JOBS='$(JOBS)' \
