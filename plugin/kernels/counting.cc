@@ -1,0 +1,360 @@
+/* Finding loops' counters, and the variables that follow them.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/effects.h"
+#include "kernels/liveness.h"
+#include "kernels/normalize.h"
+#include "kernels/polynomial.h"
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* What one pass through BODY, which has the effects CHANGED, adds to VARIABLE,
+   if that is always the same.  */
+std::optional<polynomial>
+increment (const statements &body, const effects &changed, expr variable)
+{
+  if (!variable->type->is_integer () || variable->type->is_boolean)
+    return {};
+  polynomial total;
+  for (const statement &each : body)
+    if (each.is (action::assign) && each.target == variable)
+      total = total + low_bytes (each.value, variable->type->size)
+              - polynomial (1, { variable });
+    else if (effects (each).assigned.count (variable))
+      return {};
+  if (total.any_atom ([&] (expr atom) { return changed.changes (atom); }))
+    return {};
+  return total;
+}
+
+/* Whether E is surely neither negative nor too large for a signed type.  */
+bool
+is_small (expr e)
+{
+  switch (e->code)
+    {
+    case op::constant:
+      return e->value >= 0;
+    case op::convert:
+      return e[0]->type->is_integer () && e->type->size >= 4
+             && is_small (e[0]);
+    case op::add:
+    case op::multiply:
+    case op::divide:
+    case op::minimum:
+    case op::maximum:
+      return is_small (e[0]) && is_small (e[1]);
+    default:
+      return e->non_negative || (!e->type->is_signed && e->type->size < 8);
+    }
+}
+
+/* The value of VARIABLE after BEFORE, in terms that LATER does not change; or
+   null.  */
+expr
+value_after (const statements &before, expr variable, effects later)
+{
+  constexpr size_t reach = 32;
+  for (size_t i = 1; i <= std::min (before.size (), reach); i++)
+    {
+      const statement &each = before[before.size () - i];
+      if (each.is (action::assign) && each.target == variable)
+        return later.changes (each.value) ? expr () : each.value;
+      if (effects (each).assigned.count (variable))
+        break;
+      later.add (each);
+    }
+  return {};
+}
+
+/* A test that compares a variable plus a constant with a bound.  */
+struct counting_test
+{
+  expr variable;
+  int64_t offset;
+  expr bound;
+  bool down;
+  expr step;
+};
+
+std::optional<counting_test>
+read_test (expr test, const statements &body, const effects &changed)
+{
+  if ((!test.is (op::less) && !test.is (op::less_equal)
+       && !test.is (op::not_equal))
+      || !test[0]->type->is_integer ())
+    return {};
+  int side = changed.changes (test[1]);
+  if (changed.changes (test[!side]))
+    return {};
+
+  /* compares_by_value deals with wrapping around.  */
+  std::vector<range_condition> ignored;
+  polynomial counted = exactly (test[side], &ignored);
+  int64_t offset = counted.coefficient ({});
+  counted = counted - polynomial (offset);
+  if (counted.terms.size () != 1 || counted.degree () != 1
+      || counted.terms.begin ()->second != 1)
+    return {};
+  expr variable = counted.terms.begin ()->first[0];
+  if (!variable.is (op::variable) || !changed.assigned.count (variable))
+    return {};
+  std::optional<polynomial> added = increment (body, changed, variable);
+  if (!added)
+    return {};
+
+  std::optional<int64_t> amount = added->as_constant ();
+  bool down = test.is (op::not_equal) ? amount < 0 : side == 1;
+  expr step = (down ? polynomial () - *added : *added).value ();
+  if (amount ? step->value <= 0 : test.is (op::not_equal))
+    return {};
+  /* With a longer step, these may well wrap around past their bound.  */
+  type_ref type = variable->type;
+  if (!is_constant (step, 1)
+      && (type->size < 4 || (test.is (op::not_equal) && !type->is_signed)))
+    return {};
+  return counting_test{ variable, offset, test[!side], down, step };
+}
+
+/* The limit of a loop with TEST, read as READ, that starts at FIRST.  */
+expr
+limit_of (expr test, const counting_test &read, expr first, bool may_escape)
+{
+  expr bound = read.bound;
+  type_ref type = read.variable->type;
+  /* SIZE_MAX stands for no bound.  */
+  if (may_escape && bound->type == integer_of (8, false) && !read.down)
+    bound = smaller (bound, constant (bound->type, INT64_MAX / 2));
+  expr limit = wide (bound) - number (read.offset);
+  if (test.is (op::less_equal))
+    return limit + number (read.down ? -1 : 1);
+  if (!test.is (op::not_equal) || type->size == 8 || type == int32 ())
+    return limit;
+
+  /* A ring's index wraps around on its way.  */
+  type = integer_of (type->size, false);
+  return read.down ? first - wide (convert (type, first - limit))
+                   : first + wide (convert (type, limit - first));
+}
+
+/* Whether TEST, read as READ, means the same for signed 64-bit values.  */
+bool
+compares_by_value (expr test, const counting_test &read, expr start)
+{
+  if (read.bound->type->is_signed || test.is (op::not_equal))
+    return true;
+  if (read.down)
+    return read.offset == 0 && is_small (read.bound);
+  return read.offset >= 0 && is_small (start);
+}
+
+/* Append to BEFORE the counted form of LOOP, if it has one.  AT_LEAST_ONCE says
+   that its test comes after its body.  */
+bool
+make_counted (const statement &loop, bool at_least_once, statements &before)
+{
+  effects changed (loop.body);
+  expr test = loop.value;
+  std::optional<counting_test> read = read_test (test, loop.body, changed);
+  bool may_escape = find_escape (loop.body) != nullptr;
+  if (!read
+      || (may_escape
+          && (test.is (op::not_equal) || !read->step.is (op::constant)
+              || read->variable->type->size < 4)))
+    return false;
+
+  expr variable = read->variable;
+  expr start = value_after (before, variable, changed);
+  bool by_value = compares_by_value (test, *read, start ? start : variable);
+  if (at_least_once && !by_value)
+    return false;
+  if (!start)
+    {
+      start = ir::variable (variable->name + "_first", variable->type,
+                            storage::temporary);
+      before.push_back (assign (start, variable, loop.where));
+    }
+
+  statement counted = loop;
+  counted.kind = action::count;
+  counted.value = wide (start);
+  counted.limit = limit_of (test, *read, counted.value, may_escape);
+  counted.step = read->step;
+  counted.down = read->down;
+  if (at_least_once)
+    counted.limit = counted.down
+                        ? smaller (counted.limit, counted.value - number (1))
+                        : larger (counted.limit, counted.value + number (1));
+  counted.target = counter (
+      variable->name, holds_all (int32 (), variable->type) ? int32 () : int64 (),
+      !counted.down && is_small (start));
+  counted.body.insert (counted.body.begin (),
+                       assign (variable, counted.target, loop.where));
+
+  statement last = assign (
+      variable, counter_after (counted, trip_count (counted)), loop.where);
+  if (by_value)
+    append (before, { counted, last });
+  else
+    before.push_back (branch (test, { counted, last }, {}, loop.where));
+  return true;
+}
+
+/* As make_counted, but the result and then AFTER go in the block LABEL.  */
+bool
+count_in_block (const statement &loop, bool at_least_once, int label,
+                const statements &after, statements &before)
+{
+  size_t mark = before.size ();
+  if (!make_counted (loop, at_least_once, before))
+    return false;
+  statements inside (before.begin () + static_cast<ptrdiff_t> (mark),
+                     before.end ());
+  before.resize (mark);
+  append (inside, after);
+  before.push_back (block (label, inside));
+  return true;
+}
+
+/* The condition under which TEST leaves the block LABEL, if that is all it
+   does; or null.  */
+expr
+exit_condition (const statement &test, int label)
+{
+  return test.is (action::branch) && test.otherwise.empty ()
+                 && test.body.size () == 1 && test.body[0].is (action::exit)
+                 && test.body[0].label == label
+             ? test.value
+             : expr ();
+}
+
+/* The endless LOOP is all of the block LABEL.  Append its counted form to
+   BEFORE, if it has an exit at its top or its bottom that allows one.  */
+bool
+count_endless (const statement &loop, int label, statements &before)
+{
+  const statements &body = loop.body;
+  
+
+  /* A test with side effects, such as `n--', is after some assignments.  */
+  auto test = body.begin ();
+  while (test != body.end ()
+         && (test->is (action::assign) || test->is (action::declare))
+         && test->target.is (op::variable))
+    ++test;
+  if (expr leaves = test == body.end () ? expr () : exit_condition (*test, label))
+    {
+      statements head (body.begin (), test);
+      for (auto each = head.rbegin (); each != head.rend (); ++each)
+        if (each->value && leaves->weight < 256)
+          leaves = substitute (leaves, { { each->target, each->value } });
+      statement rotated = with_body (loop, head);
+      rotated.body.insert (rotated.body.end (), test + 1, body.end ());
+      rotated.value = negation (leaves);
+      if (leaves->weight < 256 && count_in_block (rotated, false, label, head, before))
+        return true;
+    }
+
+  expr leaves = body.empty () ? expr () : exit_condition (body.back (), label);
+  if (!leaves)
+    return false;
+  statement tested = with_body (loop, { body.begin (), body.end () - 1 });
+  tested.value = negation (leaves);
+  return count_in_block (tested, true, label, {}, before);
+}
+
+/* Append to BEFORE the counted form of EACH, if it has one.  */
+bool
+count (const statement &each, statements &before)
+{
+  if (each.is (action::repeat))
+    return make_counted (each, false, before);
+  if (!each.is (action::block) || each.body.size () != 1
+      || !each.body[0].is (action::repeat))
+    return false;
+  if (is_constant (each.body[0].value, 1))
+    return count_endless (each.body[0], each.label, before);
+
+  return count_in_block (each.body[0], false, each.label, {}, before);
+}
+
+/* Append LOOP to BEFORE, with its induction variables replaced.  */
+bool
+replace_in (statement loop, statements &before)
+{
+  effects changed (loop.body);
+  statements after;
+  for (expr variable : exposed_variables (loop.body))
+    {
+      if (!changed.assigned.count (variable))
+        continue;
+      std::optional<polynomial> added
+          = increment (loop.body, changed, variable);
+      if (!added)
+        continue;
+      expr start = ir::variable (variable->name + "_first", variable->type,
+                                 storage::temporary);
+      auto after_iterations = [&] (expr iterations) {
+        /* In unsigned arithmetic, as the variable may wrap around.  */
+        type_ref type = integer_of (8, variable->type->is_signed);
+        return assign (variable,
+                       convert (type, start)
+                           + convert (type, iterations)
+                                 * convert (type, added->value ()),
+                       loop.where);
+      };
+      before.push_back (assign (start, variable, loop.where));
+      loop.body.insert (loop.body.begin (),
+                        after_iterations (iteration_number (loop)));
+      after.push_back (after_iterations (trip_count (loop)));
+    }
+  before.push_back (std::move (loop));
+  append (before, after);
+  return !after.empty ();
+}
+
+}
+
+bool
+find_counted_loops (statements &body)
+{
+  bool found = false;
+  statements result;
+  for (statement &each : body)
+    if (count (each, result))
+      found = true;
+    else
+      {
+        found |= find_counted_loops (each.body);
+        found |= find_counted_loops (each.otherwise);
+        result.push_back (std::move (each));
+      }
+  body = std::move (result);
+  return found;
+}
+
+bool
+replace_inductions (statements &body)
+{
+  bool found = false;
+  statements result;
+  for (statement &each : body)
+    {
+      bool inner = replace_inductions (each.body);
+      inner |= replace_inductions (each.otherwise);
+      found |= inner;
+      /* An inner loop's total has to be folded first.  */
+      if (each.is (action::count) && !inner)
+        found |= replace_in (std::move (each), result);
+      else
+        result.push_back (std::move (each));
+    }
+  body = std::move (result);
+  return found;
+}
+
+}

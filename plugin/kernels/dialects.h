@@ -1,0 +1,51 @@
+/* How OpenCL C and CUDA differ.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_DIALECTS_H
+#define STARPU_GCC_KERNELS_DIALECTS_H
+
+#include "kernels/statements.h"
+
+#include <optional>
+
+namespace starpu_gcc::ir
+{
+
+struct dialect
+{
+  /* What goes before a kernel's name.  */
+  const char *kernel;
+  /* Qualifiers, each with a space after it unless it is empty.  */
+  const char *global;
+  const char *constant;
+  const char *shared;
+  const char *shared_pointer;
+  const char *restricted;
+  const char *barrier;
+
+  /* The call of the IR's function NAME, whose first argument has TYPE.  */
+  std::string (*call) (const std::string &name, type_ref type,
+                       const std::vector<std::string> &arguments);
+
+  /* The name of the atomic function that applies CODE to an integer of TYPE, if
+     there is one.  */
+  std::optional<std::string> (*atomic) (op code, type_ref type);
+  /* Likewise for compare-and-swap.  */
+  const char *(*exchange) (size_t size);
+  /* The unsigned type that those take, for integers of 8 bytes.  */
+  const char *atomic_long;
+
+  /* VALUE, of type FROM, as the bits of the type TO.  */
+  std::string (*reinterpret) (const std::string &value, type_ref from,
+                              type_ref to);
+};
+
+extern const dialect opencl_dialect;
+extern const dialect cuda_dialect;
+
+/* NAME, changed if either language would not take it for a variable's.  */
+std::string legal_name (const std::string &name);
+
+}
+
+#endif

@@ -1,0 +1,151 @@
+/* From a task's body to its plans: the passes, in their order.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/generate.h"
+
+#include "kernels/dialects.h"
+#include "kernels/normalize.h"
+#include "kernels/plan.h"
+#include "kernels/skeletons/skeletons.h"
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+void
+refuse_writes_to_constants (const function &source)
+{
+  for_each_statement (source.body, [&] (const statement &each) {
+    if (!each.is (action::assign) || !is_in_buffer (each.target))
+      return;
+    expr handle = root_of (each.target);
+    if (source.read_only.count (handle))
+      throw refusal{ each.where, "it writes the const buffer '" + handle->name + "'" };
+  });
+}
+
+/* What every proof assumes: a buffer that is written is no other buffer too.
+   The runtime deals with those that overlap in part.  */
+expr
+buffers_are_distinct (const function &source)
+{
+  effects all (source.body);
+  expr_set written;
+  expr_set used;
+  for (expr handle : all.stored)
+    for (expr buffer : buffers_of (handle))
+      written.insert (buffer);
+  for (expr variable : all.used)
+    if (source.lengths.count (variable))
+      used.insert (variable);
+
+  expr condition = truth_value (true);
+  expr nothing = number (0);
+  for (expr a : used)
+    for (expr b : used)
+      if (a < b && (written.count (a) || written.count (b)))
+        condition = both (condition,
+                          either (negation (equal (a, b)),
+                                  equal (source.lengths.at (a) * source.lengths.at (b),
+                                         nothing)));
+  return condition;
+}
+
+/* A device gets a null pointer for an empty buffer, which the body must not be
+   able to tell.  */
+expr
+nulls_are_true (const function &source)
+{
+  expr_set tested;
+  for_each_statement (source.body, [&] (const statement &each) {
+    for_each_operand (each, [&] (expr operand) {
+      contains (operand, [&] (expr e) {
+        if ((e.is (op::equal) || e.is (op::not_equal)) && e[0]->type->is_handle ())
+          for (expr side : e->operands)
+            for (expr buffer : buffers_of (side))
+              tested.insert (buffer);
+        return false;
+      });
+    });
+  });
+  expr condition = truth_value (true);
+  for (expr handle : tested)
+    if (source.lengths.count (handle))
+      condition = both (condition, either (negation (truth (handle)),
+                                           truth (source.lengths.at (handle))));
+  return condition;
+}
+
+bool
+has_doubles (type_ref type)
+{
+  for (const field &each : type->fields)
+    if (has_doubles (each.type))
+      return true;
+  return type->element ? has_doubles (type->element) : type == real_of (8);
+}
+
+requirements
+requirements_of (const statements &plan)
+{
+  requirements needs;
+  expr_set tables;
+  auto note = [&] (expr e) {
+    bool is_float = e->type == real_of (4);
+    needs.floats |= is_float;
+    needs.doubles |= has_doubles (e->type);
+    needs.exact_floats
+        |= is_float && (e.is (op::divide) || (e.is (op::call) && e->name == "sqrt"));
+    if (e->where == storage::table && tables.insert (e).second)
+      needs.table_bytes += e->type->size;
+    return false;
+  };
+  for (const statement *launch : launches_in (plan))
+    {
+      size_t bytes = 0;
+      for (expr each : launch->launched->parameters)
+        bytes += each->type->size;
+      needs.argument_bytes = std::max (needs.argument_bytes, bytes);
+      for_each_statement (launch->body, [&] (const statement &each) {
+        needs.long_atomics |= each.is (action::atomic) && each.target->type->size == 8;
+        for_each_operand (each, [&] (expr e) { contains (e, note); });
+      });
+    }
+  return needs;
+}
+
+}
+
+generated_code
+generate (function &source, bool verbose)
+{
+  normalize (source.body);
+  refuse_writes_to_constants (source);
+  renew_budget ();
+  privatize_aggregates (source.body);
+
+  generated_code result;
+  result.units = variable ("units", int64 (), storage::parameter);
+  assumptions assumed;
+  std::map<uint64_t, verdict> parallel;
+  for (device_kind kind : { device_kind::cpu, device_kind::gpu })
+    {
+      schedule chosen = make_schedule (source.body, kind);
+      assumed.add (chosen.condition);
+      parallel.merge (chosen.parallel_loops);
+      apply_skeletons (chosen.body, { kind, result.units, source.lengths });
+      make_plan (chosen.body, legal_name (source.name)
+                                  + (kind == device_kind::cpu ? "_cpu" : ""));
+      result.variants.push_back ({ chosen.body, requirements_of (chosen.body) });
+    }
+  if (parallel.empty ())
+    result.variants.clear ();
+  result.condition = both (both (buffers_are_distinct (source), nulls_are_true (source)),
+                           assumed.at_call);
+  result.remarks = remark_on_loops (source.body, parallel, verbose || parallel.empty ());
+  return result;
+}
+
+}

@@ -1,0 +1,57 @@
+/* From a task's body to its plans: the passes, in their order.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_GENERATE_H
+#define STARPU_GCC_KERNELS_GENERATE_H
+
+#include "kernels/remarks.h"
+
+namespace starpu_gcc::ir
+{
+
+struct function
+{
+  std::string name;
+  statements body;
+  /* For each buffer's handle, the parameter that counts its elements.  */
+  expr_map lengths;
+  /* The handles that must not be written through.  */
+  expr_set read_only;
+};
+
+/* What a device must have, beyond integers and floats.  */
+struct requirements
+{
+  bool floats = false;
+  bool doubles = false;
+  /* Division and square roots of floats.  */
+  bool exact_floats = false;
+  bool long_atomics = false;
+  size_t table_bytes = 0;
+  size_t argument_bytes = 0;
+};
+
+struct variant
+{
+  statements plan;
+  requirements needs;
+};
+
+struct generated_code
+{
+  /* By device_kind.  There are none if no loop is parallel.  */
+  std::vector<variant> variants;
+  /* The parameter of the plans that counts the device's cores.  */
+  expr units;
+  /* A call may use the plans only if this holds.  */
+  expr condition;
+  std::vector<remark> remarks;
+};
+
+/* Make SOURCE's body normal, and plans of it.  Remarks other than errors are
+   made only if VERBOSE, or if there is no plan.  This may throw a refusal.  */
+generated_code generate (function &source, bool verbose);
+
+}
+
+#endif

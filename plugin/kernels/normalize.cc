@@ -1,0 +1,75 @@
+/* Bringing a task's body into the form that analysis reads.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/normalize.h"
+
+#include "kernels/liveness.h"
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+void
+clean (statements &body)
+{
+  /* Each round leaves the next one branches that have become selections, and
+     temporaries that have lost uses.  */
+  for (int round = 0; round < 3; round++)
+    {
+      simplify_exits (body);
+      propagate (body);
+      remove_dead_code (body);
+    }
+}
+
+}
+
+void
+resolve_handles (statements &body)
+{
+  std::map<expr, expr_set> sources;
+  for_each_statement (body, [&] (const statement &each) {
+    if (each.is (action::assign) && each.target->type->is_handle ())
+      sources[each.target].insert (each.value);
+  });
+
+  std::map<expr, expr_set> buffers;
+  for (bool changed = true; changed;)
+    {
+      changed = false;
+      for (const auto &[handle, assigned] : sources)
+        for (expr source : assigned)
+          for (expr buffer :
+               sources.count (source) ? buffers[source] : expr_set{ source })
+            changed |= buffers[handle].insert (buffer).second;
+    }
+
+  expr_map resolved;
+  for (const auto &[handle, named] : buffers)
+    resolved[handle] = named.size () == 1 && named.begin ()->is (op::variable)
+                           ? *named.begin ()
+                           : handle_among (handle, named);
+  /* This turns assignments into those of a parameter to itself.  */
+  substitute (body, resolved);
+  remove_dead_code (body);
+}
+
+void
+normalize (statements &body)
+{
+  resolve_handles (body);
+  do
+    clean (body);
+  while (find_counted_loops (body) || replace_inductions (body));
+
+  for_each_statement (body, [] (const statement &each) {
+    if (each.is (action::same_buffer))
+      throw refusal{ each.where,
+                     "it compares or subtracts pointers that may be into "
+                     "different buffers; use subscripts" };
+  });
+}
+
+}

@@ -1,0 +1,415 @@
+/* The source of a plan's kernels.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/printer.h"
+
+#include "kernels/effects.h"
+#include "kernels/expression-printer.h"
+#include "kernels/liveness.h"
+#include "kernels/plan.h"
+
+#include <algorithm>
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+size_t
+alignment_of (type_ref type)
+{
+  if (type->kind == category::array)
+    return alignment_of (type->element);
+  size_t alignment = type->kind == category::record ? 1 : type->size;
+  for (const field &each : type->fields)
+    alignment = std::max (alignment, alignment_of (each.type));
+  return alignment;
+}
+
+/* The variables that EACH names, other than as a loop's counter.  */
+void
+add_mentions (const statement &each, expr_set &variables)
+{
+  if (each.is (action::declare))
+    return;
+  for_each_operand (each, [&] (expr e) { add_variables (e, variables); });
+  for (const statements *list : { &each.body, &each.otherwise })
+    for (const statement &inner : *list)
+      add_mentions (inner, variables);
+}
+
+expr_set
+mentions_in (const statements &list)
+{
+  expr_set variables;
+  for (const statement &each : list)
+    add_mentions (each, variables);
+  return variables;
+}
+
+class printer
+{
+public:
+  printer (const dialect &language, const std::string &file)
+      : m_language (language), m_file (comment_text (file)), m_text (language)
+  {
+  }
+
+  std::string
+  print (const statements &plan)
+  {
+    std::vector<const statement *> launches = launches_in (plan);
+    for (const statement *each : launches)
+      m_taken.insert (each->launched->name);
+    for (const statement *each : launches)
+      for (expr variable : mentions_in (each->body))
+        define_global (variable);
+    for (const statement *each : launches)
+      print_kernel (*each);
+    return m_out;
+  }
+
+private:
+  void
+  line (const std::string &text)
+  {
+    m_out += std::string (2 * m_depth, ' ') + text + "\n";
+  }
+
+  std::string
+  fresh_name (const std::string &wanted)
+  {
+    std::string stem = legal_name (wanted);
+    std::string name = stem;
+    for (int number = 2; !m_taken.insert (name).second; number++)
+      name = stem + (stem.back () == '_' ? "" : "_") + std::to_string (number);
+    return name;
+  }
+
+  /* Name VARIABLE until the present scope ends.  */
+  std::string
+  introduce (expr variable)
+  {
+    m_in_scope.push_back (variable);
+    return m_text.names[variable] = fresh_name (variable->name);
+  }
+
+  void
+  end_scope (size_t start)
+  {
+    for (; m_in_scope.size () > start; m_in_scope.pop_back ())
+      {
+        m_taken.erase (m_text.names[m_in_scope.back ()]);
+        m_text.names.erase (m_in_scope.back ());
+      }
+  }
+
+  /* Define the records in TYPE, with the host's layout.  */
+  void
+  define_records (type_ref type)
+  {
+    if (type->element)
+      return define_records (type->element);
+    if (type->kind != category::record || m_text.record_names.count (type))
+      return;
+    bool packed = type->size % alignment_of (type) != 0;
+    for (const field &each : type->fields)
+      {
+        define_records (each.type);
+        packed |= each.offset % alignment_of (each.type) != 0;
+      }
+
+    m_text.record_names[type] = fresh_name (type->name);
+    line ("\n" + m_text.type_name (type) + "\n{");
+    size_t end = 0;
+    auto pad_to = [&] (size_t offset) {
+      if (end < offset)
+        line ("  unsigned char _gap" + std::to_string (end) + "["
+              + std::to_string (offset - end) + "];");
+    };
+    for (size_t i = 0; i < type->fields.size (); i++)
+      {
+        const field &each = type->fields[i];
+        pad_to (each.offset);
+        line ("  " + m_text.declaration (each.type, m_text.field_name (type, i))
+              + ";");
+        end = each.offset + each.type->size;
+      }
+    pad_to (type->size);
+    line (packed ? "} __attribute__ ((packed));" : "};");
+  }
+
+  void
+  define_global (expr variable)
+  {
+    define_records (variable->type);
+    if (variable->where == storage::table && !m_text.names.count (variable))
+      line ("\n" + (m_language.constant
+            + m_text.declaration (variable->type, introduce (variable)))
+            + "\n  = " + m_text.text (variable->contents) + ";");
+  }
+
+  std::string
+  parameter (expr variable, const effects &changed, bool handles_vary)
+  {
+    std::string name = introduce (variable);
+    if (!variable->type->is_handle () || handles_vary)
+      return m_text.declaration (variable->type, name);
+    return m_language.global
+           + std::string (changed.stored.count (variable) ? "" : "const ")
+           + m_text.type_name (variable->type->element) + " *"
+           + m_language.restricted + name;
+  }
+
+  void
+  print_kernel (const statement &launch)
+  {
+    const kernel &printed = *launch.launched;
+    expr_set variables = mentions_in (launch.body);
+    effects changed (launch.body);
+    bool handles_vary = std::any_of (variables.begin (), variables.end (), [] (expr each) {
+      return each->type->is_handle () && each->contents;
+    });
+
+    size_t scope = m_in_scope.size ();
+    std::string list;
+    for (expr each : printed.parameters)
+      list += (list.empty () ? "\n    " : ",\n    ")
+              + parameter (each, changed, handles_vary);
+    line ("\n/* " + m_file + ":" + std::to_string (launch.where.line) + ".  "
+          + comment_text (printed.summary) + ".  */");
+    line (m_language.kernel + ("\n" + printed.name) + " ("
+          + (list.empty () ? "void" : list) + ")\n{");
+    m_depth++;
+    for (expr each : variables)
+      if (each->where == storage::shared)
+        line (m_language.shared + m_text.declaration (each->type, introduce (each))
+              + ";");
+    print_list (launch.body);
+    m_depth--;
+    line ("}");
+    end_scope (scope);
+  }
+
+  /* Whether VARIABLE, which only EACH has, may be declared further inside.  */
+  static bool
+  belongs_inside (const statement &each, expr variable)
+  {
+    bool is_own = false;
+    for_each_operand (each, [&] (expr e) { is_own |= mentions (e, variable); });
+    return !is_own && !(each.is_loop () && exposed_variables (each.body).count (variable));
+  }
+
+  void
+  print_list (const statements &list)
+  {
+    std::vector<expr_set> mentioned (list.size ());
+    std::map<expr, int> counts;
+    for (size_t i = 0; i < list.size (); i++)
+      {
+        add_mentions (list[i], mentioned[i]);
+        for (expr variable : mentioned[i])
+          counts[variable]++;
+      }
+
+    size_t scope = m_in_scope.size ();
+    for (size_t i = 0; i < list.size (); i++)
+      {
+        const statement &each = list[i];
+        bool initializes = false;
+        for (expr variable : mentioned[i])
+          if (m_text.names.count (variable) || variable->where == storage::counter
+              || (counts[variable] == 1 && belongs_inside (each, variable)))
+            continue;
+          else if (each.is (action::assign) && each.target == variable
+                   && !mentions (each.value, variable))
+            initializes = true;
+          else
+            line (m_text.declaration (variable->type, introduce (variable)) + ";");
+        if (initializes)
+          line (m_text.declaration (each.target->type, introduce (each.target))
+                + " = " + m_text.text (each.value) + ";");
+        else
+          print_statement (each);
+      }
+    end_scope (scope);
+  }
+
+  void
+  print_braced (const statements &list, int indentation = 1)
+  {
+    m_depth += indentation;
+    line ("{");
+    m_depth++;
+    print_list (list);
+    m_depth--;
+    line ("}");
+    m_depth -= indentation;
+  }
+
+  void
+  print_counted (const statement &loop)
+  {
+    size_t scope = m_in_scope.size ();
+    std::string name = introduce (loop.target);
+    bool inclusive = (loop.down ? loop.limit.is (op::subtract) : loop.limit.is (op::add))
+                     && is_constant (loop.limit[1], 1);
+    std::string bound = m_text.value_text (inclusive ? loop.limit[0] : loop.limit);
+    if (bound.find_first_of ("?&|^<>=") != std::string::npos)
+      bound = "(" + bound + ")";
+    std::string step = is_constant (loop.step, 1)
+                           ? (loop.down ? "--" : "++")
+                           : (loop.down ? " -= " : " += ") + m_text.value_text (loop.step);
+    if (loop.unrolled)
+      m_out += "#pragma unroll\n";
+    line ("for (" + m_text.declaration (loop.target->type, name) + " = "
+          + m_text.value_text (loop.value) + "; " + name + (loop.down ? " >" : " <")
+          + (inclusive ? "= " : " ") + wide_if_unsigned (loop, inclusive) + bound + "; " + name + step + ")"
+          + origin (loop));
+    print_braced (loop.body);
+    end_scope (scope);
+  }
+
+  /* A cast, if the bound of LOOP would make its comparison unsigned.  */
+  static std::string
+  wide_if_unsigned (const statement &loop, bool inclusive)
+  {
+    expr bound = inclusive ? loop.limit[0] : loop.limit;
+    return bound.is (op::convert) && bound[0]->type == integer_of (4, false)
+                   && loop.target->type == int32 ()
+               ? "(long) "
+               : "";
+  }
+
+  static std::string
+  origin (const statement &loop)
+  {
+    return loop.where.line ? " /* Line " + std::to_string (loop.where.line) + ".  */"
+                           : "";
+  }
+
+  void
+  print_atomic (const statement &update)
+  {
+    type_ref type = update.target->type;
+    expr value = update.value.is (op::convert) ? update.value[0] : update.value;
+    type_ref bits = integer_of (type->size, false);
+    std::string bits_name
+        = type->size == 8 ? m_language.atomic_long : m_text.type_name (bits);
+    const char *space = root_of (update.target)->where == storage::shared
+                            ? m_language.shared_pointer
+                            : m_language.global;
+    std::string address = "&" + m_text.text (update.target);
+    std::string as_bits = "(" + (space + bits_name) + " *) " + address;
+
+    if (std::optional<std::string> name
+        = type->is_integer () ? m_language.atomic (value->code, type) : std::nullopt)
+      return line (*name + " (" + (value->type == bits ? as_bits : address) + ", "
+                   + m_text.text (value[1]) + ");");
+
+    /* Try until no other work-item has come between.  */
+    size_t scope = m_in_scope.size ();
+    expr seen = variable ("seen", bits);
+    expr before = variable ("before", type);
+    std::string old = introduce (seen);
+    std::string expected = introduce (variable ("expected", bits));
+    std::string current = introduce (before);
+    std::string result = m_text.text (substitute (update.value, { { update.target, before } }));
+    line ("for (" + bits_name + " " + old + " = 0, " + expected + " = 1; " + old
+          + " != " + expected + ";)");
+    line ("  {");
+    line ("    " + expected + " = " + old + ";");
+    line ("    " + m_text.declaration (type, current) + " = "
+          + (type->is_real () ? m_language.reinterpret (old, bits, type) : old) + ";");
+    line ("    " + old + " = " + m_language.exchange (type->size) + " (" + as_bits + ", "
+          + expected + ", (" + bits_name + ") ("
+          + (type->is_real () ? m_language.reinterpret (result, type, bits) : result)
+          + "));");
+    line ("  }");
+    end_scope (scope);
+  }
+
+  std::string
+  label (int number)
+  {
+    return "done_" + std::to_string (m_labels.at (number));
+  }
+
+  void
+  print_statement (const statement &each)
+  {
+    switch (each.kind)
+      {
+      case action::assign:
+        return line (m_text.text (each.target) + " = " + m_text.text (each.value) + ";");
+      case action::branch:
+        line ("if (" + m_text.text (each.value) + ")");
+        print_braced (each.body);
+        if (each.otherwise.empty ())
+          return;
+        line ("else");
+        return print_braced (each.otherwise);
+      case action::repeat:
+        line ("while (" + m_text.text (each.value) + ")" + origin (each));
+        return print_braced (each.body);
+      case action::count:
+        return print_counted (each);
+      case action::block:
+        /* A block may have been copied, and a label may not.  */
+        m_labels[each.label] = ++m_label_count;
+        print_braced (each.body, 0);
+        return line (label (each.label) + ":;");
+      case action::exit:
+        return line ("goto " + label (each.label) + ";");
+      case action::barrier:
+        return line (m_language.barrier + std::string (";"));
+      case action::atomic:
+        return print_atomic (each);
+      default:
+        return;
+      }
+  }
+
+  const dialect &m_language;
+  std::string m_file;
+  expression_printer m_text;
+  std::set<std::string> m_taken;
+  std::vector<expr> m_in_scope;
+  std::map<int, int> m_labels;
+  int m_label_count = 0;
+  std::string m_out;
+  size_t m_depth = 0;
+};
+
+}
+
+std::string
+print_kernels (const statements &plan, const dialect &language,
+               const std::string &file)
+{
+  return printer (language, file).print (plan);
+}
+
+std::string
+describe (expr e)
+{
+  expression_printer text (opencl_dialect);
+  text.terse = true;
+  return text.text (e);
+}
+
+std::string
+comment_text (const std::string &text)
+{
+  std::string safe;
+  for (char each : text)
+    {
+      bool is_plain = each != '*' && each != '\\' && each != '?'
+                      && static_cast<unsigned char> (each) >= ' ';
+      safe += is_plain ? each : '_';
+    }
+  return safe;
+}
+
+}

@@ -1,0 +1,242 @@
+/* Choosing the loops that become kernels.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/schedule.h"
+
+#include "kernels/exposure.h"
+#include "kernels/intervals.h"
+#include "kernels/restructure.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+constexpr size_t most_dimensions = 3;
+
+bool
+has_array_reduction (const verdict &found)
+{
+  return std::any_of (found.reductions.begin (), found.reductions.end (),
+                      [] (const reduction &each) { return each.is_array; });
+}
+
+/* Whether all that INNER accumulates is accumulated by OUTER too.  */
+bool
+shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
+{
+  for (const reduction &each : inner.reductions)
+    for (expr place : each.places)
+      if (std::none_of (outer.begin (), outer.end (), [=] (auto &other) {
+            return other.places.count (place);
+          }))
+        return false;
+  return true;
+}
+
+/* Give LOOP variables of its own, as FOUND says.  */
+void
+separate_variables (statement &loop, const verdict &found, parallel_nest &nest)
+{
+  expr_set exposed = exposed_variables (loop.body);
+  expr_map own;
+  for (const expr_set *group : { &found.privates, &found.last_privates })
+    for (expr each : *group)
+      if (each->where != storage::counter)
+        own[each] = twin (each);
+  substitute (loop.body, own);
+  for (reduction &each : nest.reductions)
+    for (expr place : std::exchange (each.places, {}))
+      each.places.insert (substitute (place, own));
+
+  for (auto [original, copy] : own)
+    if (found.last_privates.count (original))
+      loop.body.push_back (branch (
+          equal (iteration_number (loop), trip_count (loop) - number (1)),
+          { assign (original, copy, loop.where) }, {}, loop.where));
+    else if (exposed.count (original))
+      loop.body.insert (loop.body.begin (), assign (copy, original, loop.where));
+}
+
+class scheduler
+{
+public:
+  explicit scheduler (device_kind device) : m_device (device) {}
+
+  schedule
+  run (const statements &body)
+  {
+    m_result.body = place_all (body, {});
+    m_result.condition = m_assumed.at_call;
+    return m_result;
+  }
+
+private:
+  statements
+  place_all (const statements &list, const surroundings &at_end)
+  {
+    if (!contains_loop (list))
+      return list;
+    statements result;
+    std::vector<surroundings> points = at_end.of_each (list);
+    for (size_t i = 0; i < list.size (); i++)
+      append (result, list[i].is_loop () ? place_loop (list[i], points[i], true)
+                                         : place_inside (list[i], points[i]));
+    return result;
+  }
+
+  /* Leave OWNER to the host, and look for kernels in it.  */
+  statements
+  place_inside (const statement &owner, const surroundings &outside)
+  {
+    statement result = owner;
+    m_host_loops += owner.is_loop ();
+    result.body = place_all (owner.body, outside.inside (owner));
+    result.otherwise = place_all (owner.otherwise, outside.inside (owner, true));
+    m_host_loops -= owner.is_loop ();
+    return { result };
+  }
+
+  statements
+  place_loop (const statement &loop, const surroundings &outside,
+              bool may_rearrange)
+  {
+    if (m_host_loops == 0 && may_rearrange)
+      renew_budget ();
+    verdict found = analyze (loop, outside);
+    /* A few iterations are better spent on the kernels inside them, and are not
+       worth a launch again and again.  */
+    if (!found.blocked && is_short (loop) && !loop.promised
+        && (!ends_in_sole_loop (loop.body) || m_host_loops > 0))
+      if (statements inside = place_inside (loop, outside);
+          has_nest (inside) || m_host_loops > 0)
+        return inside;
+
+    statements pieces;
+    if (may_rearrange && (found.blocked || has_array_reduction (found)))
+      pieces = expose_parallelism (loop, outside, !found.blocked, m_assumed);
+    if (!pieces.empty ())
+      return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
+        return place_loop (piece, point, false);
+      });
+    if (found.blocked)
+      return place_inside (loop, outside);
+
+    pieces = { loop };
+    if (m_device == device_kind::gpu && found.is_independent ())
+      pieces = deepen (loop, outside, m_assumed);
+    return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
+      return make_nest (piece, point);
+    });
+  }
+
+  template <typename Placer>
+  static statements
+  place_pieces (const statements &pieces, const surroundings &at_end,
+                Placer place)
+  {
+    statements result;
+    std::vector<surroundings> points = at_end.of_each (pieces);
+    for (size_t i = 0; i < pieces.size (); i++)
+      append (result, pieces[i].is_loop () ? place (pieces[i], points[i])
+                                           : statements{ pieces[i] });
+    return result;
+  }
+
+  static bool
+  has_nest (const statements &list)
+  {
+    return contains_statement (
+        list, [] (const statement &each) { return each.is (action::nest); });
+  }
+
+  statements
+  make_nest (const statement &loop, const surroundings &outside)
+  {
+    verdict found = analyze (loop, outside);
+    if (found.blocked)
+      return { loop };
+    auto nest = std::make_shared<parallel_nest> ();
+    nest->band = { { loop.target, trip_count (loop) } };
+    nest->reductions = found.reductions;
+    m_result.parallel_loops.try_emplace (loop.where.location, found);
+    assumptions needed = found.assumed;
+    if (found.last_privates.empty ())
+      extend_band ({ &loop }, loop.body, outside.inside (loop), *nest, needed);
+    m_assumed.add (needed.at_call);
+
+    statement result{ action::nest, loop.where, {}, {}, { loop } };
+    separate_variables (result.body[0], found, *nest);
+    result.nest = nest;
+    if (is_constant (needed.at_loop, 1))
+      return { result };
+    return { branch (needed.at_loop, { result }, duplicate ({ loop }),
+                     loop.where) };
+  }
+
+  /* Add to the band of NEST, which is LOOPS, the loop that ends BODY.  */
+  void
+  extend_band (std::vector<const statement *> loops, const statements &body,
+               const surroundings &at_end, parallel_nest &nest,
+               assumptions &needed)
+  {
+    if (body.size () == 1 && body[0].is (action::branch)
+        && body[0].otherwise.empty () && !effects (body).changes (body[0].value))
+      return extend_band (loops, body[0].body, at_end.inside (body[0]), nest,
+                          needed);
+    if (loops.size () == most_dimensions || !ends_in_sole_loop (body)
+        || is_short (body.back ()))
+      return;
+
+    const statement &inner = body.back ();
+    verdict found = analyze (inner, at_end);
+    effects varying (*loops[0]);
+    if (found.blocked || !found.last_privates.empty ()
+        || !shares_reductions (found, nest.reductions)
+        || varying.changes (found.assumed.at_loop)
+        || varying.changes (inner.step))
+      return;
+    /* Work-items could not share one that the outer loops keep private.  */
+    for (expr each : effects (inner).assigned)
+      if (!found.privates.count (each) && !each->type->is_aggregate ()
+          && !exposed_variables (loops[0]->body).count (each))
+        return;
+    std::optional<interval> trips = bounds (trip_count (inner), loops, varying);
+    if (!trips)
+      return;
+
+    nest.band.push_back ({ inner.target, trips->high });
+    m_result.parallel_loops.try_emplace (inner.where.location, found);
+    needed.add (found.assumed);
+    loops.push_back (&inner);
+    extend_band (loops, inner.body, at_end.inside (inner), nest, needed);
+  }
+
+  device_kind m_device;
+  int m_host_loops = 0;
+  assumptions m_assumed;
+  schedule m_result;
+};
+
+}
+
+schedule
+make_schedule (const statements &body, device_kind device)
+{
+  return scheduler (device).run (body);
+}
+
+statement &
+band_loop (statement &nest, expr counter)
+{
+  statement *loop = &nest;
+  while (loop->target != counter)
+    loop = &loop->body.back ();
+  return *loop;
+}
+
+}

@@ -1,0 +1,52 @@
+/* Choosing the loops that become kernels.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_SCHEDULE_H
+#define STARPU_GCC_KERNELS_SCHEDULE_H
+
+#include "kernels/dependences.h"
+
+namespace starpu_gcc::ir
+{
+
+/* A CPU wants few work-items that do much, and a GPU many that do little.  */
+enum class device_kind
+{
+  cpu,
+  gpu
+};
+
+/* A loop whose iterations are shared out among work-items.  */
+struct dimension
+{
+  expr counter;
+  /* The host knows this bound on its trip count.  */
+  expr most_trips;
+};
+
+struct parallel_nest
+{
+  /* Outermost first.  Whatever is beside one of the inner ones only sets
+     variables, so that each work-item may do it again.  */
+  std::vector<dimension> band;
+  std::vector<reduction> reductions;
+};
+
+struct schedule
+{
+  /* With nests in place of the parallel loops.  */
+  statements body;
+  /* What each call must be checked for.  */
+  expr condition;
+  /* By their locations, the loops that are in a band.  */
+  std::map<uint64_t, verdict> parallel_loops;
+};
+
+schedule make_schedule (const statements &body, device_kind device);
+
+/* The loop of the band of NEST, a statement, that has COUNTER.  */
+statement &band_loop (statement &nest, expr counter);
+
+}
+
+#endif

@@ -1,0 +1,256 @@
+/* Sharing out a band's iterations among work-items.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/skeletons/grid.h"
+
+#include "kernels/plan.h"
+
+#include <algorithm>
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* Enough for cores to even out a triangular nest.  */
+constexpr int64_t chunks_per_core = 16;
+/* A shorter run of an inner loop is not worth a work-item.  */
+constexpr int64_t shortest_inner_chunk = 256;
+/* CUDA's limits on the first axis are beyond this, and on others are this.  */
+constexpr int64_t most_groups_on_first_axis = int64_t{ 1 } << 22;
+constexpr int64_t most_groups_on_other_axes = 65535;
+
+expr
+builtin (const char *name, int axis)
+{
+  return call (int64 (), name, { constant (int32 (), axis) });
+}
+
+/* How much it helps that neighbouring work-items differ in COUNTER.  */
+int
+coalescing_score (const statement &loop, expr counter)
+{
+  int score = 0;
+  for (const access &each : find_accesses (
+           loop, [] (expr root) { return root->type->is_handle (); }))
+    if (is_in_buffer (each.place))
+      {
+        std::optional<int64_t> stride = stride_of (each.place, counter);
+        int weight = (each.writes ? 3 : 2) << std::min<size_t> (
+                         2 * loops_in (each.path).size (), 16);
+        if (stride && std::abs (*stride) <= 4)
+          score += *stride == 0 ? weight / 2 : weight;
+      }
+  return score;
+}
+
+/* Each work-item takes every so many iterations of LOOP, on AXIS.  */
+void
+interleave (statement &loop, int axis, expr stride)
+{
+  expr turn = counter (loop.target->name + "_turn", int64 (), true);
+  expr now = variable (loop.target->name, loop.target->type);
+  statements body = loop.body;
+  substitute (body, { { loop.target, now } });
+  body.insert (body.begin (), assign (now, counter_after (loop, turn)));
+  position where = loop.where;
+  loop = count_up (turn, global_id (axis), trip_count (loop), body, stride);
+  loop.where = where;
+}
+
+grid
+share_out_on_gpu (statement &nest, expr most_groups, statements &host)
+{
+  std::vector<dimension> axes (nest.nest->band.rbegin (),
+                               nest.nest->band.rend ());
+  std::stable_sort (axes.begin (), axes.end (), [&] (auto &a, auto &b) {
+    return coalescing_score (nest.body[0], a.counter)
+           > coalescing_score (nest.body[0], b.counter);
+  });
+
+  grid shape;
+  expr items_left = number (gpu_group_size);
+  for (size_t axis = 0; axis < axes.size (); axis++)
+    {
+      const std::string &name = axes[axis].counter->name;
+      expr trips = on_host (name + "_trips", axes[axis].most_trips, host);
+      expr items = items_left;
+      if (axis == 0 && axes.size () > 1)
+        items = choose (less (trips, number (24)), number (16),
+                        choose (less (trips, number (128)), number (32),
+                                number (128)));
+      items = on_host (name + "_items", items, host);
+      items_left = axis == 0 ? items_left / items : number (1);
+
+      expr groups = smaller (divide_up (trips, items),
+                             number (axis == 0 ? most_groups_on_first_axis
+                                               : most_groups_on_other_axes));
+      if (most_groups)
+        groups = smaller (
+            groups, larger (most_groups / larger (shape.group_count (), number (1)),
+                            number (1)));
+      shape.groups.push_back (on_host (name + "_groups", groups, host));
+      shape.items.push_back (items);
+    }
+
+  /* Inner loops first, as the way to them leads through the outer ones.  */
+  for (auto each = nest.nest->band.rbegin (); each != nest.nest->band.rend ();
+       ++each)
+    {
+      int axis = 0;
+      while (axes[axis].counter != each->counter)
+        axis++;
+      interleave (band_loop (nest, each->counter), axis,
+                  builtin ("get_global_size", axis));
+    }
+  return shape;
+}
+
+/* Each work-item takes a run of SIZE iterations of LOOP, on AXIS.  */
+void
+take_chunk (statement &loop, int axis, expr size)
+{
+  expr end = counter_after (loop, (global_id (axis) + number (1)) * size);
+  loop.value = counter_after (loop, global_id (axis) * size);
+  loop.limit = loop.down ? larger (loop.limit, end) : smaller (loop.limit, end);
+}
+
+grid
+share_out_on_cpu (statement &nest, expr most_groups, statements &host)
+{
+  const std::vector<dimension> &band = nest.nest->band;
+  effects varying (nest);
+  grid shape;
+  for (size_t axis = 0; axis < std::min<size_t> (band.size (), 2); axis++)
+    {
+      statement &loop = band_loop (nest, band[axis].counter);
+      if (axis > 0
+          && (varying.changes (loop.value) || varying.changes (loop.limit)))
+        break;
+      const std::string &name = loop.target->name;
+      expr trips = on_host (name + "_trips", band[axis].most_trips, host);
+      expr wanted = larger (
+          most_groups / larger (shape.group_count (), number (1)), number (1));
+      expr size = on_host (name + "_chunk",
+                           larger (divide_up (trips, wanted),
+                                   number (axis ? shortest_inner_chunk : 1)),
+                           host);
+      shape.groups.push_back (
+          on_host (name + "_chunks", divide_up (trips, size), host));
+      shape.items.push_back (number (1));
+      take_chunk (loop, static_cast<int> (axis), size);
+    }
+  return shape;
+}
+
+}
+
+expr
+global_id (int axis)
+{
+  return builtin ("get_global_id", axis);
+}
+
+expr
+local_id (int axis)
+{
+  return builtin ("get_local_id", axis);
+}
+
+expr
+group_id (int axis)
+{
+  return builtin ("get_group_id", axis);
+}
+
+expr
+grid::group_count () const
+{
+  expr count = number (1);
+  for (expr each : groups)
+    count = count * each;
+  return count;
+}
+
+expr
+grid::group_number () const
+{
+  expr result = number (0);
+  for (int axis = static_cast<int> (groups.size ()); axis-- > 0;)
+    result = result * groups[axis] + group_id (axis);
+  return result;
+}
+
+expr
+grid::number_in_group () const
+{
+  expr result = number (0);
+  for (int axis = static_cast<int> (items.size ()); axis-- > 0;)
+    if (!is_constant (items[axis], 1))
+      result = result * items[axis] + local_id (axis);
+  return result;
+}
+
+expr
+on_host (const std::string &name, expr value, statements &host)
+{
+  if (value.is (op::constant))
+    return value;
+  expr result = variable (name, value->type);
+  host.push_back (assign (result, value));
+  host.back ().pinned_to_host = true;
+  return result;
+}
+
+grid
+share_out (statement &nest, const machine &device, expr most_groups,
+           statements &host)
+{
+  if (device.kind == device_kind::gpu)
+    return share_out_on_gpu (nest, most_groups, host);
+  return share_out_on_cpu (
+      nest, most_groups ? most_groups : device.units * number (chunks_per_core),
+      host);
+}
+
+statement
+launch (const grid &shape, statements body, position where,
+        const std::string &summary)
+{
+  std::vector<expr> sizes;
+  for (size_t axis = 0; axis < shape.groups.size (); axis++)
+    sizes.insert (sizes.end (), { shape.groups[axis], shape.items[axis] });
+  statement result{ action::launch, where, {},
+                    initializer (array_of (int64 (), sizes.size ()), sizes),
+                    std::move (body) };
+  result.launched = std::make_shared<kernel> (kernel{ summary });
+  return result;
+}
+
+statement
+barrier ()
+{
+  return { action::barrier };
+}
+
+std::optional<int64_t>
+stride_of (expr place, expr counter)
+{
+  std::vector<range_condition> ignored;
+  std::optional<int64_t> stride = 0;
+  auto scale = static_cast<int64_t> (place->type->size);
+  for (expr part = place; stride && !part->operands.empty (); part = part[0])
+    if (part.is (op::element))
+      {
+        polynomial index = exactly (part[1], &ignored);
+        std::optional<int64_t> step
+            = index.divide (polynomial (1, { counter })).as_constant ();
+        if (!step || index.any_atom ([=] (expr atom) { return mentions (atom, counter); }))
+          return {};
+        *stride += *step * static_cast<int64_t> (part->type->size) / scale;
+      }
+  return stride;
+}
+
+}

@@ -1,0 +1,119 @@
+/* The skeleton for reductions into scalars.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/skeletons/skeletons.h"
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* A reduction, and one work-item's share of it.  */
+struct partial
+{
+  accumulation kind;
+  expr place;
+  expr own;
+  /* Has each group's share.  */
+  expr of_groups;
+
+  statement
+  add (expr part) const
+  {
+    return assign (own, accumulate (kind, own, part));
+  }
+};
+
+/* Give work-item 0 the total of its group's PARTS.  ITEM numbers them.  */
+void
+combine_in_group (const std::vector<partial> &parts, expr item, statements &code)
+{
+  /* One array for each type, so that many reductions fit.  */
+  std::map<type_ref, expr> arrays;
+  for (const partial &each : parts)
+    {
+      expr &tree = arrays[each.own->type];
+      if (!tree)
+        tree = variable ("tree", array_of (each.own->type, gpu_group_size),
+                         storage::shared);
+      else
+        code.push_back (barrier ());
+      code.push_back (assign (element (tree, item), each.own));
+      for (int64_t half = gpu_group_size / 2; half > 0; half /= 2)
+        append (code,
+                { barrier (),
+                  branch (less (item, number (half)),
+                          { each.add (element (tree, item + number (half))),
+                            assign (element (tree, item), each.own) }) });
+    }
+}
+
+void
+start (const std::vector<partial> &parts, statements &code)
+{
+  for (const partial &each : parts)
+    code.push_back (assign (each.own, identity (each.kind, each.own->type)));
+}
+
+/* The kernel that combines the shares of COUNT groups into their places.  */
+statement
+combine_groups (std::vector<partial> parts, expr count, const expansion &code)
+{
+  bool is_gpu = code.device.kind == device_kind::gpu;
+  grid shape{ { number (1) }, { number (is_gpu ? gpu_group_size : 1) } };
+  expr item = shape.number_in_group ();
+  expr group = counter ("group", int64 (), true);
+  statements each_group;
+  statements merge;
+  for (partial &each : parts)
+    {
+      each.own = twin (each.own);
+      each_group.push_back (each.add (element (each.of_groups, group)));
+      /* A place that was never updated may not be there.  */
+      merge.push_back (branch (
+          negation (equal (each.own, identity (each.kind, each.own->type))),
+          { assign (each.place, accumulate (each.kind, each.place, each.own)) }));
+    }
+
+  statements body;
+  start (parts, body);
+  body.push_back (count_up (group, item, count, each_group, shape.items[0]));
+  if (is_gpu)
+    combine_in_group (parts, item, body);
+  body.push_back (branch (equal (item, number (0)), merge));
+  return launch (shape, body, code.nest.where, "The groups' totals, in order");
+}
+
+}
+
+void
+reduce_scalars (expansion &code, const std::vector<reduction> &reductions)
+{
+  expr count = on_host ("groups", code.shape.group_count (), code.before);
+  std::vector<partial> parts;
+  statements publish;
+  for (const reduction &each : reductions)
+    {
+      expr place = *each.places.begin ();
+      const std::string &name = root_of (place)->name;
+      partial added{ each.kind, place, variable (name + "_part", place->type),
+                     variable (name + "_parts", handle_to (place->type),
+                               storage::scratch) };
+      code.before.push_back (
+          { action::allocate, code.nest.where, added.of_groups, count });
+      substitute (code.nest.body, { { place, added.own } });
+      publish.push_back (assign (
+          element (added.of_groups, code.shape.group_number ()), added.own));
+      parts.push_back (added);
+    }
+
+  start (parts, code.prologue);
+  expr item = code.shape.number_in_group ();
+  if (code.device.kind == device_kind::gpu)
+    combine_in_group (parts, item, code.epilogue);
+  code.epilogue.push_back (branch (equal (item, number (0)), publish));
+  code.after.push_back (combine_groups (parts, count, code));
+}
+
+}

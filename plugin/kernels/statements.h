@@ -1,0 +1,163 @@
+/* The statements of the loop IR.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_STATEMENTS_H
+#define STARPU_GCC_KERNELS_STATEMENTS_H
+
+#include "kernels/expressions.h"
+
+#include <memory>
+
+namespace starpu_gcc::ir
+{
+
+struct position
+{
+  /* GCC's name for it.  */
+  uint64_t location = 0;
+  int line = 0;
+};
+
+/* Thrown for code that we cannot make kernels of.  */
+struct refusal
+{
+  position where;
+  std::string reason;
+};
+
+struct statement;
+struct parallel_nest;
+struct kernel;
+using statements = std::vector<statement>;
+
+enum class action
+{
+  /* TARGET has no value from here until it is assigned.  */
+  declare,
+  /* TARGET = VALUE.  */
+  assign,
+  /* If VALUE, then BODY, else OTHERWISE.  */
+  branch,
+  /* While VALUE, BODY.  */
+  repeat,
+  /* BODY for the counter TARGET from VALUE up to LIMIT, which is left out, by
+     STEP; or down to it.  The three have 64 bits, BODY does not change them,
+     and STEP is positive.  */
+  count,
+  /* BODY, which an exit with the same LABEL leaves.  */
+  block,
+  exit,
+  /* VALUE must fold to true, or pointers are compared that we cannot.  */
+  same_buffer,
+
+  /* BODY is one loop, which runs as NEST says.  */
+  nest,
+
+  /* On the host: let the scratch handle TARGET have VALUE elements.  */
+  allocate,
+  /* On the host: queue BODY as the kernel LAUNCHED.  VALUE lists for each
+     dimension how many groups there are, and how many work-items in one.  */
+  launch,
+
+  /* In a kernel: wait for the group's other work-items.  */
+  barrier,
+  /* In a kernel: the assignment TARGET = VALUE, as one step.  */
+  atomic
+};
+
+struct statement
+{
+  action kind = action::assign;
+  position where{};
+  expr target{};
+  expr value{};
+  statements body{};
+  statements otherwise{};
+  int label = 0;
+
+  expr limit{};
+  expr step{};
+  bool down = false;
+  /* Whether the loop follows `#pragma starpu parallel'.  */
+  bool promised = false;
+  /* Whether to ask the device's compiler to unroll it.  */
+  bool unrolled = false;
+  /* Whether a launch needs the result on the host.  */
+  bool pinned_to_host = false;
+
+  std::shared_ptr<const parallel_nest> nest{};
+  std::shared_ptr<const kernel> launched{};
+
+  bool
+  is (action wanted) const
+  {
+    return kind == wanted;
+  }
+
+  bool
+  is_loop () const
+  {
+    return kind == action::repeat || kind == action::count;
+  }
+};
+
+statement declare (expr variable, position where = {});
+statement assign (expr target, expr value, position where = {});
+statement branch (expr condition, statements body, statements otherwise = {},
+                  position where = {});
+statement count_up (expr counter, expr first, expr limit, statements body,
+                    expr step = number (1));
+statement block (int label, statements body);
+statement exit_block (int label, position where = {});
+int new_label ();
+
+void append (statements &list, statements added);
+
+/* LOOP around another BODY.  */
+statement with_body (const statement &loop, statements body);
+
+/* For a counted LOOP: how often it runs; how many iterations come before the
+   present one; and its counter after ITERATIONS.  */
+expr trip_count (const statement &loop);
+expr iteration_number (const statement &loop);
+expr counter_after (const statement &loop, expr iterations);
+
+/* Call VISIT on each statement of LIST at any depth, outer ones first.  */
+template <typename List, typename Visitor>
+void
+for_each_statement (List &list, const Visitor &visit)
+{
+  for (auto &each : list)
+    {
+      visit (each);
+      for_each_statement (each.body, visit);
+      for_each_statement (each.otherwise, visit);
+    }
+}
+
+/* Call VISIT on the expressions that OWNER itself has.  */
+template <typename Statement, typename Visitor>
+void
+for_each_operand (Statement &owner, const Visitor &visit)
+{
+  for (auto *each : { &owner.target, &owner.value, &owner.limit, &owner.step })
+    if (*each)
+      visit (*each);
+}
+
+bool contains_statement (const statements &list,
+                         const std::function<bool (const statement &)> &matches);
+bool contains_loop (const statements &list);
+
+/* An exit in LIST from a block that is not in LIST, or null.  */
+const statement *find_escape (const statements &list);
+
+void rewrite (statements &list, const std::function<expr (expr)> &replacement);
+void substitute (statements &list, const expr_map &replacements);
+
+/* A copy of LIST that may stand beside it: its blocks have new labels.  */
+statements duplicate (statements list);
+
+}
+
+#endif
