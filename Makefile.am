@@ -33,7 +33,8 @@ include plugin/local.mk
 noinst_LIBRARIES = plugin/libplugin.a
 plugin_libplugin_a_SOURCES = $(plugin_sources)
 plugin_libplugin_a_CPPFLAGS = -I$(srcdir)/plugin \
-  -isystem $(GCC_PLUGIN_INCLUDEDIR) $(AM_CPPFLAGS)
+  -isystem $(GCC_PLUGIN_INCLUDEDIR) $(AM_CPPFLAGS) $(ISL_CFLAGS) \
+  -DISL_LIBRARY='"$(ISL_LIBRARY)"'
 plugin_libplugin_a_CXXFLAGS = $(AM_CXXFLAGS) -fno-rtti -fPIC -fvisibility=hidden
 # Append, so that files of one name in different folders all stay.
 plugin_libplugin_a_AR = $(AR) cq

@@ -99,6 +99,31 @@ extern "C"
     void (*destroy) (void *object);
   };
 
+  /* What generated kernels need of a device.  */
+  enum starpu_gcc_need
+  {
+    /* With subnormals, here and below.  */
+    STARPU_GCC_NEEDS_FLOATS = 1,
+    STARPU_GCC_NEEDS_DOUBLES = 2,
+    /* Correctly rounded division and square roots of floats.  */
+    STARPU_GCC_NEEDS_EXACT_FLOATS = 4,
+    STARPU_GCC_NEEDS_LONG_ATOMICS = 8
+  };
+
+  /* The host's side of kernels that were generated from a task's body.  Each
+     function takes packed arguments, and each parameter's size in bytes.  */
+  struct starpu_gcc_generated
+  {
+    /* Tells whether what the kernels assume holds for a call.  */
+    void (*check) (void *arguments, const int64_t *sizes, int *holds);
+    /* These queue the kernels; the first on an OpenCL device that is a CPU.  */
+    void (*run_on_cpu) (void *arguments, const int64_t *sizes);
+    void (*run_on_gpu) (void *arguments, const int64_t *sizes);
+    int needs;
+    size_t table_bytes;
+    size_t argument_bytes;
+  };
+
   struct starpu_gcc_implementation
   {
     /* The same in every file that names this implementation.  */
@@ -106,8 +131,10 @@ extern "C"
     int target;
     /* What the codelet holds; it calls starpu_gcc_execute.  */
     void (*thunk) (void *buffers[], void *argument);
-    /* Calls the user's function with packed arguments.  */
+    /* One of these is null.  The first calls the user's function with packed
+       arguments.  */
     void (*invoke) (void *arguments);
+    const struct starpu_gcc_generated *generated;
     struct starpu_gcc_task *task;
   };
 
@@ -159,6 +186,8 @@ extern "C"
   struct starpu_gcc_program
   {
     int target;
+    /* Whether the plugin wrote it, to follow C's rules.  */
+    int generated;
     const char *name;
     const char *image;
     size_t image_size;
@@ -201,6 +230,15 @@ extern "C"
                           int dimensions, const int64_t *global,
                           const int64_t *local, int argument_count,
                           void **arguments, const size_t *argument_sizes);
+
+  /* For generated code, on the calling worker's device: how many cores or
+     multiprocessors it has; memory of SIZE bytes, which the same SLOT may get
+     again; and a copy of the SIZE bytes at OFFSET in BUFFER, which waits. Bytes
+     outside the buffer are zero.  */
+  int64_t starpu_gcc_device_units (void);
+  void *starpu_gcc_scratch (int slot, int64_t size);
+  void starpu_gcc_fetch (void *to, const void *buffer, int64_t offset,
+                         size_t size);
 
   /* The pragmas.  */
   void starpu_gcc_initialize (const char *file, int line);

@@ -42,6 +42,8 @@ const argument known_arguments[] = {
     [] (const char *value) { settings.include_dir = value; } },
   { "opencl-include-dir", "DIR",
     [] (const char *value) { settings.kernel_dirs.emplace_back (value); } },
+  { "dump", "DIR", [] (const char *value) { settings.dump_dir = value; } },
+  { "offload", nullptr, [] (const char *) { settings.offload_all = true; } },
   { "no-warn", "NAME", silence_warnings },
 };
 

@@ -12,6 +12,8 @@ namespace starpu_gcc
 struct plugin_settings
 {
   bool verbose = false;
+  bool offload_all = false;
+  std::string dump_dir;
   std::string include_dir;
   std::vector<std::string> kernel_dirs;
   std::set<std::string> silenced_warnings;

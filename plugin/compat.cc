@@ -4,6 +4,7 @@
 #include "compat.h"
 
 #include "bversion.h"
+#include "c-family/c-pragma.h"
 
 namespace starpu_gcc
 {
@@ -31,6 +32,37 @@ suppress_undefined_warning (tree function)
 #else
   TREE_NO_WARNING (function) = 1;
 #endif
+}
+
+bool
+has_newer_loop_syntax ([[maybe_unused]] tree t)
+{
+#if BUILDING_GCC_MAJOR >= 15
+  switch (TREE_CODE (t))
+    {
+    case FOR_STMT:
+      return FOR_COND_PREP (t);
+    case WHILE_STMT:
+      return WHILE_COND_PREP (t);
+    case BREAK_STMT:
+    case CONTINUE_STMT:
+      return TREE_OPERAND (t, 0);
+    default:
+      break;
+    }
+#endif
+  return false;
+}
+
+bool
+may_fuse_multiply_add ()
+{
+  /* GCC fuses only when it optimizes, but the user has said that it may.  */
+  const char macro[] = "__FP_FAST_FMA";
+  return flag_fp_contract_mode == FP_CONTRACT_FAST
+         && cpp_defined (parse_in,
+                         reinterpret_cast<const unsigned char *> (macro),
+                         sizeof macro - 1);
 }
 
 tree

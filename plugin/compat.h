@@ -25,6 +25,13 @@ void register_starpu_namespace (const std::vector<attribute_spec> &attributes);
 /* Keep GCC from warning that FUNCTION is never defined.  */
 void suppress_undefined_warning (tree function);
 
+/* Whether the loop, `break' or `continue' T has operands that only newer GCCs
+   have: a name, or a declaration in the condition.  */
+bool has_newer_loop_syntax (tree t);
+
+/* Whether the options both allow and enable fused multiply-adds.  */
+bool may_fuse_multiply_add ();
+
 /* The first bound that the C parameter PARM was declared with, or null.  The
    front end forgets it when parsing ends.  */
 tree declared_outer_bound (tree parm);

@@ -36,6 +36,67 @@ plugin_sources = \
   plugin/frontend/widening.cc \
   plugin/frontend/widening.h \
   plugin/gcc.h \
+  plugin/kernels/accesses.cc \
+  plugin/kernels/accesses.h \
+  plugin/kernels/collisions.cc \
+  plugin/kernels/collisions.h \
+  plugin/kernels/constraints.cc \
+  plugin/kernels/constraints.h \
+  plugin/kernels/counting.cc \
+  plugin/kernels/coverage.cc \
+  plugin/kernels/coverage.h \
+  plugin/kernels/dependences.cc \
+  plugin/kernels/dependences.h \
+  plugin/kernels/dialects.cc \
+  plugin/kernels/dialects.h \
+  plugin/kernels/effects.cc \
+  plugin/kernels/effects.h \
+  plugin/kernels/exits.cc \
+  plugin/kernels/exposure.cc \
+  plugin/kernels/exposure.h \
+  plugin/kernels/expression-printer.cc \
+  plugin/kernels/expression-printer.h \
+  plugin/kernels/expressions.cc \
+  plugin/kernels/expressions.h \
+  plugin/kernels/folding.cc \
+  plugin/kernels/generate.cc \
+  plugin/kernels/generate.h \
+  plugin/kernels/intervals.cc \
+  plugin/kernels/intervals.h \
+  plugin/kernels/liveness.cc \
+  plugin/kernels/liveness.h \
+  plugin/kernels/nodes.h \
+  plugin/kernels/normalize.cc \
+  plugin/kernels/normalize.h \
+  plugin/kernels/plan.cc \
+  plugin/kernels/plan.h \
+  plugin/kernels/polynomial.cc \
+  plugin/kernels/polynomial.h \
+  plugin/kernels/printer.cc \
+  plugin/kernels/printer.h \
+  plugin/kernels/propagation.cc \
+  plugin/kernels/remarks.cc \
+  plugin/kernels/remarks.h \
+  plugin/kernels/restructure.cc \
+  plugin/kernels/restructure.h \
+  plugin/kernels/schedule.cc \
+  plugin/kernels/schedule.h \
+  plugin/kernels/skeletons/array-reductions.cc \
+  plugin/kernels/skeletons/grid.cc \
+  plugin/kernels/skeletons/grid.h \
+  plugin/kernels/skeletons/scalar-reductions.cc \
+  plugin/kernels/skeletons/skeletons.cc \
+  plugin/kernels/skeletons/skeletons.h \
+  plugin/kernels/solver.cc \
+  plugin/kernels/solver.h \
+  plugin/kernels/statements.cc \
+  plugin/kernels/statements.h \
+  plugin/kernels/strides.cc \
+  plugin/kernels/strides.h \
+  plugin/kernels/types.cc \
+  plugin/kernels/types.h \
+  plugin/kernels/updates.cc \
+  plugin/kernels/updates.h \
   plugin/lowering/body.cc \
   plugin/lowering/body.h \
   plugin/lowering/build.cc \
@@ -44,6 +105,8 @@ plugin_sources = \
   plugin/lowering/call-sites.h \
   plugin/lowering/codelet.cc \
   plugin/lowering/codelet.h \
+  plugin/lowering/generated.cc \
+  plugin/lowering/generated.h \
   plugin/lowering/launch.cc \
   plugin/lowering/launch.h \
   plugin/lowering/lifetimes.cc \
@@ -52,6 +115,10 @@ plugin_sources = \
   plugin/lowering/named-storage.h \
   plugin/lowering/packing.cc \
   plugin/lowering/packing.h \
+  plugin/lowering/plans.cc \
+  plugin/lowering/plans.h \
+  plugin/lowering/programs.cc \
+  plugin/lowering/programs.h \
   plugin/lowering/runtime.cc \
   plugin/lowering/runtime.h \
   plugin/lowering/scoped-arrays.cc \
@@ -70,4 +137,18 @@ plugin_sources = \
   plugin/messages.h \
   plugin/plugin.cc \
   plugin/targets.h \
+  plugin/translation/bodies.cc \
+  plugin/translation/bodies.h \
+  plugin/translation/calls.cc \
+  plugin/translation/expressions.cc \
+  plugin/translation/library.cc \
+  plugin/translation/objects.cc \
+  plugin/translation/offload.cc \
+  plugin/translation/offload.h \
+  plugin/translation/operators.cc \
+  plugin/translation/statements.cc \
+  plugin/translation/translate.cc \
+  plugin/translation/translate.h \
+  plugin/translation/translator.h \
+  plugin/translation/types.cc \
   plugin/trees.h

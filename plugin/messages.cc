@@ -14,8 +14,9 @@ const std::vector<const char *> &
 warning_names ()
 {
   static const std::vector<const char *> names
-      = { "hidden-pointer", "ignored-pragma", "no-implementation",
-          "opencl-type",    "pragma-body",    "unknown-target" };
+      = { "hidden-pointer",   "ignored-pragma", "no-implementation",
+          "no-parallel-loop", "opencl-type",    "pragma-body",
+          "unknown-target" };
   return names;
 }
 

@@ -15,6 +15,7 @@ enum class warning_kind
   hidden_pointer,
   ignored_pragma,
   no_implementation,
+  no_parallel_loop,
   opencl_type,
   pragma_body,
   unknown_target

@@ -16,6 +16,8 @@
 #include "lowering/scoped-arrays.h"
 #include "lowering/statements.h"
 #include "lowering/tasks.h"
+#include "translation/bodies.h"
+#include "translation/offload.h"
 
 #include "c-family/c-pragma.h"
 #include "plugin-version.h"
@@ -48,6 +50,7 @@ on_function (void *data, void *)
 {
   tree function = static_cast<tree> (data);
   note_definition (function);
+  keep_body (function);
   if (!is_annotated ())
     return;
   for (tree each : with_nested_functions (function))
@@ -74,6 +77,7 @@ parse_file ()
   for (task &each : tasks)
     {
       check_task (each);
+      offload (each);
       describe_task (each);
     }
   if (seen_error () || flag_syntax_only || pch_file)

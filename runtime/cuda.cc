@@ -94,6 +94,14 @@ public:
              task, cudaGetErrorString (status));
   }
 
+  device_traits
+  traits (int index) override
+  {
+    int units = 1;
+    cudaDeviceGetAttribute (&units, cudaDevAttrMultiProcessorCount, index);
+    return { false, units, ~0, SIZE_MAX, 4096, 1024 };
+  }
+
   size_t
   largest_allocation (int) override
   {

@@ -35,6 +35,18 @@ struct kernel_arguments
   const size_t *sizes;
 };
 
+/* What generated kernels may ask of a device.  */
+struct device_traits
+{
+  bool is_cpu;
+  int64_t units;
+  /* Of starpu_gcc_need.  */
+  int features;
+  size_t table_bytes;
+  size_t argument_bytes;
+  size_t group_size;
+};
+
 /* The device of the calling worker.  Work goes to that worker's queue.  */
 class device
 {
@@ -65,6 +77,7 @@ public:
   /* The limit, if any, on one allocation in the device numbered INDEX.  Any
      thread may ask.  */
   virtual size_t largest_allocation (int index) = 0;
+  virtual device_traits traits (int index) = 0;
 
   /* Unload all kernels.  None is being launched.  */
   virtual void forget_programs () = 0;

@@ -6,6 +6,7 @@
 #include "call.h"
 #include "devices.h"
 #include "direct-calls.h"
+#include "generated.h"
 #include "staging.h"
 #include "task-context.h"
 #include "workers.h"
@@ -44,7 +45,10 @@ run_on_device (const starpu_gcc_implementation &implementation,
 {
   device &worker = device_for (implementation.target);
   staging staged (worker, arguments, interfaces, where);
-  run_checked (implementation, arguments.packed, where, stamp);
+  if (implementation.generated)
+    run_generated (implementation, arguments, where);
+  else
+    run_checked (implementation, arguments.packed, where, stamp);
   worker.check_errors (arguments.task->name, where);
   staged.scatter ();
 }
@@ -152,7 +156,7 @@ starpu_gcc_launch (const starpu_gcc_kernel *kernel, int dimensions,
 {
   site where{ kernel->file, kernel->line };
   int target = kernel->program->target;
-  if (current_target () != target)
+  if (!kernel->program->generated && current_target () != target)
     fatal (where,
            "kernel '%s' is launched outside a \"%s\" worker; call the task, "
            "not its implementation",

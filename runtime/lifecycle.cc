@@ -4,6 +4,7 @@
 #include "lifecycle.h"
 
 #include "devices.h"
+#include "generated.h"
 #include "holds.h"
 #include "segments.h"
 #include "startup.h"
@@ -46,6 +47,7 @@ detach ()
   attached = false;
   abandon_segments ();
   forget_device_programs ();
+  free_scratch_pools ();
 }
 
 void
@@ -173,6 +175,7 @@ need_starpu (site where)
     start_starpu (where);
   starpu_wait_initialized ();
   survey_workers (where);
+  survey_devices (where);
   if (!starpu_sched_ctx_get_user_data (0))
     starpu_sched_ctx_set_user_data (0, &instance_mark);
   instance_mark = starpu_sched_ctx_get_user_data (0);

@@ -16,6 +16,8 @@ runtime_sources = \
   runtime/error.h \
   runtime/execution.cc \
   runtime/execution.h \
+  runtime/generated.cc \
+  runtime/generated.h \
   runtime/heap.cc \
   runtime/holds.cc \
   runtime/holds.h \

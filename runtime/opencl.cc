@@ -7,6 +7,8 @@
 
 #ifdef STARPU_USE_OPENCL
 
+#include <array>
+#include <cstring>
 #include <map>
 #include <mutex>
 #include <string>
@@ -49,6 +51,37 @@ build_log (cl_program program, cl_device_id id)
   clGetProgramBuildInfo (program, id, CL_PROGRAM_BUILD_LOG, size, log.data (),
                          nullptr);
   return log;
+}
+
+template <typename T>
+T
+property (int device_index, cl_device_info name)
+{
+  cl_device_id id;
+  starpu_opencl_get_device (device_index, &id);
+  T value{};
+  clGetDeviceInfo (id, name, sizeof value, &value, nullptr);
+  return value;
+}
+
+/* The starpu_gcc_need that a device meets.  */
+int
+features_of (int index)
+{
+  auto floats
+      = property<cl_device_fp_config> (index, CL_DEVICE_SINGLE_FP_CONFIG);
+  auto extensions
+      = property<std::array<char, 16384>> (index, CL_DEVICE_EXTENSIONS);
+  int features = 0;
+  if (floats & CL_FP_DENORM)
+    features |= STARPU_GCC_NEEDS_FLOATS;
+  if (floats & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT)
+    features |= STARPU_GCC_NEEDS_EXACT_FLOATS;
+  if (property<cl_device_fp_config> (index, CL_DEVICE_DOUBLE_FP_CONFIG))
+    features |= STARPU_GCC_NEEDS_DOUBLES;
+  if (strstr (extensions.data (), "cl_khr_int64_base_atomics"))
+    features |= STARPU_GCC_NEEDS_LONG_ATOMICS;
+  return features;
 }
 
 /* The kernels that one device has loaded.  Only its worker launches them.  */
@@ -101,8 +134,13 @@ private:
     cl_program program = clCreateProgramWithSource (
         context, 1, &source, &kernel.program->image_size, &status);
     /* PoCL prints a count of warnings on standard error.  */
+    std::string options = "-w";
+    if (kernel.program->generated
+        && (features_of (device_index) & STARPU_GCC_NEEDS_EXACT_FLOATS))
+      options += " -cl-fp32-correctly-rounded-divide-sqrt";
     if (status == CL_SUCCESS)
-      status = clBuildProgram (program, 1, &id, "-w", nullptr, nullptr);
+      status = clBuildProgram (program, 1, &id, options.c_str (), nullptr,
+                               nullptr);
     if (status != CL_SUCCESS)
       fatal ({ kernel.file, kernel.line },
              "OpenCL kernel '%s' of '%s' failed to build (%s); the device's "
@@ -213,12 +251,20 @@ public:
   size_t
   largest_allocation (int index) override
   {
-    cl_device_id id;
-    starpu_opencl_get_device (index, &id);
-    cl_ulong limit = SIZE_MAX;
-    clGetDeviceInfo (id, CL_DEVICE_MAX_MEM_ALLOC_SIZE, sizeof limit, &limit,
-                     nullptr);
-    return limit;
+    return property<cl_ulong> (index, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+  }
+
+  device_traits
+  traits (int index) override
+  {
+    /* A simulator claims to be every type.  */
+    auto type = property<cl_device_type> (index, CL_DEVICE_TYPE);
+    return { !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)),
+             property<cl_uint> (index, CL_DEVICE_MAX_COMPUTE_UNITS),
+             features_of (index),
+             property<cl_ulong> (index, CL_DEVICE_MAX_CONSTANT_BUFFER_SIZE),
+             property<size_t> (index, CL_DEVICE_MAX_PARAMETER_SIZE),
+             property<size_t> (index, CL_DEVICE_MAX_WORK_GROUP_SIZE) };
   }
 
   void

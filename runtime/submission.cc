@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "execution.h"
+#include "generated.h"
 #include "lifecycle.h"
 #include "reduction.h"
 #include "segments.h"
@@ -144,6 +145,16 @@ choose_targets (const linked_task &task, const bound_arguments &arguments,
     }
   if (!(targets & available_targets ()))
     refuse_no_worker (definition, targets, options.where);
+  if (uint32_t unfit
+      = unfit_targets (task, arguments, targets & available_targets ()))
+    {
+      targets = (targets & ~unfit) | STARPU_CPU;
+      if (!(targets & available_targets ()))
+        fatal (options.where,
+               "task '%s': its generated kernels cannot run this call, so it "
+               "must run on the CPU, but there is no CPU worker; %s",
+               definition.name, how_to_get_worker (STARPU_GCC_CPU));
+    }
   targets = keep_targets_with_room (targets & available_targets (), arguments,
                                     options.where);
   return targets & preferred_targets () ? preferred_targets () : targets;

@@ -122,7 +122,14 @@ update_codelet (linked_task &task)
       implementation_list list = implementations_for (task, target);
       for (size_t i = 0; i < STARPU_MAXIMPLEMENTATIONS; i++)
         slots[target][i] = i < list.size () ? list[i]->thunk : nullptr;
-      task.first[target] = list.empty () ? nullptr : list[0];
+      auto is_generated
+          = [] (auto *each) { return each->generated != nullptr; };
+      auto written
+          = std::find_if_not (list.begin (), list.end (), is_generated);
+      auto generated = std::find_if (list.begin (), list.end (), is_generated);
+      task.first[target] = written == list.end () ? nullptr : *written;
+      task.generated[target]
+          = generated == list.end () ? nullptr : (*generated)->generated;
       if (!list.empty ())
         targets |= target_mask (target);
     }

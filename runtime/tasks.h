@@ -23,6 +23,9 @@ struct linked_task
   std::atomic<uint32_t> targets{ 0 };
   std::atomic<const starpu_gcc_implementation *> first[STARPU_GCC_TARGET_COUNT]
       = {};
+  /* The generated ones, which are never the first: a task cannot call them.  */
+  std::atomic<const starpu_gcc_generated *> generated[STARPU_GCC_TARGET_COUNT]
+      = {};
 };
 
 /* The task that DEFINITION is one file's view of.  Call this without the

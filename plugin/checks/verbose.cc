@@ -28,7 +28,11 @@ describe_task (const task &described)
           described.emitted ? "emitted in this file" : "defined elsewhere");
 
   for (const implementation &each : described.implementations)
-    if (each.function == function)
+    if (each.generated)
+      inform (DECL_SOURCE_LOCATION (function),
+              "task %qD has a generated %qs implementation", function,
+              target_names ()[each.target]);
+    else if (each.function == function)
       inform (DECL_SOURCE_LOCATION (function),
               "task %qD has its body as a %<cpu%> implementation", function);
     else

@@ -51,6 +51,12 @@ check_task (tree node, tree name, tree)
 }
 
 bool
+check_offload (tree node, tree name, tree)
+{
+  return applies_to (TREE_CODE (node) == FUNCTION_DECL, node, name, "tasks");
+}
+
+bool
 check_implementation (tree node, tree name, tree arguments)
 {
   if (!applies_to (TREE_CODE (node) == FUNCTION_DECL, node, name, "functions"))
@@ -174,6 +180,7 @@ on_attribute_registration (void *, void *)
 {
   static const std::vector<attribute_spec> attributes = {
     specification<check_task> ("task"),
+    specification<check_offload> ("offload"),
     specification<check_implementation> ("task_implementation", 2),
     specification<check_mode> ("output"),
     specification<check_mode> ("commute"),

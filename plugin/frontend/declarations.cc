@@ -102,7 +102,8 @@ note_function (tree function, bool defined)
       if (is_task (task))
         keep_in_list ("functions", NULL_TREE, task);
     }
-  if (!implements && !is_task (function))
+  if (!implements && !is_task (function)
+      && !has_attribute (function, "offload"))
     return;
 
   keep_in_list ("functions", NULL_TREE, function);

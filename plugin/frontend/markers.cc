@@ -17,11 +17,11 @@ void (*other_pch_hook) ();
 void
 declare_markers (decltype (add_builtin_function) *add)
 {
-  for (const char *name : { statement_marker, task_marker })
+  for (const char *name : { statement_marker, task_marker, parallel_marker })
     if (!kept_tree (name))
       {
         tree type = build_varargs_function_type_list (
-            name == task_marker ? integer_type_node : void_type_node,
+            name == statement_marker ? void_type_node : integer_type_node,
             const_string_type_node, NULL_TREE);
         tree marker = add (name, type, 0, NOT_BUILT_IN, nullptr, NULL_TREE);
         TREE_USED (marker) = 0;
@@ -59,7 +59,8 @@ bool
 any_marker_used ()
 {
   return TREE_USED (kept_tree (statement_marker))
-         || TREE_USED (kept_tree (task_marker));
+         || TREE_USED (kept_tree (task_marker))
+         || TREE_USED (kept_tree (parallel_marker));
 }
 
 }

@@ -15,6 +15,9 @@ constexpr const char *statement_marker = "__starpu_gcc_pragma";
 /* int (const char *target, ...): the `task' pragma, with its priority.  */
 constexpr const char *task_marker = "__starpu_gcc_task";
 
+/* int (const char *): the `parallel' pragma.  */
+constexpr const char *parallel_marker = "__starpu_gcc_parallel";
+
 /* The action of the marker that follows each pragma's own.  It does nothing,
    and shows by where it lands whether the pragma is an unbraced body.  */
 constexpr const char *end_action = "end";

@@ -169,6 +169,13 @@ model_tasks ()
           indexes[function] = tasks.size ();
           tasks.push_back (*modelled);
         }
+  for (tree function : noted.functions)
+    if (!is_task (function) && has_attribute (function, "offload")
+        && !seen_error ())
+      error_at (DECL_SOURCE_LOCATION (function),
+                "attribute %<offload%> applies only to tasks; give %qD the "
+                "%<task%> attribute too",
+                function);
 
   for (tree function : noted.functions)
     for_each_role (function, [&] (const char *target, tree implemented) {

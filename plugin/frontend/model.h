@@ -54,12 +54,15 @@ struct kernel_launch
   tree size;
 };
 
+struct offloaded_task;
+
 struct implementation
 {
-  /* For the body, the task itself.  */
+  /* For the body and what is generated from it, the task itself.  */
   tree function;
   starpu_gcc_target target;
   std::optional<kernel_launch> launch;
+  std::shared_ptr<const offloaded_task> generated{};
 };
 
 struct task

@@ -331,6 +331,16 @@ rewrite_task (const pragma_rule &rule, const pragma_text &pragma)
   return out.code (") ) default :").result ();
 }
 
+token_list
+rewrite_parallel (const pragma_rule &rule, const pragma_text &pragma)
+{
+  if (!pragma.operands.empty ())
+    return refuse (rule, pragma, "surplus operand");
+  replacement out (pragma.location);
+  out.code ("switch (").code (parallel_marker).code ("(").string ("");
+  return out.code (") ) default :").result ();
+}
+
 /* At file scope only a declaration can stand, so an attribute of an unused
    typedef carries the operands.  */
 token_list
@@ -405,6 +415,7 @@ const pragma_rule rules[] = {
       return rewrite_with_clause (rule, pragma, nullptr);
     } },
   { "task", " priority(EXPR) target(\"TARGET\")", true, rewrite_task },
+  { "parallel", "", true, rewrite_parallel },
   { "opencl", " IMPL \"FILE\" \"KERNEL\" N", false, rewrite_opencl },
   { "hello", "", false, ignore },
   { "debug_tree", "", false, ignore },

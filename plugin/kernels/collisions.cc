@@ -47,19 +47,22 @@ relate (constraint_system &system, index_pair indexes,
   subscript_relation result;
   for (size_t level = 0; level <= strides.size (); level++)
     {
-      polynomial stride = level < strides.size () ? strides[level] : polynomial (1);
+      polynomial stride
+          = level < strides.size () ? strides[level] : polynomial (1);
       polynomial left = indexes.first.divide (stride);
       polynomial right = indexes.second.divide (stride);
       if (level < strides.size ())
         {
           right = right - polynomial (carries[level]);
-          indexes.second = indexes.second + stride * polynomial (carries[level]);
+          indexes.second
+              = indexes.second + stride * polynomial (carries[level]);
         }
       std::string difference = system.text (left, 0);
       difference += "-" + system.text (right, 1);
       result.same += " and " + difference + "=0";
-      result.has_parameter |= (left - right).any_atom (
-          [&] (expr atom) { return !varying.changes (atom); });
+      result.has_parameter |= (left - right).any_atom ([&] (expr atom) {
+        return !varying.changes (atom);
+      });
       if (level == 0)
         continue;
       std::string size
@@ -103,7 +106,8 @@ keep_apart (constraint_system &system, const index_pair &indexes,
           certain |= attempt.is_exact () && !relation.has_parameter;
           return {};
         }
-      if (std::optional<assumptions> needed = attempt.rule_out (relation.too_far))
+      if (std::optional<assumptions> needed
+          = attempt.rule_out (relation.too_far))
         return needed;
     }
   while (advance (carries));
@@ -153,7 +157,8 @@ sets_before (constraint_system &system, const access &write, const access &read,
   for (size_t i = 0; i < elements.size (); i++)
     system.require (
         indexes[i] + "="
-        + system.text (system.index_of (elements[i].first, instance), instance));
+        + system.text (system.index_of (elements[i].first, instance),
+                       instance));
   return system.take_instances (start);
 }
 
@@ -256,7 +261,8 @@ collision_tester::is_covered (const access &read,
   for (const access *write : writes)
     if (!write->conditional
         && mentions (shape_of (read.place), shape_of (write->place)))
-      uncovered += " and not (" + sets_before (system, *write, read, indexes) + ")";
+      uncovered
+          += " and not (" + sets_before (system, *write, read, indexes) + ")";
   return system.assumes_nothing () && !system.can_be (uncovered);
 }
 

@@ -21,7 +21,7 @@ bool
 is_known_at_call (expr e)
 {
   return !contains (e, [] (expr part) {
-    return is_in_buffer (part)
+    return is_in_buffer (part) || part->is_late
            || (part.is (op::variable) && part->where != storage::parameter);
   });
 }
@@ -276,9 +276,10 @@ constraint_system::define (const std::string &name, expr atom, point where)
 {
   type_ref type = atom->type;
   if (type->size < 8 && !is_counter (atom))
-    require ("not " + outside (name, type->is_boolean || is_condition (atom)
-                                         ? integer_of (1, false)
-                                         : type));
+    require ("not "
+             + outside (name, type->is_boolean || is_condition (atom)
+                                  ? integer_of (1, false)
+                                  : type));
   else if (!type->is_signed && atom.is (op::variable)
            && atom->where == storage::parameter)
     {
@@ -338,10 +339,10 @@ constraint_system::define_quotient (const std::string &name, expr atom,
   if (is_rest)
     require (name + "=" + rest);
   std::string floors = "0<=" + rest + "<" + size;
-  require (!truncates ? floors
-                      : "(" + *dividend + ">=0 and " + floors + ") or ("
-                            + *dividend + "<0 and -" + size + "<" + rest
-                            + "<=0)");
+  require (!truncates
+               ? floors
+               : "(" + *dividend + ">=0 and " + floors + ") or (" + *dividend
+                     + "<0 and -" + size + "<" + rest + "<=0)");
 }
 
 /* The integer E, if nothing in it can wrap around here.  */

@@ -47,7 +47,6 @@ public:
   void require (const std::string &condition);
   bool can_be (const std::string &condition) const;
 
-  
   struct mark
   {
     size_t dimensions;

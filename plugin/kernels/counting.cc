@@ -40,8 +40,7 @@ is_small (expr e)
     case op::constant:
       return e->value >= 0;
     case op::convert:
-      return e[0]->type->is_integer () && e->type->size >= 4
-             && is_small (e[0]);
+      return e[0]->type->is_integer () && e->type->size >= 4 && is_small (e[0]);
     case op::add:
     case op::multiply:
     case op::divide:
@@ -189,9 +188,10 @@ make_counted (const statement &loop, bool at_least_once, statements &before)
     counted.limit = counted.down
                         ? smaller (counted.limit, counted.value - number (1))
                         : larger (counted.limit, counted.value + number (1));
-  counted.target = counter (
-      variable->name, holds_all (int32 (), variable->type) ? int32 () : int64 (),
-      !counted.down && is_small (start));
+  counted.target
+      = counter (variable->name,
+                 holds_all (int32 (), variable->type) ? int32 () : int64 (),
+                 !counted.down && is_small (start));
   counted.body.insert (counted.body.begin (),
                        assign (variable, counted.target, loop.where));
 
@@ -238,7 +238,6 @@ bool
 count_endless (const statement &loop, int label, statements &before)
 {
   const statements &body = loop.body;
-  
 
   /* A test with side effects, such as `n--', is after some assignments.  */
   auto test = body.begin ();
@@ -246,7 +245,8 @@ count_endless (const statement &loop, int label, statements &before)
          && (test->is (action::assign) || test->is (action::declare))
          && test->target.is (op::variable))
     ++test;
-  if (expr leaves = test == body.end () ? expr () : exit_condition (*test, label))
+  if (expr leaves
+      = test == body.end () ? expr () : exit_condition (*test, label))
     {
       statements head (body.begin (), test);
       for (auto each = head.rbegin (); each != head.rend (); ++each)
@@ -255,7 +255,8 @@ count_endless (const statement &loop, int label, statements &before)
       statement rotated = with_body (loop, head);
       rotated.body.insert (rotated.body.end (), test + 1, body.end ());
       rotated.value = negation (leaves);
-      if (leaves->weight < 256 && count_in_block (rotated, false, label, head, before))
+      if (leaves->weight < 256
+          && count_in_block (rotated, false, label, head, before))
         return true;
     }
 

@@ -183,7 +183,8 @@ private:
           m_result.reductions.push_back (found);
         else
           for (expr place : found.places)
-            m_result.reductions.push_back ({ kind, { place }, false, reason.reason });
+            m_result.reductions.push_back (
+                { kind, { place }, false, reason.reason });
       }
   }
 
@@ -225,8 +226,9 @@ private:
       return true;
     for (expr place : found.places)
       if (!found.is_array)
-        m_result.assumed.add (either (equal (place, constant (place->type, 0)),
-                                      equal (place, constant (place->type, 1))));
+        m_result.assumed.add (
+            either (equal (place, constant (place->type, 0)),
+                    equal (place, constant (place->type, 1))));
     return !found.is_array;
   }
 
@@ -264,9 +266,10 @@ sets_what_it_reads (const statement &loop, expr variable)
   try
     {
       return !writes.empty ()
-             && std::all_of (accesses.begin (), accesses.end (), [&] (auto &each) {
-                  return each.writes || tester.is_covered (each, writes);
-                });
+             && std::all_of (
+                 accesses.begin (), accesses.end (), [&] (auto &each) {
+                   return each.writes || tester.is_covered (each, writes);
+                 });
     }
   catch (over_budget)
     {

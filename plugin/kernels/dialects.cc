@@ -60,9 +60,10 @@ cuda_call (const std::string &name, type_ref type,
 std::optional<std::string>
 atomic_suffix (op code, type_ref type)
 {
-  static const std::map<op, std::string> names
-      = { { op::add, "add" },     { op::bit_and, "and" }, { op::bit_or, "or" },
-          { op::bit_xor, "xor" }, { op::minimum, "min" }, { op::maximum, "max" } };
+  static const std::map<op, std::string> names = {
+    { op::add, "add" },     { op::bit_and, "and" }, { op::bit_or, "or" },
+    { op::bit_xor, "xor" }, { op::minimum, "min" }, { op::maximum, "max" }
+  };
   auto found = names.find (code);
   if (found == names.end () || (type->size == 8 && code != op::add))
     return {};
@@ -107,8 +108,10 @@ cuda_reinterpret (const std::string &value, type_ref, type_ref to)
 const char reserved_words[]
     = "alignas alignof and and_eq asm bitand bitor bool catch class compl "
       "complex concept const_cast constant consteval constexpr constinit "
-      "decltype delete dynamic_cast explicit export false friend generic global "
-      "imaginary kernel local mutable namespace new noexcept not not_eq nullptr "
+      "decltype delete dynamic_cast explicit export false friend generic "
+      "global "
+      "imaginary kernel local mutable namespace new noexcept not not_eq "
+      "nullptr "
       "operator or or_eq pipe private protected public read_only read_write "
       "reinterpret_cast requires restrict static_assert static_cast template "
       "this thread_local throw true try typeid typename typeof uniform using "
@@ -118,10 +121,12 @@ const char reserved_words[]
       "isnan isinf isfinite isnormal";
 
 const char math_functions[]
-    = "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
-      "erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb "
-      "ldexp lgamma log log10 log1p log2 logb nextafter pow remainder rint round "
-      "sin sinh sqrt tan tanh tgamma trunc";
+    = " acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf "
+      "erfc exp exp10 exp2 expm1 fabs fdim floor fma fmax fmin fmod hypot "
+      "ilogb "
+      "ldexp lgamma log log10 log1p log2 logb nextafter pow remainder rint "
+      "round "
+      "sin sinh sqrt tan tanh tgamma trunc ";
 
 bool
 is_reserved (const std::string &name)
@@ -131,47 +136,50 @@ is_reserved (const std::string &name)
     std::istringstream keywords (reserved_words);
     for (std::string word; keywords >> word;)
       all.insert (word);
-    std::istringstream functions (math_functions);
-    for (std::string word; functions >> word;)
-      all.insert ({ word, word + "f" });
-    for (const char *type : { "char", "uchar", "short", "ushort", "int", "uint",
-                              "long", "ulong", "float", "double", "half", "quad" })
+
+    for (const char *type :
+         { "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong",
+           "float", "double", "half", "quad" })
       for (const char *width : { "", "1", "2", "3", "4", "8", "16" })
         all.insert (type + std::string (width));
     return all;
   }();
-  for (const char *prefix : { "get_", "as_", "atom", "cl_", "cuda", "vload", "vstore" })
+  for (const char *prefix :
+       { "get_", "as_", "atom", "cl_", "cuda", "vload", "vstore" })
     if (name.rfind (prefix, 0) == 0 && name != "atom" && name != "atoms")
       return true;
   /* Headers may make a macro of any longer name in capitals.  */
-  bool is_capitals = name.size () > 2
-                     && std::none_of (name.begin (), name.end (), islower);
-  return words.count (name) || is_capitals
+  bool is_capitals
+      = name.size () > 2 && std::none_of (name.begin (), name.end (), islower);
+  return words.count (name) || is_capitals || is_math_function (name)
+         || (name.back () == 'f'
+             && is_math_function (name.substr (0, name.size () - 1)))
          || (name.size () > 2 && name.compare (name.size () - 2, 2, "_t") == 0);
 }
 
 }
 
-const dialect opencl_dialect = {
-  "__kernel void",
-  "__global ",
-  "__constant ",
-  "__local ",
-"__local ",
-  "restrict ",
-  "barrier (CLK_LOCAL_MEM_FENCE)",
-  opencl_call,
-  opencl_atomic,
-  [] (size_t size) { return size == 8 ? "atom_cmpxchg" : "atomic_cmpxchg"; },
-  "unsigned long",
-  opencl_reinterpret
-};
+const dialect opencl_dialect
+    = { "__kernel void",
+        "__global ",
+        "__constant ",
+        "__local ",
+        "__local ",
+        "restrict ",
+        "barrier (CLK_LOCAL_MEM_FENCE)",
+        opencl_call,
+        opencl_atomic,
+        [] (size_t size) {
+          return size == 8 ? "atom_cmpxchg" : "atomic_cmpxchg";
+        },
+        "unsigned long",
+        opencl_reinterpret };
 
 const dialect cuda_dialect = { "extern \"C\" __global__ void",
                                "",
                                "static __device__ const ",
                                "__shared__ ",
-"",
+                               "",
                                "__restrict__ ",
                                "__syncthreads ()",
                                cuda_call,
@@ -179,6 +187,12 @@ const dialect cuda_dialect = { "extern \"C\" __global__ void",
                                [] (size_t) { return "atomicCAS"; },
                                "unsigned long long",
                                cuda_reinterpret };
+
+bool
+is_math_function (const std::string &name)
+{
+  return strstr (math_functions, (" " + name + " ").c_str ()) != nullptr;
+}
 
 std::string
 legal_name (const std::string &name)

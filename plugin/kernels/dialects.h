@@ -43,6 +43,9 @@ struct dialect
 extern const dialect opencl_dialect;
 extern const dialect cuda_dialect;
 
+/* Whether devices have the function NAME of <math.h>.  */
+bool is_math_function (const std::string &name);
+
 /* NAME, changed if either language would not take it for a variable's.  */
 std::string legal_name (const std::string &name);
 

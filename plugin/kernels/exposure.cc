@@ -54,8 +54,9 @@ legal_starts (const std::vector<cut> &cuts, bool with_crossings)
 statement *
 first_loop (statements &pieces)
 {
-  return &*std::find_if (pieces.begin (), pieces.end (),
-                         [] (const statement &each) { return each.is_loop (); });
+  return &*std::find_if (
+      pieces.begin (), pieces.end (),
+      [] (const statement &each) { return each.is_loop (); });
 }
 
 /* How many statements of a loop's body have become parallel, and as what.  */
@@ -86,14 +87,15 @@ distribute_usefully (const statement &loop, const surroundings &outside,
   for (size_t start : starts)
     {
       int kind = analyze (*piece, outside).is_independent () ? independent
-                 : parallel_form (*piece, outside, allowed)  ? otherwise_parallel
-                                                             : sequential;
+                 : parallel_form (*piece, outside, allowed) ? otherwise_parallel
+                                                            : sequential;
       bool joins = kind == previous && kind != otherwise_parallel;
       if (joins && kind == independent)
         {
           /* One may need the other's earlier iterations.  */
-          size_t end = piece == &finest.back () ? cuts.size ()
-                                                : starts[piece - first_loop (finest) + 1];
+          size_t end = piece == &finest.back ()
+                           ? cuts.size ()
+                           : starts[piece - first_loop (finest) + 1];
           statements both (loop.body.data () + useful.back (),
                            loop.body.data () + end);
           joins = analyze (with_body (loop, both), outside).is_independent ();
@@ -107,7 +109,8 @@ distribute_usefully (const statement &loop, const surroundings &outside,
   outcome result{ distribute (loop, cuts, useful), false, true };
   for (statement &each : result.code)
     if (std::optional<statement> better
-        = each.is_loop () ? parallel_form (each, outside, allowed) : std::nullopt)
+        = each.is_loop () ? parallel_form (each, outside, allowed)
+                          : std::nullopt)
       {
         /* An array of scalars costs more than a flat loop can gain.  */
         result.some |= result.code[0].is_loop () || contains_loop (each.body);
@@ -237,7 +240,8 @@ deepen (const statement &loop, const surroundings &outside, bool on_host,
   if (starts.empty ())
     return { loop };
   starts.insert (0);
-  statements result = distribute (nest, cuts, { starts.begin (), starts.end () });
+  statements result
+      = distribute (nest, cuts, { starts.begin (), starts.end () });
   for (const statement &each : result)
     if (each.is_loop () && !analyze (each, outside).is_independent ())
       return { loop };

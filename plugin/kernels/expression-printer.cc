@@ -65,12 +65,14 @@ real_literal (expr e)
   bool single = e->type->size == sizeof (float);
   if (!std::isfinite (value))
     return std::string (std::signbit (value) ? "-" : "")
-           + (single ? "" : "(double) ") + (std::isnan (value) ? "NAN" : "INFINITY");
+           + (single ? "" : "(double) ")
+           + (std::isnan (value) ? "NAN" : "INFINITY");
   char digits[32];
   for (int precision = 6;; precision++)
     {
       snprintf (digits, sizeof digits, "%.*g", precision, value);
-      if ((single ? strtof (digits, nullptr) : strtod (digits, nullptr)) == value)
+      if ((single ? strtof (digits, nullptr) : strtod (digits, nullptr))
+          == value)
         break;
     }
   std::string text = digits;
@@ -84,8 +86,7 @@ integer_literal (expr e)
 {
   type_ref type = e->type;
   std::string suffix = type->size == 8 ? "L" : "";
-  if (type->is_handle ())
-    return "0";
+
   if (!type->is_signed && type->size >= 4)
     return std::to_string (static_cast<uint64_t> (e->value)) + "U" + suffix;
   /* Its digits alone would have a wider type.  */
@@ -135,7 +136,9 @@ expression_printer::type_name (type_ref type) const
     return m_language.global + type_name (type->element) + " *";
   if (type->kind == category::record)
     return "struct " + record_names.at (type);
-  std::string sign = !type->is_signed ? "unsigned " : type->size == 1 ? "signed " : "";
+  std::string sign = !type->is_signed  ? "unsigned "
+                     : type->size == 1 ? "signed "
+                                       : "";
   return sign
          + (type->size == 1   ? "char"
             : type->size == 2 ? "short"
@@ -210,7 +213,9 @@ expression_printer::print_arithmetic (expr e) const
   expr right = e[1];
   if (precedence == comparison_level && left->type->is_integer ())
     {
-      auto narrow = [] (expr side) { return is_widening (side) ? side[0] : plain (side); };
+      auto narrow = [] (expr side) {
+        return is_widening (side) ? side[0] : plain (side);
+      };
       auto is_int = [] (expr side) { return holds_all (int32 (), side->type); };
       if (is_int (narrow (left)) && is_int (narrow (right)))
         std::tie (left, right) = std::pair (narrow (left), narrow (right));
@@ -242,6 +247,9 @@ expression_printer::print (expr e) const
   switch (e->code)
     {
     case op::constant:
+      if (e->type->is_handle ())
+        return { terse ? "NULL" : "((" + type_name (e->type) + ") 0)",
+                 postfix_level };
       return { e->type->is_real () ? real_literal (e)
                                    : integer_literal (terse ? plain (e) : e),
                prefix_level };
@@ -264,7 +272,8 @@ expression_printer::print (expr e) const
       return { "!" + operand (e[0], postfix_level), prefix_level };
     case op::negate:
     case op::complement:
-      result.text = (e.is (op::negate) ? "-" : "~") + operand (e[0], postfix_level);
+      result.text
+          = (e.is (op::negate) ? "-" : "~") + operand (e[0], postfix_level);
       break;
     case op::minimum:
     case op::maximum:
@@ -272,13 +281,17 @@ expression_printer::print (expr e) const
       {
         std::vector<std::string> arguments;
         for (expr each : e->operands)
-          arguments.push_back (text (
-              each->type->size < 4 ? convert (int32 (), each) : each));
-        std::string name = e.is (op::call) ? e->name : e.is (op::minimum) ? "min" : "max";
+          arguments.push_back (
+              text (each->type->size < 4 ? convert (int32 (), each) : each));
+        std::string name = e.is (op::call)      ? e->name
+                           : e.is (op::minimum) ? "min"
+                                                : "max";
         result.text = m_language.call (name, e[0]->type, arguments);
         /* Devices differ in the types of these.  */
-        if (e.is (op::call) && e->type->is_integer () && name.rfind ("get_", 0) != 0)
-          return { "(" + type_name (e->type) + ") " + result.text, prefix_level };
+        if (e.is (op::call) && e->type->is_integer ()
+            && name.rfind ("get_", 0) != 0)
+          return { "(" + type_name (e->type) + ") " + result.text,
+                   prefix_level };
         break;
       }
     default:
@@ -286,7 +299,8 @@ expression_printer::print (expr e) const
     }
   /* C does it in int.  */
   if (e->type->is_integer () && e->type->size < 4 && !terse)
-    result = { "(" + type_name (e->type) + ") (" + result.text + ")", prefix_level };
+    result = { "(" + type_name (e->type) + ") (" + result.text + ")",
+               prefix_level };
   return result;
 }
 

@@ -12,7 +12,9 @@ namespace starpu_gcc::ir
 class expression_printer
 {
 public:
-  explicit expression_printer (const dialect &language) : m_language (language) {}
+  explicit expression_printer (const dialect &language) : m_language (language)
+  {
+  }
 
   /* What to call variables and records, where not what the user did.  */
   std::map<expr, std::string> names;

@@ -114,6 +114,14 @@ counter (const std::string &name, type_ref type, bool non_negative)
 }
 
 expr
+late_parameter (const std::string &name, type_ref type)
+{
+  node added{ op::variable, type, {}, 0, name, storage::parameter };
+  added.is_late = true;
+  return add_node (added);
+}
+
+expr
 table (const std::string &name, expr contents)
 {
   return add_node (

@@ -88,7 +88,7 @@ public:
   explicit expr (const node *target) : m_node (target) {}
 
   const node *
-  operator-> () const
+  operator->() const
   {
     return m_node;
   }
@@ -111,7 +111,7 @@ public:
   }
 
   /* By age, so that sets have the same order in every run.  */
-  bool operator< (expr other) const;
+  bool operator<(expr other) const;
 
 private:
   const node *m_node = nullptr;
@@ -134,6 +134,9 @@ struct node
   expr contents{};
   /* For a counter: that it is never negative.  */
   bool non_negative = false;
+  /* For a parameter: that an earlier task may still be computing it when the
+     call is made.  */
+  bool is_late = false;
 
   /* How many nodes it has when written out, up to a ceiling.  */
   size_t weight = 1;
@@ -160,6 +163,7 @@ expr call (type_ref type, const std::string &name,
 expr variable (const std::string &name, type_ref type,
                storage where = storage::named);
 expr counter (const std::string &name, type_ref type, bool non_negative);
+expr late_parameter (const std::string &name, type_ref type);
 expr table (const std::string &name, expr contents);
 expr handle_among (expr original, const expr_set &parameters);
 
@@ -237,7 +241,7 @@ expr::is (op code) const
 }
 
 inline bool
-expr::operator< (expr other) const
+expr::operator<(expr other) const
 {
   return m_node->age < other.m_node->age;
 }

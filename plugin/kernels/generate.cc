@@ -22,7 +22,8 @@ refuse_writes_to_constants (const function &source)
       return;
     expr handle = root_of (each.target);
     if (source.read_only.count (handle))
-      throw refusal{ each.where, "it writes the const buffer '" + handle->name + "'" };
+      throw refusal{ each.where,
+                     "it writes the const buffer '" + handle->name + "'" };
   });
 }
 
@@ -46,10 +47,10 @@ buffers_are_distinct (const function &source)
   for (expr a : used)
     for (expr b : used)
       if (a < b && (written.count (a) || written.count (b)))
-        condition = both (condition,
-                          either (negation (equal (a, b)),
-                                  equal (source.lengths.at (a) * source.lengths.at (b),
-                                         nothing)));
+        condition = both (condition, either (negation (equal (a, b)),
+                                             equal (source.lengths.at (a)
+                                                        * source.lengths.at (b),
+                                                    nothing)));
   return condition;
 }
 
@@ -62,7 +63,8 @@ nulls_are_true (const function &source)
   for_each_statement (source.body, [&] (const statement &each) {
     for_each_operand (each, [&] (expr operand) {
       contains (operand, [&] (expr e) {
-        if ((e.is (op::equal) || e.is (op::not_equal)) && e[0]->type->is_handle ())
+        if ((e.is (op::equal) || e.is (op::not_equal))
+            && e[0]->type->is_handle ())
           for (expr side : e->operands)
             for (expr buffer : buffers_of (side))
               tested.insert (buffer);
@@ -97,7 +99,8 @@ requirements_of (const statements &plan)
     needs.floats |= is_float;
     needs.doubles |= has_doubles (e->type);
     needs.exact_floats
-        |= is_float && (e.is (op::divide) || (e.is (op::call) && e->name == "sqrt"));
+        |= is_float
+           && (e.is (op::divide) || (e.is (op::call) && e->name == "sqrt"));
     if (e->where == storage::table && tables.insert (e).second)
       needs.table_bytes += e->type->size;
     return false;
@@ -109,7 +112,8 @@ requirements_of (const statements &plan)
         bytes += each->type->size;
       needs.argument_bytes = std::max (needs.argument_bytes, bytes);
       for_each_statement (launch->body, [&] (const statement &each) {
-        needs.long_atomics |= each.is (action::atomic) && each.target->type->size == 8;
+        needs.long_atomics
+            |= each.is (action::atomic) && each.target->type->size == 8;
         for_each_operand (each, [&] (expr e) { contains (e, note); });
       });
     }
@@ -138,13 +142,16 @@ generate (function &source, bool verbose)
       apply_skeletons (chosen.body, { kind, result.units, source.lengths });
       make_plan (chosen.body, legal_name (source.name)
                                   + (kind == device_kind::cpu ? "_cpu" : ""));
-      result.variants.push_back ({ chosen.body, requirements_of (chosen.body) });
+      result.variants.push_back (
+          { chosen.body, requirements_of (chosen.body) });
     }
   if (parallel.empty ())
     result.variants.clear ();
-  result.condition = both (both (buffers_are_distinct (source), nulls_are_true (source)),
-                           assumed.at_call);
-  result.remarks = remark_on_loops (source.body, parallel, verbose || parallel.empty ());
+  result.condition
+      = both (both (buffers_are_distinct (source), nulls_are_true (source)),
+              assumed.at_call);
+  result.remarks
+      = remark_on_loops (source.body, parallel, verbose || parallel.empty ());
   return result;
 }
 

@@ -46,7 +46,7 @@ liveness::step_over (const statement &passed)
       variables = found == m_at_exits.end () ? expr_set () : *found->second;
     }
   else if (passed.is (action::block) || passed.is (action::nest)
- || passed.is (action::launch))
+           || passed.is (action::launch))
     {
       *this = inside (passed);
       step_over (passed.body);

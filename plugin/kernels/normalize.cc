@@ -48,9 +48,8 @@ resolve_handles (statements &body)
 
   expr_map resolved;
   for (const auto &[handle, named] : buffers)
-    resolved[handle] = named.size () == 1 && named.begin ()->is (op::variable)
-                           ? *named.begin ()
-                           : handle_among (handle, named);
+    resolved[handle]
+        = named.size () == 1 ? *named.begin () : handle_among (handle, named);
   /* This turns assignments into those of a parameter to itself.  */
   substitute (body, resolved);
   remove_dead_code (body);

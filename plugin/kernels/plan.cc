@@ -79,12 +79,14 @@ report_escapes (statements &list, const liveness &at_end)
       while (const statement *escape = find_escape (alone))
         {
           labels.insert (escape->label);
-          *const_cast<statement *> (escape) = branch (
-              truth_value (true),
-              { assign (way, constant (int32 (), escape->label)), exit_block (end) });
+          *const_cast<statement *> (escape)
+              = branch (truth_value (true),
+                        { assign (way, constant (int32 (), escape->label)),
+                          exit_block (end) });
         }
       alone[0].where = each.where;
-      append (result, { assign (way, constant (int32 (), 0), each.where), alone[0] });
+      append (result,
+              { assign (way, constant (int32 (), 0), each.where), alone[0] });
       for (int label : labels)
         result.push_back (branch (equal (way, constant (int32 (), label)),
                                   { exit_block (label) }));
@@ -110,7 +112,8 @@ public:
         statement each = list[i];
         bool is_control = is_host_control (each, after[i]);
         if (each.is (action::declare)
-            && (!each.target->type->is_aggregate () || resident.count (each.target)))
+            && (!each.target->type->is_aggregate ()
+                || resident.count (each.target)))
           continue;
         if (!is_control && needs_device (each))
           {
@@ -118,7 +121,8 @@ public:
             continue;
           }
         if (!pending.empty ())
-          result.push_back (serial_kernel (std::exchange (pending, {}), after[i - 1]));
+          result.push_back (
+              serial_kernel (std::exchange (pending, {}), after[i - 1]));
         if (each.is (action::launch))
           note_kernel (each.body, after[i]);
         else if (is_control)
@@ -145,7 +149,8 @@ private:
     };
     return contains_statement ({ outer }, [&] (const statement &each) {
       bool found = false;
-      for_each_operand (each, [&] (expr e) { found |= contains (e, is_there); });
+      for_each_operand (each,
+                        [&] (expr e) { found |= contains (e, is_there); });
       return found;
     });
   }
@@ -173,7 +178,8 @@ private:
         }
     for (expr each : exposed_variables (body))
       if (each->type->is_aggregate ()
-          && (each->where == storage::named || each->where == storage::temporary))
+          && (each->where == storage::named
+              || each->where == storage::temporary))
         resident.insert (each);
   }
 };
@@ -209,7 +215,9 @@ move_to_device (statements &body, const expr_set &variables)
           storage::scratch);
       homes[each] = is_array ? handle : element (handle, number (0));
       allocations.push_back (
-          { action::allocate, {}, handle,
+          { action::allocate,
+            {},
+            handle,
             number (is_array ? static_cast<int64_t> (each->type->count) : 1) });
     }
   substitute (body, homes);

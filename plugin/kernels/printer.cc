@@ -145,8 +145,9 @@ private:
   {
     define_records (variable->type);
     if (variable->where == storage::table && !m_text.names.count (variable))
-      line ("\n" + (m_language.constant
-            + m_text.declaration (variable->type, introduce (variable)))
+      line ("\n"
+            + (m_language.constant
+               + m_text.declaration (variable->type, introduce (variable)))
             + "\n  = " + m_text.text (variable->contents) + ";");
   }
 
@@ -168,9 +169,10 @@ private:
     const kernel &printed = *launch.launched;
     expr_set variables = mentions_in (launch.body);
     effects changed (launch.body);
-    bool handles_vary = std::any_of (variables.begin (), variables.end (), [] (expr each) {
-      return each->type->is_handle () && each->contents;
-    });
+    bool handles_vary
+        = std::any_of (variables.begin (), variables.end (), [] (expr each) {
+            return each->type->is_handle () && each->contents;
+          });
 
     size_t scope = m_in_scope.size ();
     std::string list;
@@ -184,8 +186,8 @@ private:
     m_depth++;
     for (expr each : variables)
       if (each->where == storage::shared)
-        line (m_language.shared + m_text.declaration (each->type, introduce (each))
-              + ";");
+        line (m_language.shared
+              + m_text.declaration (each->type, introduce (each)) + ";");
     print_list (launch.body);
     m_depth--;
     line ("}");
@@ -198,7 +200,9 @@ private:
   {
     bool is_own = false;
     for_each_operand (each, [&] (expr e) { is_own |= mentions (e, variable); });
-    return !is_own && !(each.is_loop () && exposed_variables (each.body).count (variable));
+    return !is_own
+           && !(each.is_loop ()
+                && exposed_variables (each.body).count (variable));
   }
 
   void
@@ -219,14 +223,16 @@ private:
         const statement &each = list[i];
         bool initializes = false;
         for (expr variable : mentioned[i])
-          if (m_text.names.count (variable) || variable->where == storage::counter
+          if (m_text.names.count (variable)
+              || variable->where == storage::counter
               || (counts[variable] == 1 && belongs_inside (each, variable)))
             continue;
           else if (each.is (action::assign) && each.target == variable
                    && !mentions (each.value, variable))
             initializes = true;
           else
-            line (m_text.declaration (variable->type, introduce (variable)) + ";");
+            line (m_text.declaration (variable->type, introduce (variable))
+                  + ";");
         if (initializes)
           line (m_text.declaration (each.target->type, introduce (each.target))
                 + " = " + m_text.text (each.value) + ";");
@@ -253,20 +259,24 @@ private:
   {
     size_t scope = m_in_scope.size ();
     std::string name = introduce (loop.target);
-    bool inclusive = (loop.down ? loop.limit.is (op::subtract) : loop.limit.is (op::add))
-                     && is_constant (loop.limit[1], 1);
-    std::string bound = m_text.value_text (inclusive ? loop.limit[0] : loop.limit);
+    bool inclusive
+        = (loop.down ? loop.limit.is (op::subtract) : loop.limit.is (op::add))
+          && is_constant (loop.limit[1], 1);
+    std::string bound
+        = m_text.value_text (inclusive ? loop.limit[0] : loop.limit);
     if (bound.find_first_of ("?&|^<>=") != std::string::npos)
       bound = "(" + bound + ")";
-    std::string step = is_constant (loop.step, 1)
-                           ? (loop.down ? "--" : "++")
-                           : (loop.down ? " -= " : " += ") + m_text.value_text (loop.step);
+    std::string step
+        = is_constant (loop.step, 1)
+              ? (loop.down ? "--" : "++")
+              : (loop.down ? " -= " : " += ") + m_text.value_text (loop.step);
     if (loop.unrolled)
       m_out += "#pragma unroll\n";
     line ("for (" + m_text.declaration (loop.target->type, name) + " = "
-          + m_text.value_text (loop.value) + "; " + name + (loop.down ? " >" : " <")
-          + (inclusive ? "= " : " ") + wide_if_unsigned (loop, inclusive) + bound + "; " + name + step + ")"
-          + origin (loop));
+          + m_text.value_text (loop.value) + "; " + name
+          + (loop.down ? " >" : " <") + (inclusive ? "= " : " ")
+          + wide_if_unsigned (loop, inclusive) + bound + "; " + name + step
+          + ")" + origin (loop));
     print_braced (loop.body);
     end_scope (scope);
   }
@@ -285,8 +295,9 @@ private:
   static std::string
   origin (const statement &loop)
   {
-    return loop.where.line ? " /* Line " + std::to_string (loop.where.line) + ".  */"
-                           : "";
+    return loop.where.line
+               ? " /* Line " + std::to_string (loop.where.line) + ".  */"
+               : "";
   }
 
   void
@@ -304,9 +315,10 @@ private:
     std::string as_bits = "(" + (space + bits_name) + " *) " + address;
 
     if (std::optional<std::string> name
-        = type->is_integer () ? m_language.atomic (value->code, type) : std::nullopt)
-      return line (*name + " (" + (value->type == bits ? as_bits : address) + ", "
-                   + m_text.text (value[1]) + ");");
+        = type->is_integer () ? m_language.atomic (value->code, type)
+                              : std::nullopt)
+      return line (*name + " (" + (value->type == bits ? as_bits : address)
+                   + ", " + m_text.text (value[1]) + ");");
 
     /* Try until no other work-item has come between.  */
     size_t scope = m_in_scope.size ();
@@ -315,16 +327,19 @@ private:
     std::string old = introduce (seen);
     std::string expected = introduce (variable ("expected", bits));
     std::string current = introduce (before);
-    std::string result = m_text.text (substitute (update.value, { { update.target, before } }));
+    std::string result = m_text.text (
+        substitute (update.value, { { update.target, before } }));
     line ("for (" + bits_name + " " + old + " = 0, " + expected + " = 1; " + old
           + " != " + expected + ";)");
     line ("  {");
     line ("    " + expected + " = " + old + ";");
     line ("    " + m_text.declaration (type, current) + " = "
-          + (type->is_real () ? m_language.reinterpret (old, bits, type) : old) + ";");
-    line ("    " + old + " = " + m_language.exchange (type->size) + " (" + as_bits + ", "
-          + expected + ", (" + bits_name + ") ("
-          + (type->is_real () ? m_language.reinterpret (result, type, bits) : result)
+          + (type->is_real () ? m_language.reinterpret (old, bits, type) : old)
+          + ";");
+    line ("    " + old + " = " + m_language.exchange (type->size) + " ("
+          + as_bits + ", " + expected + ", (" + bits_name + ") ("
+          + (type->is_real () ? m_language.reinterpret (result, type, bits)
+                              : result)
           + "));");
     line ("  }");
     end_scope (scope);
@@ -342,7 +357,8 @@ private:
     switch (each.kind)
       {
       case action::assign:
-        return line (m_text.text (each.target) + " = " + m_text.text (each.value) + ";");
+        return line (m_text.text (each.target) + " = "
+                     + m_text.text (each.value) + ";");
       case action::branch:
         line ("if (" + m_text.text (each.value) + ")");
         print_braced (each.body);

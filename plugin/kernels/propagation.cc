@@ -58,8 +58,8 @@ public:
   {
     statements result;
     for (statement &each : list)
-      if (rewrite_operands (each); each.is (action::branch)
-                                   && each.value.is (op::constant))
+      if (rewrite_operands (each);
+          each.is (action::branch) && each.value.is (op::constant))
         {
           statements &taken = each.value->value ? each.body : each.otherwise;
           run (taken);

@@ -20,17 +20,20 @@ how_parallel (const verdict &found)
       expr place = *each.places.begin ();
       text += text.empty () ? "it is " : " and ";
       text += !each.is_array ? "a reduction into '" + describe (place)
-              : contains (place, [=] (expr part) {
-                  return is_place (part) && root_of (part) != root_of (place)
-                         && part->where != storage::counter
-                         && part->where != storage::parameter;
-                })
+              : contains (place,
+                          [=] (expr part) {
+                            return is_place (part)
+                                   && root_of (part) != root_of (place)
+                                   && part->where != storage::counter
+                                   && part->where != storage::parameter;
+                          })
                   ? "a histogram in '" + root_of (place)->name
                   : "a reduction into the array '" + root_of (place)->name;
       text += "'";
     }
   if (found.on_trust)
-    return "'#pragma starpu parallel' says so" + (text.empty () ? "" : "; " + text);
+    return "'#pragma starpu parallel' says so"
+           + (text.empty () ? "" : "; " + text);
   return text.empty () ? "its iterations are independent" : text;
 }
 
@@ -55,7 +58,7 @@ public:
         const statement &each = list[i];
         if (each.is_loop () && depth == 0)
           renew_budget ();
-        if (each.is_loop () && (m_all || each.promised))
+        if (each.is_loop () && each.where.location && (m_all || each.promised))
           add (each, analyze (each, points[i]));
         int inner = depth + each.is_loop ();
         visit (each.body, points[i].inside (each), inner);
@@ -80,7 +83,8 @@ private:
       return { loop.where, true,
                how_parallel (found) + ", though one work-item runs them all" };
     return { loop.where, false,
-             found.blocked ? found.blocked->reason : found.reductions[0].reason };
+             found.blocked ? found.blocked->reason
+                           : found.reductions[0].reason };
   }
 
   /* A function's loop is here once for each call.  */

@@ -21,9 +21,9 @@ struct remark
 
 /* One for each loop in the source of BODY, given the loops that schedules have
    made PARALLEL.  Unless ALL are wanted, only the errors.  */
-std::vector<remark> remark_on_loops (const statements &body,
-                                     const std::map<uint64_t, verdict> &parallel,
-                                     bool all);
+std::vector<remark>
+remark_on_loops (const statements &body,
+                 const std::map<uint64_t, verdict> &parallel, bool all);
 
 }
 

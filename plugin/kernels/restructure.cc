@@ -32,7 +32,8 @@ follow_variables (const statement &loop, const surroundings &outside,
   expr_set exposed = exposed_variables (loop.body);
   for (expr variable : effects (loop.body).assigned)
     {
-      auto touches = [=] (const effects &part) { return part.touches (variable); };
+      auto touches
+          = [=] (const effects &part) { return part.touches (variable); };
       size_t first = std::find_if (parts.begin (), parts.end (), touches)
                      - parts.begin ();
       size_t last = parts.rend () - 1
@@ -107,9 +108,9 @@ interchange (const statement &outer, const surroundings &outside)
         return inner.down ? less (b, a) : less (a, b);
       };
       expr now = wide (inner.target);
-      body = { branch (
-          both (negation (before (now, inner.value)), before (now, inner.limit)),
-          body, {}, inner.where) };
+      body = { branch (both (negation (before (now, inner.value)),
+                             before (now, inner.limit)),
+                       body, {}, inner.where) };
     }
   result.body = { with_body (outer, body) };
   result.promised = false;
@@ -165,7 +166,8 @@ distribute (const statement &loop, const std::vector<cut> &cuts,
             body.push_back (assign (kept[scalar], scalar, loop.where));
       for (expr scalar : exposed_variables (body))
         if (cuts[starts[i]].crossing.count (scalar))
-          body.insert (body.begin (), assign (scalar, kept[scalar], loop.where));
+          body.insert (body.begin (),
+                       assign (scalar, kept[scalar], loop.where));
       result.push_back (with_body (loop, body));
     }
   return result;

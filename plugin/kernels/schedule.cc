@@ -59,7 +59,8 @@ separate_variables (statement &loop, const verdict &found, parallel_nest &nest)
           equal (iteration_number (loop), trip_count (loop) - number (1)),
           { assign (original, copy, loop.where) }, {}, loop.where));
     else if (exposed.count (original))
-      loop.body.insert (loop.body.begin (), assign (copy, original, loop.where));
+      loop.body.insert (loop.body.begin (),
+                        assign (copy, original, loop.where));
 }
 
 class scheduler
@@ -96,7 +97,8 @@ private:
     statement result = owner;
     m_host_loops += owner.is_loop ();
     result.body = place_all (owner.body, outside.inside (owner));
-    result.otherwise = place_all (owner.otherwise, outside.inside (owner, true));
+    result.otherwise
+        = place_all (owner.otherwise, outside.inside (owner, true));
     m_host_loops -= owner.is_loop ();
     return { result };
   }
@@ -185,7 +187,8 @@ private:
                assumptions &needed)
   {
     if (body.size () == 1 && body[0].is (action::branch)
-        && body[0].otherwise.empty () && !effects (body).changes (body[0].value))
+        && body[0].otherwise.empty ()
+        && !effects (body).changes (body[0].value))
       return extend_band (loops, body[0].body, at_end.inside (body[0]), nest,
                           needed);
     if (loops.size () == most_dimensions || !ends_in_sole_loop (body)

@@ -122,7 +122,8 @@ add_rows (isl_mat *matrix, bool equalities, std::vector<inequality> &list)
 isl_stat
 add_alternative (isl_basic_set *set, void *result)
 {
-  std::vector<inequality> &list = static_cast<shadow *> (result)->emplace_back ();
+  std::vector<inequality> &list
+      = static_cast<shadow *> (result)->emplace_back ();
   add_rows (ISL (basic_set_equalities_matrix) (set, isl_dim_set, isl_dim_param,
                                                isl_dim_div, isl_dim_cst),
             true, list);
@@ -166,9 +167,9 @@ project (const formula &condition, const std::vector<size_t> &kept)
       known != answers.end ())
     return known->second;
 
-  isl_set *set = ISL (set_project_out) (read_set (text), isl_dim_set,
-                                        kept.size (),
-                                        condition.dimensions - kept.size ());
+  isl_set *set
+      = ISL (set_project_out) (read_set (text), isl_dim_set, kept.size (),
+                               condition.dimensions - kept.size ());
   set = ISL (set_coalesce) (ISL (set_remove_divs) (set));
   shadow result;
   isl_stat status = ISL (set_foreach_basic_set) (set, add_alternative, &result);

@@ -25,8 +25,8 @@ assign (expr target, expr value, position where)
 statement
 branch (expr condition, statements body, statements otherwise, position where)
 {
-  return { action::branch,   where, {}, condition,
-           std::move (body), std::move (otherwise) };
+  return { action::branch,       where, {}, condition, std::move (body),
+           std::move (otherwise) };
 }
 
 statement

@@ -145,8 +145,9 @@ for_each_operand (Statement &owner, const Visitor &visit)
       visit (*each);
 }
 
-bool contains_statement (const statements &list,
-                         const std::function<bool (const statement &)> &matches);
+bool
+contains_statement (const statements &list,
+                    const std::function<bool (const statement &)> &matches);
 bool contains_loop (const statements &list);
 
 /* An exit in LIST from a block that is not in LIST, or null.  */

@@ -42,7 +42,8 @@ add_candidates (const polynomial &index, const effects &varying,
                                                                    : fixed)
             .push_back (atom);
       if (!moving.empty ())
-        factors_of[moving] = factors_of[moving] + polynomial (coefficient, fixed);
+        factors_of[moving]
+            = factors_of[moving] + polynomial (coefficient, fixed);
     }
   for (const auto &[moving, factor] : factors_of)
     list.push_back (
@@ -50,7 +51,8 @@ add_candidates (const polynomial &index, const effects &varying,
           moving[0]->age });
 }
 
-/* Whether STRIDE is a sum of multiples of those in KNOWN, as a diagonal's is. */
+/* Whether STRIDE is a sum of multiples of those in KNOWN, as a diagonal's is.
+ */
 bool
 is_made_of (polynomial stride, const std::vector<candidate> &known)
 {
@@ -73,8 +75,9 @@ choose_strides (std::vector<candidate> candidates, bool with_constants)
     return std::tuple (each.stride.degree (), each.stride.terms.size (),
                        each.scale ());
   };
-  std::stable_sort (candidates.begin (), candidates.end (),
-                    [&] (auto &a, auto &b) { return complexity (a) < complexity (b); });
+  std::stable_sort (
+      candidates.begin (), candidates.end (),
+      [&] (auto &a, auto &b) { return complexity (a) < complexity (b); });
   std::vector<candidate> chosen;
   for (const candidate &each : candidates)
     if ((each.stride.degree () > 0

@@ -219,7 +219,8 @@ accumulate (accumulation kind, expr total, expr part)
       return type->is_real () ? choose (less (total, part), part, total)
                               : larger (total, part);
     default:
-      return call (type, kind == accumulation::numeric_minimum ? "fmin" : "fmax",
+      return call (type,
+                   kind == accumulation::numeric_minimum ? "fmin" : "fmax",
                    { total, part });
     }
 }

@@ -225,6 +225,20 @@ check_task_pragma (tree statement, location_t where)
               "calls a task, and this one calls something else");
 }
 
+/* Likewise, that the `parallel' pragma is before a loop.  */
+void
+check_parallel_pragma (tree statement, location_t where)
+{
+  /* The label comes first, and a loop's declarations before the loop.  */
+  tree last = SWITCH_STMT_BODY (statement);
+  for (std::vector<tree> body;
+       !(body = statements_of (last)).empty () && body.back () != last;)
+    last = body.back ();
+  if (last && TREE_CODE (last) != FOR_STMT && TREE_CODE (last) != WHILE_STMT
+      && TREE_CODE (last) != DO_STMT && !seen_error ())
+    error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
+}
+
 /* The call-site pass moves the resulting call next to the task's.  */
 tree
 lower_task_pragma (tree marker)
@@ -274,7 +288,11 @@ lower_pragmas (tree function)
         tree condition = bare_statement (SWITCH_STMT_COND (t));
         if (is_call_of (condition, task_marker))
           check_task_pragma (t, EXPR_LOCATION (condition));
+        else if (is_call_of (condition, parallel_marker))
+          check_parallel_pragma (t, EXPR_LOCATION (condition));
       }
+    else if (is_call_of (t, parallel_marker))
+      t = integer_zero_node;
     else if (is_call_of (t, task_marker))
       t = lower_task_pragma (t);
     else if (is_call_of (t, statement_marker))

@@ -7,6 +7,7 @@
 #include "frontend/parameters.h"
 #include "lowering/body.h"
 #include "lowering/codelet.h"
+#include "lowering/generated.h"
 #include "lowering/launch.h"
 #include "lowering/runtime.h"
 #include "lowering/wrapper.h"
@@ -138,7 +139,9 @@ lower_implementation (const task &owner, size_t index,
   const implementation &each = owner.implementations[index];
   std::string key = implementation_key (each.function);
   tree function = each.function;
-  if (function == owner.function)
+  if (each.generated)
+    key += target_names ()[each.target];
+  else if (function == owner.function)
     function = move_body (function);
   else if (each.launch && !has_body (function))
     define_launcher (owner, each);
@@ -149,7 +152,13 @@ lower_implementation (const task &owner, size_t index,
   tree description = declare_structure (symbol, sizeof (described));
   tree thunk = define_thunk (symbol + ".thunk", DECL_SOURCE_LOCATION (function),
                              description);
-  tree invoker = define_invoker (symbol + ".invoke", owner, packed, function);
+  tree invoker = null_pointer_node;
+  tree generated = null_pointer_node;
+  if (each.generated)
+    generated = pointer_to (define_generated (symbol, owner, packed, each));
+  else
+    invoker = address_of (
+        define_invoker (symbol + ".invoke", owner, packed, function));
   define_structure (
       description,
       structure (
@@ -157,7 +166,8 @@ lower_implementation (const task &owner, size_t index,
           { { MEMBER (described, key), string_constant (key) },
             { MEMBER (described, target), int_constant (each.target) },
             { MEMBER (described, thunk), address_of (thunk) },
-            { MEMBER (described, invoke), address_of (invoker) },
+            { MEMBER (described, invoke), invoker },
+            { MEMBER (described, generated), generated },
             { MEMBER (described, task), pointer_to (task_description) } }));
   return { thunk, description };
 }

@@ -20,9 +20,10 @@ public:
   {
     type_ref type = m_root->type;
     element_type = type->element ? type->element : type;
-    length = type->is_handle ()
-                 ? device.lengths.at (m_root)
-                 : number (static_cast<int64_t> (type->size / element_type->size));
+    length
+        = type->is_handle ()
+              ? device.lengths.at (m_root)
+              : number (static_cast<int64_t> (type->size / element_type->size));
   }
 
   accumulation kind;
@@ -53,7 +54,8 @@ public:
 
   /* What ACTION gives for each accumulated place of element INDEX.  */
   statements
-  for_each_place (expr index, const std::function<statements (expr)> &action) const
+  for_each_place (expr index,
+                  const std::function<statements (expr)> &action) const
   {
     std::vector<statement> loops;
     statements code = action (spread (m_shape, index, loops));
@@ -91,9 +93,9 @@ public:
         expr place = found->second.place;
         expr part = variable (name () + "_part", place->type);
         substitute (alone, { { place, part } });
-        append (result, { assign (part, neutral ()), alone[0],
-                          add_atomically (other ? move (place, other) : place,
-                                          part) });
+        append (result,
+                { assign (part, neutral ()), alone[0],
+                  add_atomically (other ? move (place, other) : place, part) });
       }
     body = std::move (result);
   }
@@ -107,8 +109,9 @@ public:
   statement
   add_atomically (expr place, expr part) const
   {
-    return branch (negation (equal (part, neutral ())),
-                   { { action::atomic, {}, place, accumulate (kind, place, part) } });
+    return branch (
+        negation (equal (part, neutral ())),
+        { { action::atomic, {}, place, accumulate (kind, place, part) } });
   }
 
 private:
@@ -123,8 +126,9 @@ private:
     if (shape[0] == m_root)
       return element (m_root, index);
     expr inner = counter ("k", int32 (), true);
-    loops.push_back (count_up (
-        inner, number (0), number (static_cast<int64_t> (shape[0]->type->count)), {}));
+    loops.push_back (
+        count_up (inner, number (0),
+                  number (static_cast<int64_t> (shape[0]->type->count)), {}));
     return element (spread (shape[0], index, loops), inner);
   }
 
@@ -138,8 +142,8 @@ use_own_copies (expansion &code, const reduced_array &array)
 {
   bool is_gpu = code.device.kind == device_kind::gpu;
   expr group_size = number (is_gpu ? gpu_group_size : 1);
-  expr count = on_host ("copies", code.shape.group_count () * group_size,
-                        code.before);
+  expr count
+      = on_host ("copies", code.shape.group_count () * group_size, code.before);
   /* Cores should not share a cache line.  */
   expr pitch = array.length + number (64);
   expr copies = variable (array.name () + "_copies",
@@ -148,42 +152,47 @@ use_own_copies (expansion &code, const reduced_array &array)
                            count * (is_gpu ? array.length : pitch) });
   auto copy_of = [=] (expr owner) -> reduced_array::copy {
     return [=] (expr index) {
-      return element (copies, is_gpu ? index * count + owner
-                                     : owner * pitch + index);
+      return element (copies,
+                      is_gpu ? index * count + owner : owner * pitch + index);
     };
   };
 
   expr item = variable ("item", int64 ());
   expr index = counter ("index", int64 (), true);
-  append (code.prologue,
-          { assign (item, code.shape.group_number () * group_size
-                              + code.shape.number_in_group ()),
-            count_up (index, number (0), array.length,
-                      array.for_each_place (index, [&] (expr place) -> statements {
-                        return { assign (array.move (place, copy_of (item)),
-                                         array.neutral ()) };
-                      })) });
+  append (
+      code.prologue,
+      { assign (item, code.shape.group_number () * group_size
+                          + code.shape.number_in_group ()),
+        count_up (index, number (0), array.length,
+                  array.for_each_place (index, [&] (expr place) -> statements {
+                    return { assign (array.move (place, copy_of (item)),
+                                     array.neutral ()) };
+                  })) });
   array.redirect (code.nest.body, copy_of (item));
 
   expr other = counter ("copy", int64 (), true);
-  statements merge = array.for_each_place (index, [&] (expr place) -> statements {
-    expr total = variable ("total", place->type);
-    expr part = array.move (place, copy_of (other));
-    return { assign (total, array.neutral ()),
-             count_up (other, number (0), count,
-                       { assign (total, accumulate (array.kind, total, part)) }),
-             branch (negation (equal (total, array.neutral ())),
-                     { assign (place, accumulate (array.kind, place, total)) }) };
-  });
-  append (code.after,
-          expand_nest (simple_nest (index, array.length, merge, code.nest.where),
-                       code.device));
+  statements merge
+      = array.for_each_place (index, [&] (expr place) -> statements {
+          expr total = variable ("total", place->type);
+          expr part = array.move (place, copy_of (other));
+          return {
+            assign (total, array.neutral ()),
+            count_up (other, number (0), count,
+                      { assign (total, accumulate (array.kind, total, part)) }),
+            branch (negation (equal (total, array.neutral ())),
+                    { assign (place, accumulate (array.kind, place, total)) })
+          };
+        });
+  append (code.after, expand_nest (simple_nest (index, array.length, merge,
+                                                code.nest.where),
+                                   code.device));
 }
 
 void
 use_group_copies (expansion &code, const reduced_array &array)
 {
-  size_t room = std::max<size_t> (group_copy_limit / array.element_type->size, 1);
+  size_t room
+      = std::max<size_t> (group_copy_limit / array.element_type->size, 1);
   expr shared = variable (array.name () + "_of_group",
                           array_of (array.element_type, room), storage::shared);
   auto in_shared = [=] (expr index) { return element (shared, index); };
@@ -194,16 +203,16 @@ use_group_copies (expansion &code, const reduced_array &array)
                      number (gpu_group_size));
   };
 
-  append (code.prologue,
-          { for_all ([&] (expr place) -> statements {
-              return { assign (array.move (place, in_shared), array.neutral ()) };
-            }),
-            barrier () });
+  append (code.prologue, { for_all ([&] (expr place) -> statements {
+                             return { assign (array.move (place, in_shared),
+                                              array.neutral ()) };
+                           }),
+                           barrier () });
   array.make_atomic (code.nest.body, in_shared);
-  append (code.epilogue,
-          { barrier (), for_all ([&] (expr place) -> statements {
-              return { array.add_atomically (place, array.move (place, in_shared)) };
-            }) });
+  append (code.epilogue, { barrier (), for_all ([&] (expr place) -> statements {
+                             return { array.add_atomically (
+                                 place, array.move (place, in_shared)) };
+                           }) });
 }
 
 }
@@ -224,7 +233,8 @@ expr
 array_bytes (const reduction &array, const machine &device)
 {
   reduced_array reduced (array, device);
-  return reduced.length * number (static_cast<int64_t> (reduced.element_type->size));
+  return reduced.length
+         * number (static_cast<int64_t> (reduced.element_type->size));
 }
 
 }

@@ -37,8 +37,8 @@ coalescing_score (const statement &loop, expr counter)
     if (is_in_buffer (each.place))
       {
         std::optional<int64_t> stride = stride_of (each.place, counter);
-        int weight = (each.writes ? 3 : 2) << std::min<size_t> (
-                         2 * loops_in (each.path).size (), 16);
+        int weight = (each.writes ? 3 : 2)
+                     << std::min<size_t> (2 * loops_in (each.path).size (), 16);
         if (stride && std::abs (*stride) <= 4)
           score += *stride == 0 ? weight / 2 : weight;
       }
@@ -77,9 +77,9 @@ share_out_on_gpu (statement &nest, expr most_groups, statements &host)
       expr trips = on_host (name + "_trips", axes[axis].most_trips, host);
       expr items = items_left;
       if (axis == 0 && axes.size () > 1)
-        items = choose (less (trips, number (24)), number (16),
-                        choose (less (trips, number (128)), number (32),
-                                number (128)));
+        items = choose (
+            less (trips, number (24)), number (16),
+            choose (less (trips, number (128)), number (32), number (128)));
       items = on_host (name + "_items", items, host);
       items_left = axis == 0 ? items_left / items : number (1);
 
@@ -88,8 +88,9 @@ share_out_on_gpu (statement &nest, expr most_groups, statements &host)
                                                : most_groups_on_other_axes));
       if (most_groups)
         groups = smaller (
-            groups, larger (most_groups / larger (shape.group_count (), number (1)),
-                            number (1)));
+            groups,
+            larger (most_groups / larger (shape.group_count (), number (1)),
+                    number (1)));
       shape.groups.push_back (on_host (name + "_groups", groups, host));
       shape.items.push_back (items);
     }
@@ -221,7 +222,9 @@ launch (const grid &shape, statements body, position where,
   std::vector<expr> sizes;
   for (size_t axis = 0; axis < shape.groups.size (); axis++)
     sizes.insert (sizes.end (), { shape.groups[axis], shape.items[axis] });
-  statement result{ action::launch, where, {},
+  statement result{ action::launch,
+                    where,
+                    {},
                     initializer (array_of (int64 (), sizes.size ()), sizes),
                     std::move (body) };
   result.launched = std::make_shared<kernel> (kernel{ summary });
@@ -246,7 +249,9 @@ stride_of (expr place, expr counter)
         polynomial index = exactly (part[1], &ignored);
         std::optional<int64_t> step
             = index.divide (polynomial (1, { counter })).as_constant ();
-        if (!step || index.any_atom ([=] (expr atom) { return mentions (atom, counter); }))
+        if (!step || index.any_atom ([=] (expr atom) {
+              return mentions (atom, counter);
+            }))
           return {};
         *stride += *step * static_cast<int64_t> (part->type->size) / scale;
       }

@@ -27,7 +27,8 @@ struct partial
 
 /* Give work-item 0 the total of its group's PARTS.  ITEM numbers them.  */
 void
-combine_in_group (const std::vector<partial> &parts, expr item, statements &code)
+combine_in_group (const std::vector<partial> &parts, expr item,
+                  statements &code)
 {
   /* One array for each type, so that many reductions fit.  */
   std::map<type_ref, expr> arrays;
@@ -73,7 +74,8 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
       /* A place that was never updated may not be there.  */
       merge.push_back (branch (
           negation (equal (each.own, identity (each.kind, each.own->type))),
-          { assign (each.place, accumulate (each.kind, each.place, each.own)) }));
+          { assign (each.place,
+                    accumulate (each.kind, each.place, each.own)) }));
     }
 
   statements body;

@@ -40,10 +40,9 @@ expand (const statement &nest, const machine &device, array_method method,
   if (is_gpu && !nest.nest->reductions.empty ())
     most_groups = device.units * number (groups_per_unit);
   if (!arrays.empty () && method == array_method::own_copies)
-    most_groups = smaller (
-        is_gpu ? most_groups : device.units,
-        number (copies_limit / (is_gpu ? gpu_group_size : 1))
-            / larger (bytes, number (1)));
+    most_groups = smaller (is_gpu ? most_groups : device.units,
+                           number (copies_limit / (is_gpu ? gpu_group_size : 1))
+                               / larger (bytes, number (1)));
 
   expansion code{ device, nest };
   statements host;
@@ -57,7 +56,8 @@ expand (const statement &nest, const machine &device, array_method method,
   append (body, code.nest.body);
   append (body, code.epilogue);
   statements steps = code.before;
-  steps.push_back (launch (code.shape, body, nest.where, summary_of (*nest.nest)));
+  steps.push_back (
+      launch (code.shape, body, nest.where, summary_of (*nest.nest)));
   append (steps, code.after);
 
   expr runs = truth_value (true);
@@ -102,16 +102,21 @@ expand_nest (const statement &nest, const machine &device)
   array_method if_small = has_real || array_count > 2
                               ? array_method::own_copies
                               : array_method::group_copies;
-  return { branch (less (number (group_copy_limit), bytes),
-                   expand (copy_of (nest), device, array_method::atomics, bytes),
-                   expand (nest, device, if_small, bytes), nest.where) };
+  return { branch (
+      less (number (group_copy_limit), bytes),
+      expand (copy_of (nest), device, array_method::atomics, bytes),
+      expand (nest, device, if_small, bytes), nest.where) };
 }
 
 statement
 simple_nest (expr counter, expr count, statements body, position where)
 {
-  statement result{ action::nest, where, {}, {},
-                    { count_up (counter, number (0), count, std::move (body)) } };
+  statement result{ action::nest,
+                    where,
+                    {},
+                    {},
+                    { count_up (counter, number (0), count,
+                                std::move (body)) } };
   result.nest = std::make_shared<parallel_nest> (
       parallel_nest{ { { counter, count } }, {} });
   return result;

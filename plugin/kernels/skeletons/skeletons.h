@@ -44,7 +44,8 @@ enum class array_method
   atomics
 };
 
-void reduce_array (expansion &code, const reduction &array, array_method method);
+void reduce_array (expansion &code, const reduction &array,
+                   array_method method);
 
 /* How many bytes all of ARRAY has.  */
 expr array_bytes (const reduction &array, const machine &device);

@@ -1,0 +1,111 @@
+/* Emitting an implementation that was generated from a task's body.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "lowering/plans.h"
+
+#include "lowering/generated.h"
+
+#include "lowering/programs.h"
+#include "lowering/runtime.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Tell HOST where the IR's parameters are, given its first two.  */
+void
+bind_parameters (host_function &host, const task &owner,
+                 const packed_arguments &packed, const translated_task &source)
+{
+  for (size_t i = 0; i < owner.parameters.size (); i++)
+    {
+      const parameter &each = owner.parameters[i];
+      ir::expr variable = source.parameters[i];
+      if (!variable)
+        continue;
+      tree slot = fold_build_pointer_plus_hwi (
+          host.parameter (0),
+          int_byte_position (packed.field (i))
+              + static_cast<HOST_WIDE_INT> (each.pointer_offset));
+      host.bind (variable, each.kind == STARPU_GCC_CONSTANT
+                               ? read_member (slot, { "", 0, ptr_type_node })
+                               : slot);
+      if (each.is_buffer ())
+        host.set (
+            source.code.lengths.at (variable),
+            build2 (TRUNC_DIV_EXPR, tree_type<int64_t> (),
+                    read_member (host.parameter (1), { "", i * sizeof (int64_t),
+                                                       tree_type<int64_t> () }),
+                    build_int_cst (tree_type<int64_t> (),
+                                   static_cast<HOST_WIDE_INT> (
+                                       variable->type->element->size))));
+    }
+}
+
+int
+need_flags (const ir::requirements &needs)
+{
+  return (needs.floats ? STARPU_GCC_NEEDS_FLOATS : 0)
+         | (needs.doubles ? STARPU_GCC_NEEDS_DOUBLES : 0)
+         | (needs.exact_floats ? STARPU_GCC_NEEDS_EXACT_FLOATS : 0)
+         | (needs.long_atomics ? STARPU_GCC_NEEDS_LONG_ATOMICS : 0);
+}
+
+}
+
+tree
+define_generated (const std::string &symbol, const task &owner,
+                  const packed_arguments &packed, const implementation &emitted)
+{
+  const offloaded_task &generated = *emitted.generated;
+  location_t where = DECL_SOURCE_LOCATION (owner.function);
+
+  host_function check (symbol + ".check", where,
+                       { "arguments", "sizes", "holds" });
+  bind_parameters (check, owner, packed, generated.source);
+  check.add (
+      assign (read_member (check.parameter (2), { "", 0, integer_type_node }),
+              check.value (generated.code.condition)));
+  tree checker = check.finish ();
+
+  tree runners[2] = { null_pointer_node, null_pointer_node };
+  ir::requirements all;
+  int needs = 0;
+  bool is_cuda = emitted.target == STARPU_GCC_CUDA;
+  for (size_t kind = is_cuda; kind < 2; kind++)
+    {
+      const ir::variant &variant = generated.code.variants[kind];
+      host_function run (symbol + ".run" + std::to_string (kind), where,
+                         { "arguments", "sizes" });
+      bind_parameters (run, owner, packed, generated.source);
+      run.set (generated.code.units,
+               call (where, RUNTIME_FUNCTION (starpu_gcc_device_units), {}));
+      run.add_plan (
+          variant.plan,
+          embed_program (emitted.target, "the task " + owner.name,
+                         is_cuda ? generated.cuda : generated.opencl[kind],
+                         true));
+      runners[kind] = address_of (run.finish ());
+      needs |= need_flags (variant.needs);
+      all.table_bytes = std::max (all.table_bytes, variant.needs.table_bytes);
+      all.argument_bytes
+          = std::max (all.argument_bytes, variant.needs.argument_bytes);
+    }
+
+  using described = starpu_gcc_generated;
+  return static_variable (
+      symbol + ".generated",
+      structure (
+          "starpu_gcc_generated", sizeof (described),
+          { { MEMBER (described, check), address_of (checker) },
+            { MEMBER (described, run_on_cpu), runners[0] },
+            { MEMBER (described, run_on_gpu), runners[1] },
+            { MEMBER (described, needs), int_constant (needs) },
+            { MEMBER (described, table_bytes), size_int (all.table_bytes) },
+            { MEMBER (described, argument_bytes),
+              size_int (all.argument_bytes) } }));
+}
+
+}

@@ -1,0 +1,106 @@
+/* Functions' bodies as they were written.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "translation/bodies.h"
+
+#include "trees.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+class copier
+{
+public:
+  tree
+  copy (tree t)
+  {
+    if (!t)
+      return t;
+    if (TREE_CODE (t) == STATEMENT_LIST)
+      return copy_list (t);
+    if (TREE_CODE (t) == CONSTRUCTOR && !TREE_CONSTANT (t))
+      return copy_constructor (t);
+    /* A type's size may share a SAVE_EXPR with the code.  */
+    if (!EXPR_P (t) || TREE_CODE (t) == SAVE_EXPR)
+      return t;
+
+    if (TREE_CODE (t) == TARGET_EXPR && m_temporaries.count (t))
+      return m_temporaries[t];
+    tree result = copy_node (t);
+    if (TREE_CODE (t) == TARGET_EXPR)
+      m_temporaries[t] = result;
+    for (int i = 0; i < TREE_OPERAND_LENGTH (t); i++)
+      TREE_OPERAND (result, i) = copy (TREE_OPERAND (t, i));
+    return result;
+  }
+
+private:
+  /* A vector takes less room, and GCC reuses lists that it has emptied.  */
+  tree
+  copy_list (tree list)
+  {
+    std::vector<tree> kept;
+    for (tree_stmt_iterator i = tsi_start (list); !tsi_end_p (i); tsi_next (&i))
+      if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
+        kept.push_back (copy (tsi_stmt (i)));
+    tree result = make_tree_vec (static_cast<int> (kept.size ()));
+    TREE_TYPE (result) = TREE_TYPE (list);
+    std::copy (kept.begin (), kept.end (), result->vec.a);
+    return result;
+  }
+
+  tree
+  copy_constructor (tree original)
+  {
+    tree result = copy_node (original);
+    CONSTRUCTOR_ELTS (result) = vec_safe_copy (CONSTRUCTOR_ELTS (original));
+    for (unsigned i = 0; i < CONSTRUCTOR_NELTS (result); i++)
+      CONSTRUCTOR_ELT (result, i)->value
+          = copy (CONSTRUCTOR_ELT (result, i)->value);
+    return result;
+  }
+
+  std::unordered_map<tree, tree> m_temporaries;
+};
+
+written_function
+copy_of (tree function)
+{
+  return { DECL_ARGUMENTS (function),
+           copier ().copy (DECL_SAVED_TREE (function)) };
+}
+
+}
+
+void
+keep_body (tree function)
+{
+  written_function copy = copy_of (function);
+  tree &list = kept_tree ("bodies");
+  list = tree_cons (function, build_tree_list (copy.parameters, copy.body),
+                    list);
+}
+
+std::optional<written_function>
+find_body (tree function)
+{
+  static const auto bodies = [] {
+    std::unordered_map<tree, written_function> all;
+    for (tree each = kept_tree ("bodies"); each; each = TREE_CHAIN (each))
+      all.try_emplace (TREE_PURPOSE (each),
+                       written_function{ TREE_PURPOSE (TREE_VALUE (each)),
+                                         TREE_VALUE (TREE_VALUE (each)) });
+    return all;
+  }();
+  if (auto found = bodies.find (function); found != bodies.end ())
+    return found->second;
+  /* It is from a header that was precompiled without the plugin.  */
+  if (has_body (function))
+    return copy_of (function);
+  return {};
+}
+
+}

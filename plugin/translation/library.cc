@@ -1,0 +1,177 @@
+/* Translating calls of <math.h> and of GCC's built-in functions.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/dialects.h"
+
+#include "translation/translator.h"
+
+#include <cmath>
+
+namespace starpu_gcc::translation
+{
+
+namespace
+{
+
+using name_set = std::set<std::string>;
+
+/* Those that devices have under another name.  */
+const std::map<std::string, std::string> &
+synonyms ()
+{
+  static const std::map<std::string, std::string> all
+      = { { "nearbyint", "rint" },     { "scalbn", "ldexp" },
+          { "lrint", "rint" },         { "llrint", "rint" },
+          { "lround", "round" },       { "llround", "round" },
+          { "iround", "round" },       { "irint", "rint" },
+          { "lfloor", "floor" },       { "ifloor", "floor" },
+          { "llfloor", "floor" },      { "lceil", "ceil" },
+          { "iceil", "ceil" },         { "llceil", "ceil" },
+          { "finite", "isfinite" },    { "labs", "abs" },
+          { "llabs", "abs" },          { "imaxabs", "abs" },
+          { "popcountl", "popcount" }, { "popcountll", "popcount" },
+          { "clzl", "clz" },           { "clzll", "clz" },
+          { "ctzl", "ctz" },           { "ctzll", "ctz" },
+          { "isinf", "isinf_sign" } };
+  return all;
+}
+
+bool
+is_known (const std::string &name)
+{
+  static const name_set others
+      = { "abs",        "popcount", "clz",      "ctz",      "isnan",
+          "isinf_sign", "isfinite", "isnormal", "signbit",  "sincos",
+          "modf",       "frexp",    "inf",      "huge_val", "nan" };
+  return ir::is_math_function (name) || others.count (name)
+         || synonyms ().count (name);
+}
+
+const std::map<std::string, tree_code> &
+comparisons ()
+{
+  static const std::map<std::string, tree_code> all
+      = { { "isless", LT_EXPR },          { "islessequal", LE_EXPR },
+          { "isgreater", GT_EXPR },       { "isgreaterequal", GE_EXPR },
+          { "islessgreater", LTGT_EXPR }, { "isunordered", UNORDERED_EXPR } };
+  return all;
+}
+
+}
+
+expr
+translator::math_call (std::string name, const std::vector<tree> &arguments,
+                       tree type)
+{
+  if (synonyms ().count (name))
+    name = synonyms ().at (name);
+  if (name == "inf" || name == "huge_val" || name == "nan")
+    return ir::real_constant (type_of (type), name == "nan" ? NAN : HUGE_VAL);
+
+  std::vector<expr> values;
+  std::vector<object> results;
+  for (tree each : arguments)
+    if (POINTER_TYPE_P (TREE_TYPE (each)))
+      results.push_back (pointee (each));
+    else
+      values.push_back (value (each));
+  expr x = values.at (0);
+  auto of_x = [&] (const char *function) {
+    return ir::call (x->type, function, { x });
+  };
+  auto test = [&] (const char *function) {
+    return ir::truth (ir::call (ir::int32 (), function, { x }));
+  };
+  auto give = [&] (size_t index, expr result) {
+    emit (ir::assign (results.at (index).data, result));
+  };
+  expr zero = ir::constant (x->type, 0);
+
+  if (name == "isnan" || name == "isfinite" || name == "signbit")
+    return test (name.c_str ());
+  if (!results.empty () || name == "abs" || name == "ctz" || name[0] == 'i')
+    x = values[0] = snapshot (x);
+  if (name == "abs")
+    return ir::choose (ir::less (x, zero),
+                       ir::unary (op::negate, ir::convert (type_of (type), x)),
+                       ir::convert (type_of (type), x));
+  if (name == "isinf_sign")
+    return ir::choose (test ("isinf"),
+                       ir::choose (ir::less (x, zero),
+                                   ir::constant (ir::int32 (), -1),
+                                   ir::truth_value (true)),
+                       ir::truth_value (false));
+  if (name == "isnormal")
+    return ir::both (
+        test ("isfinite"),
+        ir::negation (ir::less (
+            of_x ("fabs"),
+            ir::real_constant (x->type,
+                               ldexp (1, x->type->size == 4 ? -126 : -1022)))));
+  if (name == "ctz")
+    return ir::call (ir::int32 (), "popcount",
+                     { ir::binary (op::bit_and, ir::unary (op::complement, x),
+                                   x - ir::constant (x->type, 1)) });
+  if (name == "sincos")
+    {
+      give (0, of_x ("sin"));
+      give (1, of_x ("cos"));
+      return {};
+    }
+  if (name == "modf")
+    {
+      give (0, of_x ("trunc"));
+      return ir::call (
+          x->type, "copysign",
+          { ir::choose (test ("isinf"), zero, x - of_x ("trunc")), x });
+    }
+  if (name == "frexp")
+    {
+      expr exponent = snapshot (ir::choose (
+          ir::both (ir::truth (x), test ("isfinite")),
+          ir::call (ir::int32 (), "ilogb", { x }) + ir::truth_value (true),
+          ir::truth_value (false)));
+      give (0, exponent);
+      return ir::call (x->type, "ldexp",
+                       { x, ir::unary (op::negate, exponent) });
+    }
+  bool counts = name == "ilogb" || x->type->is_integer ();
+  return ir::convert (type_of (type),
+                      ir::call (counts ? ir::int32 () : x->type, name, values));
+}
+
+std::optional<object>
+translator::library_call (tree function, const std::vector<tree> &arguments,
+                          tree type)
+{
+  if (!fndecl_built_in_p (function) && !DECL_IN_SYSTEM_HEADER (function))
+    return {};
+  std::string name = name_of (function);
+  /* The library's checks for what is undefined anyway.  */
+  if (name == "__glibcxx_assert_fail" || name == "__replacement_assert")
+    return object ();
+  if (has_body (function))
+    return {};
+  if (name.rfind ("__builtin_", 0) == 0)
+    name.erase (0, strlen ("__builtin_"));
+
+  if (name == "unreachable" || name == "prefetch")
+    return object ();
+  if (name == "is_constant_evaluated" || name == "constant_p")
+    return object{ ir::truth_value (false) };
+  if (name == "expect" || name == "expect_with_probability"
+      || name == "assume_aligned")
+    return evaluate (arguments[0]);
+  if (comparisons ().count (name))
+    return evaluate (
+        build2 (comparisons ().at (name), type, arguments[0], arguments[1]));
+
+  /* The types tell the variants for float and long double.  */
+  if (!is_known (name) && (name.back () == 'f' || name.back () == 'l'))
+    name.pop_back ();
+  if (!is_known (name))
+    return {};
+  return object{ math_call (name, arguments, type) };
+}
+
+}

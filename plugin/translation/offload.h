@@ -1,0 +1,27 @@
+/* Giving a task the implementations that are generated from its body.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_TRANSLATION_OFFLOAD_H
+#define STARPU_GCC_TRANSLATION_OFFLOAD_H
+
+#include "translation/translate.h"
+
+namespace starpu_gcc
+{
+
+struct offloaded_task
+{
+  translated_task source;
+  ir::generated_code code;
+  /* What to embed: OpenCL C by ir::device_kind, and a CUDA fat binary.  */
+  std::string opencl[2];
+  std::string cuda;
+};
+
+/* Do so if OWNER asks for it, or the user does for all tasks, and tell the user
+   what became of it.  */
+void offload (task &owner);
+
+}
+
+#endif

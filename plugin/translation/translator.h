@@ -1,0 +1,174 @@
+/* The state of translating one task's body into the loop IR.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_TRANSLATION_TRANSLATOR_H
+#define STARPU_GCC_TRANSLATION_TRANSLATOR_H
+
+#include "kernels/statements.h"
+
+/* The translator knows the C++ front end's trees too.  */
+#define STARPU_GCC_WITH_CXX_FRONT_END
+#include "trees.h"
+
+/* The IR has no pointers and no calls.  Functions are inlined, and a pointer
+   becomes the place that it points to, with variables for its subscripts.  */
+
+namespace starpu_gcc::translation
+{
+
+using ir::expr;
+using ir::op;
+
+struct compound;
+
+/* What an expression stands for.  With no member set, it is nothing: what a
+   statement gives, or an object of an empty class.  */
+struct object
+{
+  /* A number, or data in memory.  An array is its first element.  */
+  expr data{};
+  std::shared_ptr<compound> parts{};
+  tree function = NULL_TREE;
+};
+
+/* A pointer; or a local record or array of pointers, whose parts are objects of
+   their own.  */
+struct compound
+{
+  tree type = NULL_TREE;
+  std::string name{};
+  /* A record's, by field, or an array's, by index.  */
+  std::vector<std::pair<tree, object>> members{};
+  /* What a pointer points to, once that is known.  */
+  std::optional<object> target{};
+  /* Whether that is only a copy of what it should be.  */
+  bool points_to_copy = false;
+};
+
+/* One call that is being inlined.  */
+struct call_frame
+{
+  tree function = NULL_TREE;
+  /* By their declarations, and by the trees that are evaluated once.  */
+  std::unordered_map<tree, object> objects{};
+  object result{};
+  /* Whether RESULT is the value that a returned reference refers to.  */
+  bool returns_copy = false;
+  int return_label = 0;
+  int break_label = 0;
+  int continue_label = 0;
+};
+
+class translator
+{
+public:
+  /* In translation/expressions.cc.  */
+  object evaluate (tree t);
+  expr value (tree t);
+  expr condition (tree t);
+  object pointee (tree t);
+
+  /* In translation/types.cc.  */
+  ir::type_ref type_of (tree type);
+  /* The same for the elements of TYPE, if it is an array.  */
+  ir::type_ref element_type (tree type);
+  expr constant_data (tree initial, tree type);
+
+  /* In translation/objects.cc.  */
+  object make_object (tree type, const std::string &name, ir::storage where);
+  static object pointer_to (const object &target);
+  void store (const object &to, const object &from, tree type);
+  void initialize (const object &to, tree initial, tree type);
+  object field_of (const object &record, tree field);
+
+  /* In translation/calls.cc.  Run FUNCTION, whose parameters BIND has to give
+     their objects in the new frame.  */
+  using binder = std::function<object (size_t index, tree parameter)>;
+  object inline_function (tree function, const binder &bind);
+
+  [[noreturn]] void refuse (const std::string &reason) const;
+  void emit (ir::statement added);
+  void set_position (location_t where);
+
+  ir::statements code;
+  /* Every loop of the source, in the order that they were met.  */
+  std::vector<ir::position> loops;
+  std::vector<call_frame> frames = { {} };
+
+private:
+  /* In translation/expressions.cc.  */
+  object dispatch (tree t);
+  object conversion (tree t);
+  object variable (tree decl);
+  object global_variable (tree decl);
+  object temporary (tree t);
+  object saved (tree t);
+  object assignment (tree t);
+  object increment (tree t);
+  object conditional (tree t);
+
+  /* In translation/operators.cc.  */
+  expr operation (tree t);
+  expr arithmetic (tree_code code, tree type, expr left, expr right);
+  expr comparison (tree_code code, expr left, expr right);
+  expr short_circuit (tree t);
+  expr compare_pointers (tree t);
+  expr packed_fields (tree t);
+  std::pair<expr, expr> operands_of (tree t);
+
+  /* In translation/objects.cc.  */
+  expr snapshot (expr value, const std::string &name = "t");
+  expr pin (expr place);
+  object target_of (const object &pointer);
+  object view_as (object viewed, tree type);
+  object advance (const object &start, expr bytes, tree type);
+  object subscript (tree t);
+  void point (compound &pointer, const object &target);
+  void for_each_element (tree array_type,
+                         const std::function<void (expr)> &action);
+  void clear (const object &to, tree type);
+  void construct (const object &to, tree constructor, tree type);
+
+  /* In translation/statements.cc.  */
+  std::optional<object> statement (tree t);
+  ir::statements collect (const std::function<void ()> &action);
+  void declaration (tree decl);
+  void loop (tree test, tree body, tree step, bool tests_first);
+  void selection (tree t);
+  void leave (tree returned);
+  void return_copy (tree reference);
+
+  /* In translation/calls.cc.  */
+  object call (tree t);
+  void refuse_external (tree function);
+
+  /* In translation/library.cc.  */
+  std::optional<object>
+  library_call (tree function, const std::vector<tree> &arguments, tree type);
+  expr math_call (std::string name, const std::vector<tree> &arguments,
+                  tree type);
+
+  ir::position m_where;
+  int m_depth = 0;
+  int m_nesting = 0;
+  int m_loop_nesting = 0;
+  size_t m_work = 0;
+  /* Whether `#pragma starpu parallel' waits for its loop.  */
+  bool m_promised = false;
+  std::unordered_map<tree, object> m_globals;
+};
+
+/* The name of DECL for the user.  */
+std::string name_of (tree decl);
+std::string type_text (tree type);
+
+/* The fields of the record TYPE that take room.  */
+std::vector<tree> data_fields (tree type);
+bool is_empty_record (tree type);
+
+/* Whether a local of TYPE is a compound.  */
+bool is_taken_apart (tree type);
+
+}
+
+#endif
