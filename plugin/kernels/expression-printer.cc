@@ -128,6 +128,16 @@ expression_printer::value_text (expr e) const
 }
 
 std::string
+expression_printer::assignment (expr place, expr value) const
+{
+  if (value->code >= op::add && value->code <= op::bit_xor && value[0] == place
+      && place->type->size >= 4)
+    return text (place) + " " + spellings ().at (value->code).symbol + "= "
+           + text (plain (value[1]));
+  return text (place) + " = " + text (value);
+}
+
+std::string
 expression_printer::type_name (type_ref type) const
 {
   if (type->is_real ())

@@ -29,6 +29,7 @@ public:
    */
   std::string value_text (expr e) const;
 
+  std::string assignment (expr place, expr value) const;
   std::string type_name (type_ref type) const;
   std::string declaration (type_ref type, const std::string &name) const;
   static std::string field_name (type_ref record, size_t index);

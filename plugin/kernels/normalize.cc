@@ -31,7 +31,10 @@ resolve_handles (statements &body)
 {
   std::map<expr, expr_set> sources;
   for_each_statement (body, [&] (const statement &each) {
-    if (each.is (action::assign) && each.target->type->is_handle ())
+    if (each.is (action::assign) && each.target.is (op::variable)
+        && (each.target->type->is_handle ()
+            || (each.target->type == int64 ()
+                && each.target->where == storage::temporary)))
       sources[each.target].insert (each.value);
   });
 
@@ -48,9 +51,12 @@ resolve_handles (statements &body)
 
   expr_map resolved;
   for (const auto &[handle, named] : buffers)
-    resolved[handle]
-        = named.size () == 1 ? *named.begin () : handle_among (handle, named);
-  /* This turns assignments into those of a parameter to itself.  */
+    if (named.size () == 1
+        && (handle->type->is_handle () || named.begin ()->is (op::constant)))
+      resolved[handle] = *named.begin ();
+    else if (handle->type->is_handle ())
+      resolved[handle] = handle_among (handle, named);
+  /* This turns assignments into those of a value to itself.  */
   substitute (body, resolved);
   remove_dead_code (body);
 }

@@ -13,7 +13,8 @@ namespace starpu_gcc::ir
 void normalize (statements &body);
 
 /* Replace each handle that only ever names one buffer by that buffer's, and
-   tell the others which they may name.  */
+   tell the others which they may name.  Likewise replace the pointers'
+   subscripts that only ever have one value.  */
 void resolve_handles (statements &body);
 
 /* Turn exits into branches where that copies no code.  */

@@ -224,7 +224,8 @@ private:
         bool initializes = false;
         for (expr variable : mentioned[i])
           if (m_text.names.count (variable)
-              || variable->where == storage::counter
+              || (variable->where == storage::counter
+                  && (!each.is (action::assign) || each.target != variable))
               || (counts[variable] == 1 && belongs_inside (each, variable)))
             continue;
           else if (each.is (action::assign) && each.target == variable
@@ -357,8 +358,7 @@ private:
     switch (each.kind)
       {
       case action::assign:
-        return line (m_text.text (each.target) + " = "
-                     + m_text.text (each.value) + ";");
+        return line (m_text.assignment (each.target, each.value) + ";");
       case action::branch:
         line ("if (" + m_text.text (each.value) + ")");
         print_braced (each.body);

@@ -74,11 +74,14 @@ private:
       return { loop.where, false, found.blocked->reason, true };
     auto chosen = m_parallel.find (loop.where.location);
     if (chosen != m_parallel.end ())
-      return { loop.where, true,
-               !found.blocked ? how_parallel (chosen->second)
-                              : "once it is distributed or interchanged, "
-                                    + how_parallel (chosen->second)
-                                    + ", in whole or in part" };
+      return {
+        loop.where, true,
+        !found.blocked
+                && found.reductions.size () == chosen->second.reductions.size ()
+            ? how_parallel (chosen->second)
+            : "once it is distributed or interchanged, "
+                  + how_parallel (chosen->second) + ", in whole or in part"
+      };
     if (found.is_independent ())
       return { loop.where, true,
                how_parallel (found) + ", though one work-item runs them all" };

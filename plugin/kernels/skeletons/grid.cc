@@ -50,10 +50,8 @@ void
 interleave (statement &loop, int axis, expr stride)
 {
   expr turn = counter (loop.target->name + "_turn", int64 (), true);
-  expr now = variable (loop.target->name, loop.target->type);
   statements body = loop.body;
-  substitute (body, { { loop.target, now } });
-  body.insert (body.begin (), assign (now, counter_after (loop, turn)));
+  body.insert (body.begin (), assign (loop.target, counter_after (loop, turn)));
   position where = loop.where;
   loop = count_up (turn, global_id (axis), trip_count (loop), body, stride);
   loop.where = where;
