@@ -77,7 +77,7 @@ static struct
   const struct call_size *size;
   FILE *reference;
   const char *prefix;
-  int calls, failures;
+  int calls, device_calls, failures;
 } comparison;
 
 static uint64_t
@@ -187,6 +187,7 @@ static void
 check_place (int how, const char *call)
 {
   bool on_device = take_device_tasks () > 0;
+  comparison.device_calls += on_device;
   if (on_device ? how & MUST_USE_CPU
                 : comparison.size->needs_device
                       && !(how & (MAY_USE_CPU | MUST_USE_CPU)))
@@ -297,7 +298,8 @@ main (int argc, char **argv)
       const struct call_size *size = comparison.size = &call_sizes[i];
       make_calls (size->length, size->n, size->m, size->p);
     }
-  printf ("%d calls, %d failures\n", comparison.calls, comparison.failures);
+  printf ("%d calls, %d on a device, %d failures\n", comparison.calls,
+          comparison.device_calls, comparison.failures);
   return fclose (comparison.reference) != 0 || comparison.failures
          || !comparison.calls;
 }

@@ -97,6 +97,19 @@ padded_structs (int n, struct field field, const int seed[n],
     }
 }
 
+struct __attribute__ ((packed)) record
+{
+  char tag;
+  int value;
+};
+
+OFFLOAD void
+packed_structs (int n, struct record records[n])
+{
+  for (int i = 0; i < n; i++) // parallel
+    records[i].value = records[i].value / 2 + records[i].tag;
+}
+
 typedef struct { float re, im; } complex_pair;
 
 static complex_pair
@@ -198,6 +211,7 @@ make_calls (int length, int n, int m, int p)
   EXACT (tiled_transpose (n, m, (void *)F[0], (void *)F[1]));
   ANYWHERE (tiled_transpose (n, n, (void *)F[0], (void *)F[0]));
   EXACT (padded_structs (length / 2, (struct field){ 0.1f, p }, K[0], B[0]));
+  EXACT (packed_structs (length, B[0]));
   EXACT (struct_values (length, (void *)F[0], (void *)F[1]));
   ANYWHERE (struct_values (length, (void *)F[0], (void *)F[0]));
   EXACT (switch_and_tables (length, K[0]));
