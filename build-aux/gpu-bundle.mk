@@ -6,7 +6,8 @@ EXTRA_DIST += build-aux/gpu-bundle build-aux/gpu-bundle-run
 
 if HAVE_CUDA
 gpu-bundle: $(toolchain) $(cuda_kernels) $(bench_programs) $(paired_examples)
-	$(AM_V_GEN)$(srcdir)/build-aux/gpu-bundle $(srcdir) gpu-bundle \
+	$(AM_V_GEN)TARGET_GCC='$(TARGET_GCC)' TARGET_GXX='$(TARGET_GXX)' \
+	  $(srcdir)/build-aux/gpu-bundle $(srcdir) gpu-bundle \
 	  $(cuda_kernels) $(bench_programs)
 else
 gpu-bundle:

@@ -26,16 +26,19 @@ solver_sources = $(solver).c examples/conjugate-gradient/poisson.h \
 merge_sort = examples/merge-sort/merge-sort
 merge_sort_sources = $(merge_sort).cc examples/arguments.h
 
+heat = examples/heat/heat
+heat_sources = $(heat).c examples/arguments.h
+
 # Those that need no other library, each beside its build without the plugin.
 paired_examples = $(stencil_programs) $(solver) $(solver)-sequential \
-  $(merge_sort) $(merge_sort)-sequential
+  $(merge_sort) $(merge_sort)-sequential $(heat) $(heat)-sequential
 
 EXTRA_DIST += examples/demo examples/cholesky/cholesky.c $(cholesky_support) \
   examples/vector-scale/vector-scale.c examples/vector-scale/scale.cl \
-  $(stencil_sources) $(solver_sources) $(merge_sort_sources) \
+  $(stencil_sources) $(solver_sources) $(merge_sort_sources) $(heat_sources) \
   testsuite/starpu.examples
 CLEANFILES += $(cholesky_programs) $(paired_examples) \
-  examples/vector-scale/vector-scale
+  examples/vector-scale/vector-scale examples/heat/*.ppm
 
 check_DATA += $(paired_examples) examples/vector-scale/vector-scale
 if HAVE_OPENBLAS
@@ -79,6 +82,12 @@ $(merge_sort)-sequential: $(merge_sort_sources)
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(TARGET_GXX) -std=c++20 \
 	  $(EXAMPLE_CFLAGS) $(ignore_annotations) -o $@ \
 	  $(srcdir)/$(merge_sort).cc
+
+$(heat): $(heat_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/$(heat).c -lm
+
+$(heat)-sequential: $(heat_sources)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(heat).c -lm
 
 if HAVE_OPENCL
 demo_opencl = yes
