@@ -170,8 +170,7 @@ model_tasks ()
           tasks.push_back (*modelled);
         }
   for (tree function : noted.functions)
-    if (!is_task (function) && has_attribute (function, "offload")
-        && !seen_error ())
+    if (!is_task (function) && has_attribute (function, "offload"))
       error_at (DECL_SOURCE_LOCATION (function),
                 "attribute %<offload%> applies only to tasks; give %qD the "
                 "%<task%> attribute too",

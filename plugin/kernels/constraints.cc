@@ -16,6 +16,8 @@ namespace
 using std::to_string;
 
 constexpr int no_instance = -1;
+/* Each more can multiply isl's work.  */
+constexpr int quotient_limit = 6;
 
 bool
 is_known_at_call (expr e)
@@ -178,12 +180,20 @@ constraint_system::begin_instances ()
 std::string
 constraint_system::take_instances (mark start)
 {
+  std::string added = "true" + m_text.substr (start.length);
+  m_text.resize (start.length);
+  /* isl does not let an inner name hide an outer one.  */
   std::string names;
   for (size_t i = start.dimensions; i < m_dimensions.size (); i++)
     if (!m_dimensions[i])
-      names += (names.empty () ? "x" : ",x") + to_string (i);
-  std::string added = "true" + m_text.substr (start.length);
-  m_text.resize (start.length);
+      {
+        std::string name = "x" + to_string (i);
+        for (size_t at = 0; (at = added.find (name, at)) != std::string::npos;
+             at++)
+          if (!isdigit (added[at + name.size ()]))
+            added[at] = 'y';
+        names += (names.empty () ? "y" : ",y") + to_string (i);
+      }
   if (!m_exact)
     return "false";
   return names.empty () ? added : "exists (" + names + ":" + added + ")";
@@ -280,6 +290,8 @@ constraint_system::define (const std::string &name, expr atom, point where)
              + outside (name, type->is_boolean || is_condition (atom)
                                   ? integer_of (1, false)
                                   : type));
+  else if (atom->non_negative && !is_counter (atom))
+    require (name + ">=0");
   else if (!type->is_signed && atom.is (op::variable)
            && atom->where == storage::parameter)
     {
@@ -332,7 +344,8 @@ constraint_system::define_quotient (const std::string &name, expr atom,
     require ((truncates ? "-" + size + "<" : "0<=") + name + "<" + size);
 
   std::optional<std::string> dividend = proved_value (atom[0], where);
-  if (!dividend || (atom.is (op::bit_and) && (divisor & (divisor - 1))))
+  if (!dividend || ++m_quotients > quotient_limit
+      || (atom.is (op::bit_and) && (divisor & (divisor - 1))))
     return;
   std::string quotient = is_rest ? new_dimension ({}) : name;
   std::string rest = *dividend + "-" + size + "*" + quotient;

@@ -105,6 +105,7 @@ private:
   assumptions m_assumed;
   /* How many products may wrap around for all we know.  */
   int m_unbounded = 0;
+  int m_quotients = 0;
   bool m_exact = true;
 };
 

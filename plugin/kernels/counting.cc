@@ -6,6 +6,8 @@
 #include "kernels/normalize.h"
 #include "kernels/polynomial.h"
 
+#include <utility>
+
 namespace starpu_gcc::ir
 {
 
@@ -151,13 +153,32 @@ compares_by_value (expr test, const counting_test &read, expr start)
   return read.offset >= 0 && is_small (start);
 }
 
+/* TEST with `i < a && i < b' as `i < min (a, b)', and likewise for its kin.  */
+expr
+with_one_bound (expr test)
+{
+  if (!test.is (op::logical_and) || has_load (test[1])
+      || contains (test[1], [] (expr part) {
+           return part.is (op::divide) || part.is (op::remainder);
+         }))
+    return test;
+  expr a = with_one_bound (test[0]);
+  expr b = test[1];
+  if (a->code != b->code || (!a.is (op::less) && !a.is (op::less_equal))
+      || !a[0]->type->is_integer ())
+    return test;
+  if (a[0] == b[0])
+    return binary (a->code, a[0], smaller (a[1], b[1]));
+  return a[1] == b[1] ? binary (a->code, larger (a[0], b[0]), a[1]) : test;
+}
+
 /* Append to BEFORE the counted form of LOOP, if it has one.  AT_LEAST_ONCE says
    that its test comes after its body.  */
 bool
 make_counted (const statement &loop, bool at_least_once, statements &before)
 {
   effects changed (loop.body);
-  expr test = loop.value;
+  expr test = with_one_bound (loop.value);
   std::optional<counting_test> read = read_test (test, loop.body, changed);
   bool may_escape = find_escape (loop.body) != nullptr;
   if (!read
@@ -188,15 +209,28 @@ make_counted (const statement &loop, bool at_least_once, statements &before)
     counted.limit = counted.down
                         ? smaller (counted.limit, counted.value - number (1))
                         : larger (counted.limit, counted.value + number (1));
-  counted.target
-      = counter (variable->name,
-                 holds_all (int32 (), variable->type) ? int32 () : int64 (),
-                 !counted.down && is_small (start));
-  counted.body.insert (counted.body.begin (),
-                       assign (variable, counted.target, loop.where));
+  /* A walk along a row counts from its start, so that the row is in sight.  */
+  expr origin = number (0);
+  if (exactly (counted.value).degree () > 1
+      && simplified (counted.limit - counted.value)->weight
+             < counted.limit->weight)
+    {
+      origin = std::exchange (counted.value, number (0));
+      counted.limit = simplified (counted.limit - origin);
+    }
+  bool is_narrow
+      = holds_all (int32 (), variable->type) && is_constant (origin, 0);
+  counted.target = counter (
+      variable->name, is_narrow ? int32 () : int64 (),
+      !counted.down
+          && is_small (is_constant (origin, 0) ? start : counted.value));
+  counted.body.insert (
+      counted.body.begin (),
+      assign (variable, origin + wide (counted.target), loop.where));
 
   statement last = assign (
-      variable, counter_after (counted, trip_count (counted)), loop.where);
+      variable, origin + counter_after (counted, trip_count (counted)),
+      loop.where);
   if (by_value)
     append (before, { counted, last });
   else
@@ -287,11 +321,11 @@ count (const statement &each, statements &before)
 bool
 replace_in (statement loop, statements &before)
 {
-  effects changed (loop.body);
+  effects changed (loop);
   statements after;
   for (expr variable : exposed_variables (loop.body))
     {
-      if (!changed.assigned.count (variable))
+      if (!changed.assigned.count (variable) || variable == loop.target)
         continue;
       std::optional<polynomial> added
           = increment (loop.body, changed, variable);

@@ -114,6 +114,13 @@ counter (const std::string &name, type_ref type, bool non_negative)
 }
 
 expr
+length_parameter (const std::string &name)
+{
+  return add_node (
+      { op::variable, int64 (), {}, 0, name, storage::parameter, {}, true });
+}
+
+expr
 late_parameter (const std::string &name, type_ref type)
 {
   node added{ op::variable, type, {}, 0, name, storage::parameter };

@@ -132,7 +132,7 @@ struct node
   /* A table's contents.  For a handle that the task assigns, an initializer
      that lists the parameters that it may be.  */
   expr contents{};
-  /* For a counter: that it is never negative.  */
+  /* For a counter or a length: that it is never negative.  */
   bool non_negative = false;
   /* For a parameter: that an earlier task may still be computing it when the
      call is made.  */
@@ -163,6 +163,7 @@ expr call (type_ref type, const std::string &name,
 expr variable (const std::string &name, type_ref type,
                storage where = storage::named);
 expr counter (const std::string &name, type_ref type, bool non_negative);
+expr length_parameter (const std::string &name);
 expr late_parameter (const std::string &name, type_ref type);
 expr table (const std::string &name, expr contents);
 expr handle_among (expr original, const expr_set &parameters);

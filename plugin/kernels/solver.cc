@@ -27,7 +27,7 @@ namespace starpu_gcc::ir
 namespace
 {
 
-constexpr unsigned long steps_per_question = 300000;
+constexpr unsigned long steps_per_question = 50000;
 constexpr size_t question_length_limit = 20000;
 constexpr long questions_per_budget = 3000;
 

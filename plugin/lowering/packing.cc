@@ -16,13 +16,23 @@ namespace
 tree
 slot_type (const parameter &packed)
 {
-  /* Words, so that nothing takes the copy for an object of the class.  */
+  /* Words, so that nothing takes the copy for an object of the class.  The last
+     is the original's address.  */
   if (packed.copied_class)
-    return build_array_type_nelts (ptr_type_node,
-                                   int_size_in_bytes (packed.copied_class)
-                                       / sizeof (void *));
+    return build_array_type_nelts (
+        ptr_type_node,
+        int_size_in_bytes (packed.copied_class) / sizeof (void *) + 1);
   tree type = TYPE_MAIN_VARIANT (TREE_TYPE (packed.decl));
   return POINTER_TYPE_P (type) ? ptr_type_node : type;
+}
+
+/* In the slot PLACE of a copied class.  */
+tree
+original_address (tree place)
+{
+  return build4 (ARRAY_REF, ptr_type_node, place,
+                 TYPE_MAX_VALUE (TYPE_DOMAIN (TREE_TYPE (place))), NULL_TREE,
+                 NULL_TREE);
 }
 
 tree
@@ -54,19 +64,36 @@ packed_arguments::pack (tree packed, size_t index) const
   tree place = slot (packed, m_fields[index]);
   if (!source.copied_class)
     return assign (place, source.decl);
-  return call (
-      source.location, builtin_decl_explicit (BUILT_IN_MEMCPY),
-      { address_of (place), source.decl, TYPE_SIZE_UNIT (TREE_TYPE (place)) });
+  return in_sequence (
+      { call (source.location, builtin_decl_explicit (BUILT_IN_MEMCPY),
+              { address_of (place), source.decl,
+                TYPE_SIZE_UNIT (source.copied_class) }),
+        assign (original_address (place), source.decl) });
 }
 
 tree
 packed_arguments::unpack (tree pointer, size_t index) const
 {
   const parameter &wanted = m_owner.parameters[index];
-  tree place = slot (build_simple_mem_ref (
-                         fold_convert (build_pointer_type (m_type), pointer)),
-                     m_fields[index]);
-  tree value = wanted.copied_class ? build_fold_addr_expr (place) : place;
+  auto place = [&] (size_t at) {
+    return slot (build_simple_mem_ref (
+                     fold_convert (build_pointer_type (m_type), pointer)),
+                 m_fields[at]);
+  };
+  auto address = [&] (size_t at) {
+    return fold_convert (ptr_type_node, build_fold_addr_expr (place (at)));
+  };
+  tree value = wanted.copied_class ? address (index) : place (index);
+  /* A vector that is passed twice stays one object.  */
+  for (size_t other = index; wanted.copied_class && other-- > 0;)
+    if (tree type = m_owner.parameters[other].copied_class;
+        type
+        && TYPE_MAIN_VARIANT (type) == TYPE_MAIN_VARIANT (wanted.copied_class))
+      value = build3 (COND_EXPR, ptr_type_node,
+                      build2 (EQ_EXPR, boolean_type_node,
+                              original_address (place (other)),
+                              original_address (place (index))),
+                      address (other), value);
   return POINTER_TYPE_P (TREE_TYPE (value))
              ? fold_convert (TREE_TYPE (wanted.decl), value)
              : value;

@@ -235,7 +235,7 @@ check_parallel_pragma (tree statement, location_t where)
        !(body = statements_of (last)).empty () && body.back () != last;)
     last = body.back ();
   if (last && TREE_CODE (last) != FOR_STMT && TREE_CODE (last) != WHILE_STMT
-      && TREE_CODE (last) != DO_STMT && !seen_error ())
+      && TREE_CODE (last) != DO_STMT && last != error_mark_node)
     error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
 }
 

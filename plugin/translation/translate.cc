@@ -70,8 +70,7 @@ bind_buffer (translator &body, const parameter &source, translated_task &result)
   expr handle
       = ir::variable (source.name, ir::handle_to (body.type_of (element)),
                       ir::storage::parameter);
-  expr length = ir::variable (source.name + "_length", ir::int64 (),
-                              ir::storage::parameter);
+  expr length = ir::length_parameter (source.name + "_length");
   result.parameters.back () = handle;
   result.code.lengths[handle] = length;
   if (source.mode == STARPU_GCC_READ)

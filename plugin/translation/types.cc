@@ -165,6 +165,9 @@ translator::type_of (tree type)
   tree element = strip_array_types (type);
   if (POINTER_TYPE_P (element))
     refuse ("it uses a pointer that is stored in memory, or as a number");
+  if (TREE_CODE (element) == INTEGER_TYPE && !TYPE_NAME (element)
+      && TYPE_PRECISION (element) < 64)
+    refuse ("it uses a bit-field; use masks and shifts");
   if (variably_modified_type_p (type, NULL_TREE))
     refuse ("it has a local of variable size; give it a fixed one, or pass a "
             "buffer");

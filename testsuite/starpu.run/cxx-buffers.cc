@@ -642,9 +642,27 @@ values ()
       }
 }
 
+__attribute__ ((task)) void
+compare_identities (const std::vector<int> &a, std::vector<int> &b)
+{
+  b[0] = &a == &b;
+}
+
+static void
+identities ()
+{
+  std::vector<int> v (1), w (1, 7);
+  compare_identities (v, v);
+  compare_identities (v, w);
+#pragma starpu wait
+  SHOW (v[0]);
+  SHOW (w[0]);
+}
+
 int
 main ()
 {
+  identities ();
   lifetimes ();
   buffers ();
   values ();
