@@ -3,7 +3,9 @@
    Usage: PROGRAM REFERENCE [PREFIX]
 
    Built without the plugin, the program writes what each call did to the file
-   REFERENCE; built with it, it compares.  PREFIX selects calls by their text.
+   REFERENCE; built with it, it compares.  PREFIX selects calls by their text,
+   and the variable LONGEST_LENGTH by their size.
+
    The program defines make_calls, and takes all buffers from the rows below,
    which are restored after each call.  */
 
@@ -146,7 +148,9 @@ initial_row (int how, int row)
 static bool
 is_selected (const char *call)
 {
-  return strncmp (call, comparison.prefix, strlen (comparison.prefix)) == 0;
+  const char *longest = getenv ("LONGEST_LENGTH");
+  return strncmp (call, comparison.prefix, strlen (comparison.prefix)) == 0
+         && (!longest || comparison.size->length <= atoi (longest));
 }
 
 static bool
@@ -298,6 +302,7 @@ main (int argc, char **argv)
       const struct call_size *size = comparison.size = &call_sizes[i];
       make_calls (size->length, size->n, size->m, size->p);
     }
+#pragma starpu shutdown
   printf ("%d calls, %d on a device, %d failures\n", comparison.calls,
           comparison.device_calls, comparison.failures);
   return fclose (comparison.reference) != 0 || comparison.failures
