@@ -32,7 +32,7 @@ include plugin/local.mk
 
 noinst_LIBRARIES = plugin/libplugin.a
 plugin_libplugin_a_SOURCES = $(plugin_sources)
-plugin_libplugin_a_CPPFLAGS = -I$(srcdir)/plugin \
+plugin_libplugin_a_CPPFLAGS = -I$(srcdir)/plugin $(CUDA_TOOLKIT_DEFINES) \
   -isystem $(GCC_PLUGIN_INCLUDEDIR) $(AM_CPPFLAGS) $(ISL_CFLAGS) \
   -DISL_LIBRARY='"$(ISL_LIBRARY)"'
 plugin_libplugin_a_CXXFLAGS = $(AM_CXXFLAGS) -fno-rtti -fPIC -fvisibility=hidden

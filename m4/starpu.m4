@@ -69,7 +69,26 @@ SG_IF_STARPU_USES([OPENCL],
 AM_CONDITIONAL([HAVE_OPENCL], [test "$have_opencl" = yes])
 ])
 
+# SG_NVCC_HOST_COMPILER
+# Set CUDAHOSTCXX to the path of a compiler that nvcc accepts: the GCC that the
+# plugin is for may be too new, and may come first in a user's PATH.
+AC_DEFUN([SG_NVCC_HOST_COMPILER], [
+AC_MSG_CHECKING([for a host compiler that nvcc accepts])
+echo >conftest.cu
+for sg_host in ${CUDAHOSTCXX:-g++ /usr/bin/g++ g++-14 g++-13 g++-12 g++-11} ""; do
+  AS_IF([test -z "$sg_host"],
+    [AC_MSG_RESULT([no])
+     AC_MSG_FAILURE([nvcc accepts no C++ compiler here; set CUDAHOSTCXX])])
+  sg_host=`command -v "$sg_host"` || continue
+  "$NVCC" -ccbin "$sg_host" -E conftest.cu >/dev/null 2>&AS_MESSAGE_LOG_FD && break
+done
+rm -f conftest.cu
+CUDAHOSTCXX=$sg_host
+AC_MSG_RESULT([$CUDAHOSTCXX])
+])
+
 AC_DEFUN([SG_STARPU_CUDA], [
+AC_ARG_VAR([CUDAHOSTCXX], [the C++ compiler that nvcc preprocesses kernels with])
 AC_ARG_VAR([NVCC], [the CUDA compiler])
 AC_PATH_PROG([NVCC], [nvcc], [], [$PATH:/usr/local/cuda/bin])
 SG_IF_STARPU_USES([CUDA],
@@ -80,9 +99,17 @@ SG_IF_STARPU_USES([CUDA],
    CUDA_LIBDIR=${NVCC%/bin/*}/lib64
    AS_IF([test -f "$CUDA_LIBDIR/libcudart.so"],
      [sg_cudart="-L$CUDA_LIBDIR -lcudart"], [CUDA_LIBDIR=])
-   SG_STARPU_TARGET_LIBRARY([$sg_cudart], [cudaMalloc],
-     [set NVCC to the toolkit that StarPU was built with])],
+   SG_STARPU_TARGET_LIBRARY([$sg_cudart], [cudaLibraryLoadData],
+     [set NVCC to the toolkit that StarPU was built with, CUDA 12.8 or later])
+   SG_NVCC_HOST_COMPILER
+   cuda_architectures=`"$NVCC" --list-gpu-arch | sed -n 's/^compute_//p' \
+     | sort -n | paste -sd, -`
+   AS_IF([test -z "$cuda_architectures"],
+     [AC_MSG_ERROR([$NVCC lists no architecture; set NVCC])])],
   [have_cuda="no: this StarPU was built without it; see './bootstrap starpu'"])
 AC_SUBST([CUDA_LIBDIR])
+AC_SUBST([CUDA_TOOLKIT_DEFINES], ["-DNVCC_PROGRAM='\"$NVCC\"' \
+-DNVCC_HOST_COMPILER='\"$CUDAHOSTCXX\"' -DCUDA_LIBDIR='\"$CUDA_LIBDIR\"' \
+-DCUDA_ARCHITECTURES='\"$cuda_architectures\"'"])
 AM_CONDITIONAL([HAVE_CUDA], [test "$have_cuda" = yes])
 ])

@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 
+#include "cuda/architectures.h"
 #include "messages.h"
 
 namespace starpu_gcc
@@ -44,6 +45,7 @@ const argument known_arguments[] = {
     [] (const char *value) { settings.kernel_dirs.emplace_back (value); } },
   { "dump", "DIR", [] (const char *value) { settings.dump_dir = value; } },
   { "offload", nullptr, [] (const char *) { settings.offload_all = true; } },
+  { "cuda-arch", "LIST", cuda::choose_architectures },
   { "no-warn", "NAME", silence_warnings },
 };
 

@@ -16,6 +16,8 @@ struct plugin_settings
   std::string dump_dir;
   std::string include_dir;
   std::vector<std::string> kernel_dirs;
+  /* As sm_NN or compute_NN.  */
+  std::vector<std::string> cuda_architectures;
   std::set<std::string> silenced_warnings;
 };
 

@@ -11,6 +11,16 @@ plugin_sources = \
   plugin/checks/verbose.h \
   plugin/compat.cc \
   plugin/compat.h \
+  plugin/cuda/architectures.cc \
+  plugin/cuda/architectures.h \
+  plugin/cuda/entries.cc \
+  plugin/cuda/entries.h \
+  plugin/cuda/images.cc \
+  plugin/cuda/images.h \
+  plugin/cuda/nvcc.cc \
+  plugin/cuda/nvcc.h \
+  plugin/cuda/nvrtc.cc \
+  plugin/cuda/nvrtc.h \
   plugin/frontend/attributes.cc \
   plugin/frontend/attributes.h \
   plugin/frontend/cxx.cc \
@@ -21,6 +31,8 @@ plugin_sources = \
   plugin/frontend/extents.h \
   plugin/frontend/kernel-files.cc \
   plugin/frontend/kernel-files.h \
+  plugin/frontend/kernel-includes.cc \
+  plugin/frontend/kernel-includes.h \
   plugin/frontend/macros.cc \
   plugin/frontend/macros.h \
   plugin/frontend/markers.cc \
@@ -107,6 +119,8 @@ plugin_sources = \
   plugin/lowering/codelet.h \
   plugin/lowering/generated.cc \
   plugin/lowering/generated.h \
+  plugin/lowering/launch-pragmas.cc \
+  plugin/lowering/launch-pragmas.h \
   plugin/lowering/launch.cc \
   plugin/lowering/launch.h \
   plugin/lowering/lifetimes.cc \

@@ -12,6 +12,7 @@
 #include "frontend/model.h"
 #include "frontend/pragmas.h"
 #include "lowering/call-sites.h"
+#include "lowering/launch-pragmas.h"
 #include "lowering/lifetimes.h"
 #include "lowering/scoped-arrays.h"
 #include "lowering/statements.h"
@@ -74,6 +75,7 @@ parse_file ()
     lower_pragmas (each);
 
   std::vector<task> tasks = model_tasks ();
+  lower_launch_pragmas (tasks);
   for (task &each : tasks)
     {
       check_task (each);

@@ -8,6 +8,9 @@
 #include "frontend/kernel-files.h"
 
 #include "arguments.h"
+#include "frontend/kernel-includes.h"
+
+#include "incpath.h"
 
 namespace starpu_gcc
 {
@@ -32,6 +35,39 @@ search_path (location_t where)
   return folders;
 }
 
+/* A kernel may share headers with the host.  */
+std::vector<std::string>
+include_path ()
+{
+  std::vector<std::string> folders = settings.kernel_dirs;
+  for (cpp_dir *each = get_added_cpp_dirs (INC_QUOTE); each; each = each->next)
+    if (!each->sysp)
+      folders.emplace_back (each->name);
+  return folders;
+}
+
+bool
+may_include (const std::string &name)
+{
+  return kernel_target (name) != STARPU_GCC_CUDA || suffix_of (name) == ".cu";
+}
+
+std::optional<std::string>
+read_source (const std::string &path, location_t where)
+{
+  kernel_source source = inline_includes (path, include_path ());
+  if (!source.problem.empty ())
+    error_at (where, "cannot embed kernel file %qs: %s", path.c_str (),
+              source.problem.c_str ());
+  /* nvcc has headers of its own.  */
+  else if (!source.missing.empty () && kernel_target (path) != STARPU_GCC_CUDA)
+    error_at (where,
+              "kernel file %qs includes %qs, which is not found; name its "
+              "folder with %<-fplugin-arg-starpu-opencl-include-dir=DIR%>",
+              path.c_str (), source.missing.c_str ());
+  else
+    return source.text;
+  return {};
 }
 
 std::optional<std::string>
@@ -42,6 +78,37 @@ find_kernel_file (const std::string &name, location_t where)
     if (fs::is_regular_file (folder / name, ignored))
       return folder / name;
   return {};
+}
+
+}
+
+std::string
+suffix_of (const std::string &name)
+{
+  return fs::path (name).extension ();
+}
+
+std::optional<starpu_gcc_target>
+kernel_target (const std::string &name)
+{
+  std::string suffix = suffix_of (name);
+  if (suffix == ".cl")
+    return STARPU_GCC_OPENCL;
+  for (const char *each : { ".cu", ".ptx", ".cubin", ".fatbin" })
+    if (suffix == each)
+      return STARPU_GCC_CUDA;
+  return {};
+}
+
+std::set<std::string>
+kernel_dependencies (const std::string &name, location_t where)
+{
+  std::optional<std::string> path = find_kernel_file (name, where);
+  if (!path)
+    return {};
+  if (!may_include (name))
+    return { *path };
+  return inline_includes (*path, include_path ()).files;
 }
 
 std::optional<std::string>
@@ -67,7 +134,7 @@ read_kernel_file (const std::string &name, location_t where)
               path->c_str (), size_limit_mib);
   else if (std::string text (std::istreambuf_iterator<char> (file), {});
            text.find_first_not_of (" \t\r\n\xef\xbb\xbf") != std::string::npos)
-    return text;
+    return may_include (name) ? read_source (*path, where) : text;
   else
     error_at (where, "kernel file %qs is empty", path->c_str ());
   return {};

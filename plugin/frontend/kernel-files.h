@@ -9,11 +9,18 @@
 namespace starpu_gcc
 {
 
-/* The path of the kernel file that the pragma at WHERE calls NAME.  */
-std::optional<std::string> find_kernel_file (const std::string &name,
-                                             location_t where);
+/* The end of the file name NAME, from its last dot.  */
+std::string suffix_of (const std::string &name);
 
-/* Its contents; or nothing, and an error.  */
+/* The target that such a file has kernels for.  */
+std::optional<starpu_gcc_target> kernel_target (const std::string &name);
+
+/* The paths of the kernel file that the pragma at WHERE calls NAME, and of
+   those that it includes.  */
+std::set<std::string> kernel_dependencies (const std::string &name,
+                                           location_t where);
+
+/* Its contents, with theirs; or nothing, and an error.  */
 std::optional<std::string> read_kernel_file (const std::string &name,
                                              location_t where);
 

@@ -55,6 +55,13 @@ register_markers (const char *plugin)
   register_callback (plugin, PLUGIN_START_UNIT, on_start, nullptr);
 }
 
+void
+mark_parameters_used (tree function)
+{
+  for (tree parm = DECL_ARGUMENTS (function); parm; parm = DECL_CHAIN (parm))
+    TREE_USED (parm) = DECL_READ_P (parm) = 1;
+}
+
 bool
 any_marker_used ()
 {

@@ -24,6 +24,10 @@ constexpr const char *end_action = "end";
 
 void register_markers (const char *plugin);
 
+/* Keep GCC from warning of FUNCTION's parameters, which a `launch' pragma
+   passes on without naming them.  */
+void mark_parameters_used (tree function);
+
 /* Whether the file has called one so far.  */
 bool any_marker_used ();
 

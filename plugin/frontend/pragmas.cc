@@ -341,6 +341,83 @@ rewrite_parallel (const pragma_rule &rule, const pragma_text &pragma)
   return out.code (") ) default :").result ();
 }
 
+void
+depend_on_kernel (const std::string &name, location_t where)
+{
+  for (const std::string &path : kernel_dependencies (name, where))
+    add_dependency (path);
+}
+
+/* Add the sizes of CLAUSE, a clause of `launch', to SIZES under its name.  */
+bool
+read_sizes (const pragma_rule &rule, const pragma_text &pragma,
+            const token_list &clause,
+            std::map<std::string, operand_list> &sizes)
+{
+  const char *name = spelling (clause[0]);
+  if (!is_name (clause[0], "global") && !is_name (clause[0], "local"))
+    {
+      report_unknown (pragma.location, "clause", name, { "global", "local" });
+      return false;
+    }
+  size_t end = find_outside_brackets (clause, [] (size_t i) { return i > 1; });
+  const char *problem = nullptr;
+  if (end < 4 || clause[1].type != CPP_OPEN_PAREN)
+    problem = "missing size";
+  else if (end < clause.size ())
+    problem = "missing comma";
+  else if (!sizes.emplace (name, split_at_commas (part (clause, 2, end - 1)))
+                .second)
+    problem = "repeated clause";
+  else if (sizes[name].size () > 3)
+    problem = "more than three sizes";
+  if (problem)
+    refuse (rule, pragma, problem);
+  return !problem && check_operands (rule, pragma, sizes[name], 3);
+}
+
+/* See read_marker for the result.  */
+token_list
+rewrite_launch (const pragma_rule &rule, const pragma_text &pragma)
+{
+  operand_list operands = split_at_commas (pragma.operands);
+  if (operands.size () < 3
+      || std::any_of (operands.begin (), operands.end (),
+                      [] (const token_list &each) { return each.empty (); }))
+    return refuse (rule, pragma, "missing operand");
+  std::optional<std::string> file = string_literal (operands[0]);
+  if (!file)
+    return refuse (rule, pragma, "the file is not a string literal");
+  if (!kernel_target (*file))
+    return refuse (rule, pragma,
+                   "the file is not a .cl, .cu, .ptx, .cubin or .fatbin");
+  if (string_literal (operands[1]).value_or ("").empty ())
+    return refuse (rule, pragma, "the kernel is not named by a string literal");
+
+  std::map<std::string, operand_list> sizes;
+  for (size_t i = 2; i < operands.size (); i++)
+    if (!read_sizes (rule, pragma, operands[i], sizes))
+      return {};
+  size_t dimensions = sizes["global"].size ();
+  if (dimensions == 0)
+    return refuse (rule, pragma, "missing 'global' clause");
+  if (sizes.count ("local") && sizes["local"].size () != dimensions)
+    return refuse (rule, pragma,
+                   "different numbers of 'global' and 'local' sizes");
+
+  depend_on_kernel (*file, pragma.location);
+  if (!c_dialect_cxx () && current_function_decl)
+    mark_parameters_used (current_function_decl);
+  replacement out (pragma.location);
+  out.code (statement_marker).code ("(").string (rule.name);
+  out.code (",").tokens (operands[0]).code (",").tokens (operands[1]);
+  out.code (",").string (std::string ("xyz", dimensions));
+  for (const char *clause : { "global", "local" })
+    for (const token_list &size : sizes[clause])
+      out.code (", (").tokens (size).code (")");
+  return out.code (")").end_statement ().result ();
+}
+
 /* At file scope only a declaration can stand, so an attribute of an unused
    typedef carries the operands.  */
 token_list
@@ -374,8 +451,7 @@ rewrite_opencl (const pragma_rule &rule, const pragma_text &pragma)
     return {};
 
   if (std::optional<std::string> name = string_literal (file))
-    if (auto path = find_kernel_file (*name, pragma.location))
-      add_dependency (*path);
+    depend_on_kernel (*name, pragma.location);
 
   static int count;
   std::string name = "__starpu_gcc_opencl_"
@@ -416,6 +492,8 @@ const pragma_rule rules[] = {
     } },
   { "task", " priority(EXPR) target(\"TARGET\")", true, rewrite_task },
   { "parallel", "", true, rewrite_parallel },
+  { "launch", " \"FILE\", \"KERNEL\", global(SIZES)[, local(SIZES)]", true,
+    rewrite_launch },
   { "opencl", " IMPL \"FILE\" \"KERNEL\" N", false, rewrite_opencl },
   { "hello", "", false, ignore },
   { "debug_tree", "", false, ignore },

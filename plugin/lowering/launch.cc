@@ -4,16 +4,11 @@
 #include "lowering/launch.h"
 
 #include "frontend/extents.h"
-#include "lowering/programs.h"
 #include "lowering/runtime.h"
 
 namespace starpu_gcc
 {
 
-namespace
-{
-
-/* What a kernel gets for PASSED, which is in PARM.  */
 kernel_argument
 argument_for (const parameter &passed, tree parm)
 {
@@ -26,8 +21,6 @@ argument_for (const parameter &passed, tree parm)
                fold_convert (ptr_type_node, holder),
                static_cast<HOST_WIDE_INT> (passed.pointer_offset)),
            TYPE_SIZE_UNIT (ptr_type_node) };
-}
-
 }
 
 void

@@ -4,6 +4,7 @@
 #include "lowering/statements.h"
 
 #include "frontend/markers.h"
+#include "lowering/launch-pragmas.h"
 #include "lowering/runtime.h"
 #include "lowering/storage.h"
 #include "messages.h"
@@ -302,7 +303,10 @@ lower_pragmas (tree function)
                 "this pragma is the whole body of the statement before it, "
                 "but without the plugin the next statement is; put braces "
                 "around it");
-        t = lower_statement (t, function);
+        if (is_launch_marker (t))
+          note_launch_pragma (function);
+        else
+          t = lower_statement (t, function);
       }
     return true;
   });

@@ -13,6 +13,7 @@
 
 #include "arguments.h"
 #include "compat.h"
+#include "cuda/images.h"
 #include "messages.h"
 #include "targets.h"
 #include "trees.h"
@@ -239,9 +240,14 @@ offload (task &owner)
     return report_no_parallel_loop (owner, result->code, requested);
 
   protect_outputs (owner, result->source);
-  std::string cuda = print (owner, *result);
+  std::string cuda_text = print (owner, *result);
   if (is_supported (STARPU_GCC_OPENCL))
     add_implementation (owner, STARPU_GCC_OPENCL, result);
+  if (!is_supported (STARPU_GCC_CUDA))
+    return;
+  if (!flag_syntax_only && !pch_file && !seen_error ())
+    result->cuda = cuda::compile_generated (owner.function, cuda_text);
+  add_implementation (owner, STARPU_GCC_CUDA, result);
 }
 
 }

@@ -13,7 +13,7 @@ struct offloaded_task
 {
   translated_task source;
   ir::generated_code code;
-  /* What to embed: OpenCL C by ir::device_kind, and a CUDA fat binary.  */
+  /* What to embed: OpenCL C by ir::device_kind, and PTX or a fat binary.  */
   std::string opencl[2];
   std::string cuda;
 };

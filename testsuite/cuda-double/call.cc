@@ -58,6 +58,10 @@ cudaGetErrorString (cudaError_t error)
       return "invalid device ordinal";
     case cudaErrorInvalidResourceHandle:
       return "invalid resource handle";
+    case cudaErrorInvalidPtx:
+      return "a PTX JIT compilation failed";
+    case cudaErrorSymbolNotFound:
+      return "named symbol not found";
     case cudaErrorNotReady:
       return "device not ready";
     case cudaErrorHostMemoryAlreadyRegistered:

@@ -23,6 +23,7 @@ struct cuda_double_counts
   struct cuda_double_tally within_device;
   struct cuda_double_tally within_host;
   size_t kernels;
+  size_t libraries;
 };
 
 struct cuda_double_parameter

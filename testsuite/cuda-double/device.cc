@@ -14,6 +14,9 @@ using namespace fake_cuda;
 namespace
 {
 
+/* More than one, so that work is split between blocks.  */
+constexpr int multiprocessors = 2;
+
 cudaError_t
 check_device (int device)
 {
@@ -55,9 +58,18 @@ cudaGetDeviceProperties (cudaDeviceProp *prop, int device)
   prop->maxThreadsPerBlock = max_threads_per_block;
   prop->warpSize = 32;
   prop->major = 8;
-  prop->multiProcessorCount = 1;
+  prop->multiProcessorCount = multiprocessors;
   prop->concurrentKernels = 1;
   prop->asyncEngineCount = 2;
   prop->unifiedAddressing = 1;
+  return check_device (device);
+}
+
+cudaError_t
+cudaDeviceGetAttribute (int *value, cudaDeviceAttr attr, int device)
+{
+  if (attr != cudaDevAttrMultiProcessorCount)
+    return fail (cudaErrorInvalidValue);
+  *value = multiprocessors;
   return check_device (device);
 }

@@ -28,6 +28,9 @@ const cuda_double cuda_double_interface = {
   },
   [] (const void *function, const cuda_double_kernel *kernel) {
     auto guard = lock ();
-    define_kernel (function, kernel);
+    define_kernel (
+        function,
+        { kernel->parameters, kernel->parameters + kernel->parameter_count },
+        kernel->run);
   },
 };

@@ -14,7 +14,13 @@ using namespace fake_cuda;
 namespace
 {
 
-using kernel_table = std::map<const void *, const cuda_double_kernel *>;
+struct defined_kernel
+{
+  std::vector<cuda_double_parameter> parameters;
+  grid_runner run;
+};
+
+using kernel_table = std::map<const void *, defined_kernel>;
 using argument_value = std::vector<char>;
 
 bool
@@ -41,10 +47,10 @@ check_reachable (const void *pointer)
 
 /* The caller's ARGUMENTS are gone by the time that KERNEL runs.  */
 std::vector<argument_value>
-copy_arguments (const cuda_double_kernel &kernel, void **arguments)
+copy_arguments (const defined_kernel &kernel, void **arguments)
 {
   std::vector<argument_value> values;
-  for (size_t i = 0; i < kernel.parameter_count; i++)
+  for (size_t i = 0; i < kernel.parameters.size (); i++)
     {
       if (kernel.parameters[i].is_pointer)
         check_reachable (*static_cast<void **> (arguments[i]));
@@ -55,7 +61,7 @@ copy_arguments (const cuda_double_kernel &kernel, void **arguments)
 }
 
 void
-run (const cuda_double_kernel &kernel, dim3 grid, dim3 block,
+run (const defined_kernel &kernel, dim3 grid, dim3 block,
      std::vector<argument_value> &values)
 {
   std::vector<void *> arguments;
@@ -65,13 +71,43 @@ run (const cuda_double_kernel &kernel, dim3 grid, dim3 block,
   kernel.run (grid, block, arguments.data ());
 }
 
+const defined_kernel &
+kernel_of (const void *function)
+{
+  auto found = the<kernel_table> ().find (function);
+  if (found == the<kernel_table> ().end ())
+    misuse ("use of a kernel that has no host twin, or has been unloaded");
+  return found->second;
+}
+
 } // namespace
 
 void
 fake_cuda::define_kernel (const void *function,
-                          const cuda_double_kernel *kernel)
+                          std::vector<cuda_double_parameter> parameters,
+                          grid_runner run)
 {
-  the<kernel_table> ()[function] = kernel;
+  the<kernel_table> ()[function] = { std::move (parameters), std::move (run) };
+}
+
+void
+fake_cuda::forget_kernel (const void *function)
+{
+  the<kernel_table> ().erase (function);
+}
+
+cudaError_t
+cudaFuncGetParamInfo (const void *func, size_t paramIndex, size_t *paramOffset,
+                      size_t *paramSize)
+{
+  auto guard = lock ();
+  const auto &parameters = kernel_of (func).parameters;
+  if (paramIndex >= parameters.size ())
+    return fail (cudaErrorInvalidValue);
+  /* The double keeps each argument by itself.  */
+  *paramOffset = 0;
+  *paramSize = parameters[paramIndex].size;
+  return cudaSuccess;
 }
 
 cudaError_t
@@ -86,15 +122,12 @@ cudaLaunchKernel (const void *func, dim3 gridDim, dim3 blockDim, void **args,
                   size_t /* sharedMem */, cudaStream_t stream)
 {
   auto guard = lock ();
-  auto found = the<kernel_table> ().find (func);
-  if (found == the<kernel_table> ().end ())
-    misuse ("launch of a kernel that has no host twin");
+  const defined_kernel &kernel = kernel_of (func);
   if (!is_valid_shape (gridDim, blockDim))
     return fail (cudaErrorInvalidConfiguration);
 
-  const cuda_double_kernel *kernel = found->second;
   return queue_kernel (stream,
-                       [=, values = copy_arguments (*kernel, args)] () mutable {
-                         run (*kernel, gridDim, blockDim, values);
+                       [=, values = copy_arguments (kernel, args)] () mutable {
+                         run (kernel_of (func), gridDim, blockDim, values);
                        });
 }

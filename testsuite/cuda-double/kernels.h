@@ -9,14 +9,20 @@
 #include "cuda-double.h"
 
 #include <functional>
+#include <vector>
 
 namespace fake_cuda
 {
 
 constexpr int max_threads_per_block = 1024;
 
-/* Make launches of FUNCTION, a host stub or a cudaKernel_t, run KERNEL.  */
-void define_kernel (const void *function, const cuda_double_kernel *kernel);
+using grid_runner = std::function<void (dim3 grid, dim3 block, void **)>;
+
+/* Make launches of FUNCTION, a host stub or a cudaKernel_t, call RUN.  */
+void define_kernel (const void *function,
+                    std::vector<cuda_double_parameter> parameters,
+                    grid_runner run);
+void forget_kernel (const void *function);
 
 /* Queue WORK on STREAM, and count it as a kernel.  */
 cudaError_t queue_kernel (cudaStream_t stream, std::function<void ()> work);

@@ -1,6 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-EXTRA_DIST += testsuite/starpu.cuda testsuite/cuda-double/host-twin.cuh
+EXTRA_DIST += testsuite/starpu.cuda testsuite/cuda-double/host-twin.cuh \
+  testsuite/cuda-double/compile-kernels testsuite/cuda-double/device-code.h \
+  testsuite/lib/cuda-double.exp
 
 cuda_kernels = testsuite/starpu.cuda/aux/kernels.o
 CLEANFILES += $(cuda_kernels)
@@ -18,9 +20,11 @@ testsuite_cuda_double_cuda_double_la_SOURCES = \
   testsuite/cuda-double/device.cc \
   testsuite/cuda-double/interface.cc \
   testsuite/cuda-double/kernels.cc testsuite/cuda-double/kernels.h \
+  testsuite/cuda-double/libraries.cc \
   testsuite/cuda-double/nvcc-abi.cc \
   testsuite/cuda-double/ranges.h \
-  testsuite/cuda-double/streams.cc testsuite/cuda-double/streams.h
+  testsuite/cuda-double/streams.cc testsuite/cuda-double/streams.h \
+  testsuite/cuda-double/threads.cc testsuite/cuda-double/threads.h
 # Libtool makes a shared object only of what has an -rpath.
 testsuite_cuda_double_cuda_double_la_LDFLAGS = -module -avoid-version \
   -rpath $(abs_builddir)

@@ -1,0 +1,23 @@
+/* The GPU architectures that CUDA code is compiled for.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_CUDA_ARCHITECTURES_H
+#define STARPU_GCC_PLUGIN_CUDA_ARCHITECTURES_H
+
+#include "gcc.h"
+
+namespace starpu_gcc::cuda
+{
+
+/* Add those of LIST, the value of `cuda-arch', to the plugin's settings.  */
+void choose_architectures (const char *list);
+
+/* The oldest that was chosen, or else that the toolkit has, as in "75".  */
+std::string oldest_architecture ();
+
+/* What tells nvcc the chosen ones.  Empty by default.  */
+std::vector<std::string> architecture_options ();
+
+}
+
+#endif
