@@ -10,6 +10,7 @@
 #include "arguments.h"
 #include "frontend/kernel-includes.h"
 
+#include "c-family/c-pragma.h"
 #include "incpath.h"
 
 namespace starpu_gcc
@@ -35,14 +36,38 @@ search_path (location_t where)
   return folders;
 }
 
+/* The values of the driver's options called NAME.  */
+std::vector<std::string>
+driver_options (const char *name)
+{
+  const char *line = getenv ("COLLECT_GCC_OPTIONS");
+  char **words = buildargv (line ? line : "");
+  std::vector<std::string> values;
+  for (char **each = words; each[0] && each[1]; each++)
+    if (strcmp (*each, name) == 0)
+      values.emplace_back (*++each);
+  freeargv (words);
+  return values;
+}
+
 /* A kernel may share headers with the host.  */
 std::vector<std::string>
 include_path ()
 {
   std::vector<std::string> folders = settings.kernel_dirs;
+  std::vector<std::string> system = driver_options ("-isystem");
   for (cpp_dir *each = get_added_cpp_dirs (INC_QUOTE); each; each = each->next)
-    if (!each->sysp)
-      folders.emplace_back (each->name);
+    (each->sysp ? system : folders).emplace_back (each->name);
+
+  /* Under -save-temps only the preprocessor's run gets these options.  */
+  std::error_code ignored;
+  if (cpp_get_options (parse_in)->preprocessed)
+    for (const char *option : { "-iquote", "-I" })
+      for (const std::string &folder : driver_options (option))
+        if (std::none_of (system.begin (), system.end (), [&] (auto &other) {
+              return fs::equivalent (folder, other, ignored);
+            }))
+          folders.push_back (folder);
   return folders;
 }
 
