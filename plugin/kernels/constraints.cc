@@ -18,6 +18,7 @@ using std::to_string;
 constexpr int no_instance = -1;
 /* Each more can multiply isl's work.  */
 constexpr int quotient_limit = 6;
+constexpr int64_t large_coefficient = 4096;
 
 bool
 is_known_at_call (expr e)
@@ -249,6 +250,15 @@ constraint_system::new_dimension (expr invariant_value)
 std::string
 constraint_system::text_at (const polynomial &p, point where)
 {
+  /* isl counts its steps, but those on a knapsack problem are slow.  */
+  if (std::count_if (p.terms.begin (), p.terms.end (),
+                     [] (const auto &term) {
+                       return !term.first.empty ()
+                              && term.second > large_coefficient
+                              && term.second % 2;
+                     })
+      > 3)
+    throw over_budget ();
   std::string sum;
   for (const auto &[factors, coefficient] : p.terms)
     {

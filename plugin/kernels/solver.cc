@@ -31,7 +31,20 @@ constexpr unsigned long steps_per_question = 50000;
 constexpr size_t question_length_limit = 20000;
 constexpr long questions_per_budget = 3000;
 
+/* One that has been answered before still has to be put.  */
+constexpr long repeats_per_question = 8;
+
 long questions_left;
+
+void
+count_repeat ()
+{
+  static long repeats;
+  if (++repeats % repeats_per_question == 0)
+    questions_left--;
+  if (questions_left < 0)
+    throw over_budget ();
+}
 
 /* Some builds of GCC export an older isl of their own, which would override a
    library that the plugin was linked with.  A file with no kernel is also
@@ -146,6 +159,7 @@ bool
 is_satisfiable (const formula &condition)
 {
   static std::unordered_map<std::string, bool> answers;
+  count_repeat ();
   std::string text = set_text (condition, {});
   if (auto known = answers.find (text); known != answers.end ())
     return known->second;
