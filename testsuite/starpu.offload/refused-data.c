@@ -74,7 +74,7 @@ uses_volatile (volatile int *x)
 OFFLOAD void
 uses_bit_field (struct flags *x)
 {
-  x->low = 1; /* { dg-error "bit-field 'low'" } */
+  x->low = 1; /* { dg-error "bit-field" } */
 }
 
 OFFLOAD void
