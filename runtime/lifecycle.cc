@@ -37,6 +37,7 @@ void *instance_mark;
 /* How many `initialize' pragmas have had no `shutdown'.  */
 int nesting;
 
+bool exit_handler_runs;
 bool exit_has_begun;
 std::atomic<bool> forked;
 bool tasks_at_fork;
@@ -46,6 +47,9 @@ detach ()
 {
   attached = false;
   abandon_segments ();
+  /* A driver may have destroyed its own state by then.  */
+  if (exit_handler_runs)
+    return;
   forget_device_programs ();
   free_scratch_pools ();
 }
@@ -101,6 +105,7 @@ stop_at_exit ()
   if (!may_wait_at_exit ())
     return;
   runtime_lock lock = enter_runtime (first_use, "exit");
+  exit_handler_runs = true;
   stop (lock, first_use, "exit");
   exit_has_begun = true;
   refuse_pending_exception ();

@@ -109,12 +109,33 @@ private:
     return found->second.kind;
   }
 
-  /* Whether it makes no difference which of A and B is last.  */
+  /* Whether PLACE may be another one in another iteration.  */
   bool
-  store_the_same (const access &a, const access &b) const
+  moves (expr place) const
   {
-    return a.writes && b.writes && a.owner->value == b.owner->value
-           && !m_tester.varying ().changes (a.owner->value);
+    for (; !place->operands.empty (); place = place[0])
+      if (place.is (op::element)
+          && (m_tester.varying ().changes (place[1])
+              || (place[0]->type->is_handle ()
+                  && m_tester.varying ().changes (place[0]))))
+        return true;
+    return false;
+  }
+
+  /* Whether A and B, and all else that touches their place, only set a flag. */
+  bool
+  store_the_same (const access &a, const access &b)
+  {
+    if (!a.writes || !b.writes || a.place != b.place
+        || a.owner->value != b.owner->value || a.place->type->is_handle ()
+        || m_tester.varying ().changes (a.owner->value) || moves (a.place))
+      return false;
+    return std::all_of (
+        m_accesses.begin (), m_accesses.end (), [&] (const access &other) {
+          return other.place == a.place
+                     ? other.writes && other.owner->value == a.owner->value
+                     : m_tester.at_all (a, other) == collision::none;
+        });
   }
 
   void
@@ -140,7 +161,10 @@ private:
   test_pair (const access &first, const access &second)
   {
     if (store_the_same (first, second))
-      return;
+      {
+        m_result.flags[first.place] = first.owner->value;
+        return;
+      }
     collision found = m_tester.across_iterations (first, second);
     if (found == collision::none)
       return;
@@ -200,9 +224,7 @@ private:
       if (each.writes && belongs (each))
         {
           found.places.insert (each.place);
-          for (expr part = each.place; !part->operands.empty (); part = part[0])
-            found.is_array |= part.is (op::element)
-                              && m_tester.varying ().changes (part[1]);
+          found.is_array |= moves (each.place);
           for (const access &other : m_accesses)
             if (!belongs (other)
                 && (other.place == each.place

@@ -55,6 +55,8 @@ struct verdict
   expr_set last_privates;
 
   std::vector<reduction> reductions;
+  /* Places that iterations only set, all to one value.  */
+  expr_map flags;
   assumptions assumed;
 
   /* Whether it took the programmer's word.  */
@@ -63,7 +65,7 @@ struct verdict
   bool
   is_independent () const
   {
-    return !blocked && reductions.empty ();
+    return !blocked && reductions.empty () && flags.empty ();
   }
 };
 

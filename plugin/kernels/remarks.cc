@@ -31,6 +31,9 @@ how_parallel (const verdict &found)
                   : "a reduction into the array '" + root_of (place)->name;
       text += "'";
     }
+  if (text.empty () && !found.flags.empty ())
+    text = "it is a reduction into the flag '"
+           + describe (found.flags.begin ()->first) + "'";
   if (found.on_trust)
     return "'#pragma starpu parallel' says so"
            + (text.empty () ? "" : "; " + text);
@@ -82,7 +85,7 @@ private:
             : "once it is distributed or interchanged, "
                   + how_parallel (chosen->second) + ", in whole or in part"
       };
-    if (found.is_independent ())
+    if (!found.blocked && found.reductions.empty ())
       return { loop.where, true,
                how_parallel (found) + ", though one work-item runs them all" };
     return { loop.where, false,

@@ -63,6 +63,34 @@ separate_variables (statement &loop, const verdict &found, parallel_nest &nest)
                         assign (copy, original, loop.where));
 }
 
+/* Have the loop in the statement NEST only note whether it sets each of FLAGS,
+   and set them after it.  */
+statements
+raise_flags (statement nest, const expr_map &flags, parallel_nest &shape)
+{
+  statements before;
+  statements after;
+  for (const auto &flag : flags)
+    {
+      expr raised = variable (root_of (flag.first)->name + "_is_set", int32 ());
+      for_each_statement (nest.body, [&] (statement &each) {
+        if (each.is (action::assign) && each.target == flag.first)
+          each
+              = assign (raised, binary (op::bit_or, raised, truth_value (true)),
+                        each.where);
+      });
+      shape.reductions.push_back (
+          { accumulation::bit_or, { raised }, false, "" });
+      before.push_back (assign (raised, truth_value (false), nest.where));
+      after.push_back (branch (truth (raised),
+                               { assign (flag.first, flag.second, nest.where) },
+                               {}, nest.where));
+    }
+  before.push_back (std::move (nest));
+  append (before, after);
+  return before;
+}
+
 class scheduler
 {
 public:
@@ -174,10 +202,10 @@ private:
     statement result{ action::nest, loop.where, {}, {}, { loop } };
     separate_variables (result.body[0], found, *nest);
     result.nest = nest;
+    statements code = raise_flags (result, found.flags, *nest);
     if (is_constant (needed.at_loop, 1))
-      return { result };
-    return { branch (needed.at_loop, { result }, duplicate ({ loop }),
-                     loop.where) };
+      return code;
+    return { branch (needed.at_loop, code, duplicate ({ loop }), loop.where) };
   }
 
   /* Add to the band of NEST, which is LOOPS, the loop that ends BODY.  */
@@ -203,7 +231,10 @@ private:
         || varying.changes (found.assumed.at_loop)
         || varying.changes (inner.step))
       return;
-    /* Work-items could not share one that the outer loops keep private.  */
+    /* Work-items could not share a place that the outer loops keep apart.  */
+    for (const auto &flag : found.flags)
+      if (is_in_buffer (flag.first) || flag.first != root_of (flag.first))
+        return;
     for (expr each : effects (inner).assigned)
       if (!found.privates.count (each) && !each->type->is_aggregate ()
           && !exposed_variables (loops[0]->body).count (each))
