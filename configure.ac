@@ -32,6 +32,9 @@ SG_TARGET_GCC_LINKS_STARPU
 PKG_CHECK_MODULES([OPENBLAS], [openblas], [have_openblas=yes],
   [have_openblas="no: pkg-config finds no openblas"])
 AM_CONDITIONAL([HAVE_OPENBLAS], [test "$have_openblas" = yes])
+PKG_CHECK_MODULES([CLBLAST], [clblast],
+  [have_clblast=yes CLBLAST_CFLAGS="$CLBLAST_CFLAGS -DHAVE_CLBLAST"],
+  [have_clblast="no: pkg-config finds no clblast"])
 PKG_CHECK_MODULES([GTEST], [gtest_main], [have_gtest=yes], [have_gtest=no])
 AM_CONDITIONAL([HAVE_GTEST], [test "$have_gtest" = yes])
 
@@ -48,5 +51,6 @@ $PACKAGE_STRING, to be installed in $prefix
   OpenCL      $have_opencl
   CUDA        $have_cuda
   OpenBLAS    $have_openblas (for examples and benchmarks)
+  CLBlast     $have_clblast (for a benchmark)
 
 END

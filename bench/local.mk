@@ -40,7 +40,33 @@ bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
 	  $(cholesky_flags) $(starpu_by_hand)
 
+## Generated kernels.  The workloads are compiled with the plugin and without.
+
+workload_sources = bench/kernels/workloads.c bench/kernels/workloads.h \
+  bench/kernels/tasks.h
+kernels_sources = bench/kernels/main.c bench/kernels/arrays.c \
+  bench/kernels/arrays.h bench/kernels/platform.h $(workload_sources)
+kernels_inputs = $(filter %.c %.o,$^) -lm
+
+EXTRA_DIST += $(kernels_sources) bench/kernels/opencl.c
+CLEANFILES += bench/kernels-opencl bench/sequential-native.o
+
+# These suit this machine's processor alone, and so stay out of the bundle.
+native_flags = -O3 -march=native
+native_programs =
+if HAVE_OPENCL
+native_programs += bench/kernels-opencl
+endif
+
+bench/sequential-native.o: $(workload_sources)
+	$(AM_V_GEN)$(without_plugin) $(native_flags) -c $<
+
+bench/kernels-opencl: $(kernels_sources) bench/kernels/opencl.c \
+  bench/sequential-native.o $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(native_flags) $(kernels_inputs) \
+	  $(CLBLAST_CFLAGS) $(CLBLAST_LIBS)
+
 .PHONY: bench
-bench: $(bench_programs) $(toolchain)
+bench: $(bench_programs) $(native_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

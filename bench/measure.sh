@@ -66,15 +66,50 @@ record ()
   printf '  %-32s %9s %s\n' "${2//_/ }" "$3" "$1"
 }
 
-# target TITLE A B under|"at most"|"at least" BOUND: judge A's median over B's.
-target ()
+# judge TITLE RATIO under|"at most"|"at least" BOUND: print RATIO and a verdict.
+judge ()
 {
-  awk -v title="$1" -v a="${median[$2]}" -v b="${median[$3]}" \
-    -v side="$4" -v bound="$5" 'BEGIN {
-      met = side == "at least" ? a / b >= bound : a / b <= bound
-      if (side == "under") met = a / b < bound
+  awk -v title="$1" -v ratio="$2" -v side="$3" -v bound="$4" 'BEGIN {
+      met = side == "at least" ? ratio >= bound : ratio <= bound
+      if (side == "under") met = ratio < bound
       printf "  %-32s %9.3f    target %s %s: %s\n",
-        title, a / b, side, bound, met ? "met" : "MISSED"
+        title, ratio, side, bound, met ? "met" : "MISSED"
       exit !met
     }' || missed=$((missed + 1))
+}
+
+# target TITLE A B SIDE BOUND: judge A's median over B's.
+target ()
+{
+  local ratio
+  ratio=$(awk -v a="${median[$2]}" -v b="${median[$3]}" \
+    'BEGIN { printf "%.17g", a / b }')
+  judge "$1" "$ratio" "$4" "$5"
+}
+
+# race_kernels PROGRAM: run one of the programs of kernels/ on the kernels in
+# BENCH_KERNELS, or on all.  Fail if it measured nothing.
+race_kernels ()
+{
+  local status=0 kernels
+  read -ra kernels <<<"${BENCH_KERNELS:-}"
+  "$1" "${kernels[@]}" | tee "$BENCH_SCRATCH/kernels" || status=$?
+  ((status == 0 || status == 77)) || die "${1##*/} failed"
+  return "$status"
+}
+
+# speeds_against PEER: print each kernel that just raced PEER, and its speed.
+speeds_against ()
+{
+  awk -v peer="$1" '$2 == peer { print $1, $NF }' "$BENCH_SCRATCH/kernels"
+}
+
+# judge_against PEER BOUND [KERNEL]: judge those speeds, or only KERNEL's.
+judge_against ()
+{
+  local kernel speed
+  while read -r kernel speed; do
+    [ "$kernel" != "${3:-$kernel}" ] \
+      || judge "$kernel against $1" "$speed" "at least" "$2"
+  done < <(speeds_against "$1")
 }
