@@ -71,6 +71,8 @@ plugin_sources = \
   plugin/kernels/expressions.cc \
   plugin/kernels/expressions.h \
   plugin/kernels/folding.cc \
+  plugin/kernels/fusion.cc \
+  plugin/kernels/fusion.h \
   plugin/kernels/generate.cc \
   plugin/kernels/generate.h \
   plugin/kernels/intervals.cc \
@@ -93,12 +95,26 @@ plugin_sources = \
   plugin/kernels/restructure.h \
   plugin/kernels/schedule.cc \
   plugin/kernels/schedule.h \
+  plugin/kernels/skeletons/accumulators.cc \
+  plugin/kernels/skeletons/accumulators.h \
   plugin/kernels/skeletons/array-reductions.cc \
+  plugin/kernels/skeletons/cpu-products.cc \
+  plugin/kernels/skeletons/gpu-products.cc \
   plugin/kernels/skeletons/grid.cc \
   plugin/kernels/skeletons/grid.h \
+  plugin/kernels/skeletons/lanes.cc \
+  plugin/kernels/skeletons/lanes.h \
+  plugin/kernels/skeletons/planes.cc \
+  plugin/kernels/skeletons/planes.h \
+  plugin/kernels/skeletons/products.cc \
+  plugin/kernels/skeletons/products.h \
   plugin/kernels/skeletons/scalar-reductions.cc \
   plugin/kernels/skeletons/skeletons.cc \
   plugin/kernels/skeletons/skeletons.h \
+  plugin/kernels/skeletons/teams.cc \
+  plugin/kernels/skeletons/teams.h \
+  plugin/kernels/skeletons/wide.cc \
+  plugin/kernels/skeletons/wide.h \
   plugin/kernels/solver.cc \
   plugin/kernels/solver.h \
   plugin/kernels/statements.cc \

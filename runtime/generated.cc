@@ -17,6 +17,10 @@ namespace
 /* The kernels for GPUs have groups of up to this many work-items.  */
 constexpr size_t gpu_group_size = 256;
 
+/* In statements: what one core, or one group, runs in the time of a launch.  */
+constexpr int64_t small_nest_on_cpu = 32768;
+constexpr int64_t small_nest_on_gpu = 8192;
+
 struct allocation
 {
   uintptr_t address = 0;
@@ -167,6 +171,15 @@ int64_t
 starpu_gcc_device_units ()
 {
   return std::max<int64_t> (running->worker.traits.units, 1);
+}
+
+int64_t
+starpu_gcc_small_nest ()
+{
+  static const char *chosen = getenv ("STARPU_GCC_SMALL_NEST");
+  if (chosen && *chosen)
+    return strtoll (chosen, nullptr, 10);
+  return running->worker.traits.is_cpu ? small_nest_on_cpu : small_nest_on_gpu;
 }
 
 void *

@@ -345,6 +345,12 @@ surroundings::of_each (const statements &list) const
   return result;
 }
 
+bool
+has_array_reduction (const std::vector<reduction> &reductions)
+{
+  return std::any_of (reductions.begin (), reductions.end (), [] (const reduction &each) { return each.is_array; });
+}
+
 verdict
 analyze (const statement &loop, const surroundings &outside)
 {

@@ -38,6 +38,8 @@ struct reduction
   std::string reason;
 };
 
+bool has_array_reduction (const std::vector<reduction> &reductions);
+
 struct obstacle
 {
   std::string reason;

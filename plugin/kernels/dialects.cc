@@ -166,7 +166,7 @@ const dialect opencl_dialect
         "__local ",
         "__local ",
         "restrict ",
-        "barrier (CLK_LOCAL_MEM_FENCE)",
+        "barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
         opencl_call,
         opencl_atomic,
         [] (size_t size) {

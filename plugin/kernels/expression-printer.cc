@@ -127,9 +127,21 @@ expression_printer::value_text (expr e) const
   return text (is_widening (e) ? e[0] : plain (e));
 }
 
+/* Longer vectors are for CPUs, and need not be aligned.  */
+std::string
+expression_printer::packed_text (expr e) const
+{
+  if (e->type->size > widest_access)
+    return "vload" + std::to_string (e->type->count) + " (0, &" + text (e[0]) + ")";
+  return "*(" + std::string (root_of (e)->where == storage::shared ? m_language.shared_pointer : m_language.global)
+         + type_name (e->type) + " *) &" + text (e[0]);
+}
+
 std::string
 expression_printer::assignment (expr place, expr value) const
 {
+  if (is_packed (place) && place->type->size > widest_access)
+    return "vstore" + std::to_string (place->type->count) + " (" + text (value) + ", 0, &" + text (place[0]) + ")";
   if (value->code >= op::add && value->code <= op::bit_xor && value[0] == place
       && place->type->size >= 4)
     return text (place) + " " + spellings ().at (value->code).symbol + "= "
@@ -142,6 +154,11 @@ expression_printer::type_name (type_ref type) const
 {
   if (type->is_real ())
     return type->size == sizeof (float) ? "float" : "double";
+  if (type->kind == category::vector)
+    {
+      type_ref lane = type->element;
+      return (lane->is_signed ? type_name (lane) : "u" + type_name (integer_of (lane->size, true))) + std::to_string (type->count);
+    }
   if (type->is_handle ())
     return m_language.global + type_name (type->element) + " *";
   if (type->kind == category::record)
@@ -270,6 +287,8 @@ expression_printer::print (expr e) const
     case op::element:
       return { text (e[0]) + "[" + value_text (e[1]) + "]", postfix_level };
     case op::member:
+      if (is_packed (e))
+        return { packed_text (e), prefix_level };
       return { text (e[0]) + "." + field_name (e[0]->type, e->value),
                postfix_level };
     case op::convert:
@@ -289,6 +308,8 @@ expression_printer::print (expr e) const
     case op::maximum:
     case op::call:
       {
+        if (e->name == "is_aligned")
+          return { "((size_t) &" + text (e[0]) + " % " + std::to_string (widest_access) + " == 0)", postfix_level };
         std::vector<std::string> arguments;
         for (expr each : e->operands)
           arguments.push_back (

@@ -47,6 +47,7 @@ private:
   phrase print_conversion (expr e) const;
   std::string operand (expr e, int precedence) const;
   std::string parts (expr e) const;
+  std::string packed_text (expr e) const;
 
   const dialect &m_language;
 };

@@ -94,6 +94,18 @@ member (expr record, size_t index)
 }
 
 expr
+packed (expr first, type_ref type)
+{
+  return intern ({ op::member, type, { first }, -1 });
+}
+
+bool
+is_packed (expr e)
+{
+  return e.is (op::member) && e->value < 0;
+}
+
+expr
 call (type_ref type, const std::string &name,
       const std::vector<expr> &arguments)
 {
@@ -219,7 +231,7 @@ rebuild (expr e, const std::vector<expr> &operands)
       return element (operands[0], operands[1],
                       { operands.begin () + 2, operands.end () });
     case op::member:
-      return member (operands[0], e->value);
+      return is_packed (e) ? packed (operands[0], e->type) : member (operands[0], e->value);
     case op::convert:
       return convert (e->type, operands[0]);
     case op::select:

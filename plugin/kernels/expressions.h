@@ -152,6 +152,8 @@ expr real_constant (type_ref type, double value);
 expr initializer (type_ref type, const std::vector<expr> &parts);
 expr element (expr array, expr index, const std::vector<expr> &bounded = {});
 expr member (expr record, size_t index);
+/* The vector of TYPE that starts at the element FIRST.  It counts as a member. */
+expr packed (expr first, type_ref type);
 expr convert (type_ref type, expr value);
 expr unary (op code, expr value);
 expr binary (op code, expr left, expr right);
@@ -206,6 +208,7 @@ expr divide_up (expr dividend, expr divisor);
 bool is_constant (expr e, int64_t value);
 double real_value (expr e);
 bool is_place (expr e);
+bool is_packed (expr e);
 
 /* Whether E is an int that is 0 or 1.  */
 bool is_condition (expr e);

@@ -199,7 +199,7 @@ binary (op code, expr left, expr right)
   if (is_integer_constant (left) && is_integer_constant (right))
     if (std::optional<uint64_t> value = evaluate (code, left, right))
       return constant (type, static_cast<int64_t> (*value));
-  if (!left->type->is_real ())
+  if (left->type->is_integer () || left->type->is_handle ())
     if (expr simpler = simplify (code, left, right))
       return simpler;
   return intern ({ code, type, { left, right } });

@@ -132,6 +132,7 @@ generate (function &source, bool verbose)
 
   generated_code result;
   result.units = variable ("units", int64 (), storage::parameter);
+  result.small_nest = variable ("small_nest", int64 (), storage::parameter);
   assumptions assumed;
   std::map<uint64_t, verdict> parallel;
   for (device_kind kind : { device_kind::cpu, device_kind::gpu })
@@ -139,7 +140,7 @@ generate (function &source, bool verbose)
       schedule chosen = make_schedule (source.body, kind);
       assumed.add (chosen.condition);
       parallel.merge (chosen.parallel_loops);
-      apply_skeletons (chosen.body, { kind, result.units, source.lengths });
+      apply_skeletons (chosen.body, { kind, result.units, source.lengths, result.small_nest });
       make_plan (chosen.body, legal_name (source.name)
                                   + (kind == device_kind::cpu ? "_cpu" : ""));
       result.variants.push_back (

@@ -43,6 +43,8 @@ struct generated_code
   std::vector<variant> variants;
   /* The parameter of the plans that counts the device's cores.  */
   expr units;
+  /* The one that says how much work is too little for a launch.  */
+  expr small_nest;
   /* A call may use the plans only if this holds.  */
   expr condition;
   std::vector<remark> remarks;

@@ -187,7 +187,7 @@ private:
     for (expr each : variables)
       if (each->where == storage::shared)
         line (m_language.shared
-              + m_text.declaration (each->type, introduce (each)) + ";");
+              + m_text.declaration (each->type, introduce (each)) + " __attribute__ ((aligned (16)));");
     print_list (launch.body);
     m_depth--;
     line ("}");
@@ -271,8 +271,8 @@ private:
         = is_constant (loop.step, 1)
               ? (loop.down ? "--" : "++")
               : (loop.down ? " -= " : " += ") + m_text.value_text (loop.step);
-    if (loop.unrolled)
-      m_out += "#pragma unroll\n";
+    if (loop.unrolling)
+      m_out += "#pragma unroll " + std::to_string (loop.unrolling) + "\n";
     line ("for (" + m_text.declaration (loop.target->type, name) + " = "
           + m_text.value_text (loop.value) + "; " + name
           + (loop.down ? " >" : " <") + (inclusive ? "= " : " ")

@@ -4,8 +4,10 @@
 #include "kernels/schedule.h"
 
 #include "kernels/exposure.h"
+#include "kernels/fusion.h"
 #include "kernels/intervals.h"
 #include "kernels/restructure.h"
+#include "kernels/skeletons/products.h"
 
 #include <algorithm>
 #include <utility>
@@ -18,13 +20,6 @@ namespace
 
 constexpr size_t most_dimensions = 3;
 
-bool
-has_array_reduction (const verdict &found)
-{
-  return std::any_of (found.reductions.begin (), found.reductions.end (),
-                      [] (const reduction &each) { return each.is_array; });
-}
-
 /* Whether all that INNER accumulates is accumulated by OUTER too.  */
 bool
 shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
@@ -36,6 +31,16 @@ shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
           }))
         return false;
   return true;
+}
+
+/* Whether INNER goes along a row that is another for each iteration of OUTER. */
+bool
+walks_own_row (const statement &inner, const statement &outer)
+{
+  std::vector<access> all = find_accesses (inner, [] (expr root) { return root->type->is_handle (); });
+  return std::any_of (all.begin (), all.end (), [&] (const access &each) {
+    return stride_of (each.place, inner.target) == 1 && std::abs (stride_of (each.place, outer.target).value_or (2)) > 1;
+  });
 }
 
 /* Give LOOP variables of its own, as FOUND says.  */
@@ -106,10 +111,13 @@ public:
 
 private:
   statements
-  place_all (const statements &list, const surroundings &at_end)
+  place_all (const statements &written, const surroundings &at_end)
   {
-    if (!contains_loop (list))
-      return list;
+    if (!contains_loop (written))
+      return written;
+    if (m_host_loops == 0)
+      renew_budget ();
+    statements list = fuse_loops (written, at_end, m_result.parallel_loops);
     statements result;
     std::vector<surroundings> points = at_end.of_each (list);
     for (size_t i = 0; i < list.size (); i++)
@@ -147,7 +155,7 @@ private:
         return inside;
 
     statements pieces;
-    if (may_rearrange && (found.blocked || has_array_reduction (found)))
+    if (may_rearrange && (found.blocked || has_array_reduction (found.reductions)))
       pieces = expose_parallelism (loop, outside, !found.blocked, m_assumed);
     if (!pieces.empty ())
       return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
@@ -157,8 +165,18 @@ private:
       return place_inside (loop, outside);
 
     pieces = { loop };
-    if (m_device == device_kind::gpu && found.is_independent ())
-      pieces = deepen (loop, outside, m_assumed);
+    if (found.is_independent () && contains_loop (loop.body))
+      {
+        /* A CPU does best with the user's own order, but for a product.  */
+        assumptions needed;
+        statements deeper = deepen (loop, outside, needed);
+        if (m_device == device_kind::gpu
+            || std::any_of (deeper.begin (), deeper.end (), [] (auto &each) { return match_product (each).has_value (); }))
+          {
+            pieces = deeper;
+            m_assumed.add (needed);
+          }
+      }
     return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
       return make_nest (piece, point);
     });
@@ -193,7 +211,8 @@ private:
     auto nest = std::make_shared<parallel_nest> ();
     nest->band = { { loop.target, trip_count (loop) } };
     nest->reductions = found.reductions;
-    m_result.parallel_loops.try_emplace (loop.where.location, found);
+    if (m_team_depth == 0)
+      m_result.parallel_loops.try_emplace (loop.where.location, found);
     assumptions needed = found.assumed;
     if (found.last_privates.empty ())
       extend_band ({ &loop }, loop.body, outside.inside (loop), *nest, needed);
@@ -201,11 +220,37 @@ private:
 
     statement result{ action::nest, loop.where, {}, {}, { loop } };
     separate_variables (result.body[0], found, *nest);
+    if (m_device == device_kind::gpu && nest->band.size () == 1 && found.is_independent () && found.last_privates.empty () && m_team_depth == 0)
+      schedule_rows (result.body[0], outside, *nest);
     result.nest = nest;
     statements code = raise_flags (result, found.flags, *nest);
     if (is_constant (needed.at_loop, 1))
       return code;
     return { branch (needed.at_loop, code, duplicate ({ loop }), loop.where) };
+  }
+
+  /* Find the loops in the body of LOOP that a group could share out.  */
+  void
+  schedule_rows (const statement &loop, const surroundings &outside, parallel_nest &nest)
+  {
+    effects varying (loop);
+    statements body;
+    std::vector<surroundings> points = outside.inside (loop).of_each (loop.body);
+    m_team_depth++;
+    for (size_t i = 0; i < loop.body.size (); i++)
+      {
+        const statement &each = loop.body[i];
+        std::optional<interval> trips;
+        if (each.is (action::count) && !is_short (each) && walks_own_row (each, loop))
+          trips = bounds (trip_count (each), { &loop }, varying);
+        statements placed = trips ? make_nest (each, points[i]) : statements{ each };
+        if (has_nest (placed))
+          nest.row_length = nest.row_length ? larger (nest.row_length, trips->high) : trips->high;
+        append (body, placed);
+      }
+    m_team_depth--;
+    if (nest.row_length)
+      nest.row_schedule = body;
   }
 
   /* Add to the band of NEST, which is LOOPS, the loop that ends BODY.  */
@@ -252,6 +297,7 @@ private:
 
   device_kind m_device;
   int m_host_loops = 0;
+  int m_team_depth = 0;
   assumptions m_assumed;
   schedule m_result;
 };

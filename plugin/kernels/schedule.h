@@ -22,6 +22,8 @@ struct dimension
   expr counter;
   /* The host knows this bound on its trip count.  */
   expr most_trips;
+  /* Whether it is meant for the slowest axis, whatever its accesses.  */
+  bool is_slowest = false;
 };
 
 struct parallel_nest
@@ -30,6 +32,11 @@ struct parallel_nest
      variables, so that each work-item may do it again.  */
   std::vector<dimension> band;
   std::vector<reduction> reductions;
+
+  /* If iterations walk along rows of ROW_LENGTH elements at most: the outer
+     loop's body, with nests for the loops that do so.  */
+  statements row_schedule{};
+  expr row_length{};
 };
 
 struct schedule

@@ -80,8 +80,8 @@ struct statement
   bool down = false;
   /* Whether the loop follows `#pragma starpu parallel'.  */
   bool promised = false;
-  /* Whether to ask the device's compiler to unroll it.  */
-  bool unrolled = false;
+  /* How many iterations to ask the device's compiler to unroll, if not 0.  */
+  int unrolling = 0;
   /* Whether a launch needs the result on the host.  */
   bool pinned_to_host = false;
 

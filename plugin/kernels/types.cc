@@ -51,6 +51,15 @@ array_of (type_ref element, size_t count)
 }
 
 type_ref
+vector_of (type_ref element, size_t count)
+{
+  type wanted{ category::vector, element->size * count, false, false, element, count };
+  for (size_t i = 0; i < std::min<size_t> (count, 4); i++)
+    wanted.fields.push_back ({ { "xyzw"[i] }, i * element->size, element });
+  return intern (wanted);
+}
+
+type_ref
 handle_to (type_ref element)
 {
   return intern ({ category::handle, sizeof (void *), false, false, element });

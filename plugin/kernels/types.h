@@ -30,6 +30,8 @@ enum class category
   record,
   /* Of one dimension: more are flattened.  */
   array,
+  /* Of numbers, with a field for each.  Only skeletons make these.  */
+  vector,
   /* Names a buffer.  There are no other pointers.  */
   handle
 };
@@ -78,6 +80,7 @@ type_ref integer_of (size_t size, bool is_signed);
 type_ref boolean ();
 type_ref real_of (size_t size);
 type_ref array_of (type_ref element, size_t count);
+type_ref vector_of (type_ref element, size_t count);
 type_ref handle_to (type_ref element);
 
 /* A new type, unlike any other.  */
@@ -96,6 +99,9 @@ int64 ()
 {
   return integer_of (8, true);
 }
+
+/* In bytes, of a GPU's aligned loads and stores.  */
+constexpr size_t widest_access = 16;
 
 /* Whether the integer type TO has every value of the integer type FROM.  */
 bool holds_all (type_ref to, type_ref from);

@@ -179,8 +179,7 @@ use_own_copies (expansion &code, const reduced_array &array)
             assign (total, array.neutral ()),
             count_up (other, number (0), count,
                       { assign (total, accumulate (array.kind, total, part)) }),
-            branch (negation (equal (total, array.neutral ())),
-                    { assign (place, accumulate (array.kind, place, total)) })
+            merge_part (array.kind, place, total)
           };
         });
   append (code.after, expand_nest (simple_nest (index, array.length, merge,

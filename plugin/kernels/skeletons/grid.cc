@@ -17,9 +17,8 @@ namespace
 constexpr int64_t chunks_per_core = 16;
 /* A shorter run of an inner loop is not worth a work-item.  */
 constexpr int64_t shortest_inner_chunk = 256;
-/* CUDA's limits on the first axis are beyond this, and on others are this.  */
-constexpr int64_t most_groups_on_first_axis = int64_t{ 1 } << 22;
-constexpr int64_t most_groups_on_other_axes = 65535;
+constexpr int64_t shortest_column_chunk = 1024;
+
 
 expr
 builtin (const char *name, int axis)
@@ -45,34 +44,16 @@ coalescing_score (const statement &loop, expr counter)
   return score;
 }
 
-/* Each work-item takes every so many iterations of LOOP, on AXIS.  */
-void
-interleave (statement &loop, int axis, expr stride)
-{
-  expr turn = counter (loop.target->name + "_turn", int64 (), true);
-  statements body = loop.body;
-  body.insert (body.begin (), assign (loop.target, counter_after (loop, turn)));
-  position where = loop.where;
-  loop = count_up (turn, global_id (axis), trip_count (loop), body, stride);
-  loop.where = where;
-}
-
 grid
-share_out_on_gpu (statement &nest, expr most_groups, statements &host)
+share_out_on_gpu (statement &nest, expr most_groups, int64_t width, statements &host)
 {
-  std::vector<dimension> axes (nest.nest->band.rbegin (),
-                               nest.nest->band.rend ());
-  std::stable_sort (axes.begin (), axes.end (), [&] (auto &a, auto &b) {
-    return coalescing_score (nest.body[0], a.counter)
-           > coalescing_score (nest.body[0], b.counter);
-  });
-
+  std::vector<dimension> axes = by_coalescing (nest);
   grid shape;
   expr items_left = number (gpu_group_size);
   for (size_t axis = 0; axis < axes.size (); axis++)
     {
       const std::string &name = axes[axis].counter->name;
-      expr trips = on_host (name + "_trips", axes[axis].most_trips, host);
+      expr trips = on_host (name + "_trips", divide_up (axes[axis].most_trips, number (axis ? 1 : width)), host);
       expr items = items_left;
       if (axis == 0 && axes.size () > 1)
         items = choose (
@@ -100,7 +81,7 @@ share_out_on_gpu (statement &nest, expr most_groups, statements &host)
       int axis = 0;
       while (axes[axis].counter != each->counter)
         axis++;
-      interleave (band_loop (nest, each->counter), axis,
+      interleave (band_loop (nest, each->counter), global_id (axis),
                   builtin ("get_global_size", axis));
     }
   return shape;
@@ -115,8 +96,21 @@ take_chunk (statement &loop, int axis, expr size)
   loop.limit = loop.down ? larger (loop.limit, end) : smaller (loop.limit, end);
 }
 
+/* A walk down columns should take a good part of each row, while every one of
+   UNITS cores has work.  */
+expr
+shortest_chunk (const statement &nest, const statement &loop, expr trips, expr units)
+{
+  if (nest.nest->band.size () > 1 || !contains_loop (loop.body))
+    return number (1);
+  bool walks_columns = false;
+  for (const access &each : find_accesses (loop, [] (expr root) { return root->type->is_handle (); }))
+    walks_columns |= stride_of (each.place, loop.target) == 1 && !stride_of (each.place, loops_in (each.path).back ()->target);
+  return walks_columns ? larger (smaller (divide_up (trips, units), number (shortest_column_chunk)), number (1)) : number (1);
+}
+
 grid
-share_out_on_cpu (statement &nest, expr most_groups, statements &host)
+share_out_on_cpu (statement &nest, expr most_groups, expr units, statements &host)
 {
   const std::vector<dimension> &band = nest.nest->band;
   effects varying (nest);
@@ -132,8 +126,7 @@ share_out_on_cpu (statement &nest, expr most_groups, statements &host)
       expr wanted = larger (
           most_groups / larger (shape.group_count (), number (1)), number (1));
       expr size = on_host (name + "_chunk",
-                           larger (divide_up (trips, wanted),
-                                   number (axis ? shortest_inner_chunk : 1)),
+                           larger (divide_up (trips, wanted), axis ? number (shortest_inner_chunk) : shortest_chunk (nest, loop, trips, units)),
                            host);
       shape.groups.push_back (
           on_host (name + "_chunks", divide_up (trips, size), host));
@@ -143,6 +136,26 @@ share_out_on_cpu (statement &nest, expr most_groups, statements &host)
   return shape;
 }
 
+}
+
+void
+interleave (statement &loop, expr first, expr stride)
+{
+  expr turn = counter (loop.target->name + "_turn", int64 (), true);
+  statements body = loop.body;
+  body.insert (body.begin (), assign (loop.target, counter_after (loop, turn)));
+  position where = loop.where;
+  loop = count_up (turn, first, trip_count (loop), body, stride);
+  loop.where = where;
+}
+
+std::vector<dimension>
+by_coalescing (const statement &nest)
+{
+  std::vector<dimension> axes (nest.nest->band.rbegin (), nest.nest->band.rend ());
+  auto score = [&] (const dimension &each) { return each.is_slowest ? -1 : coalescing_score (nest.body[0], each.counter); };
+  std::stable_sort (axes.begin (), axes.end (), [&] (auto &a, auto &b) { return score (a) > score (b); });
+  return axes;
 }
 
 expr
@@ -203,14 +216,13 @@ on_host (const std::string &name, expr value, statements &host)
 }
 
 grid
-share_out (statement &nest, const machine &device, expr most_groups,
+share_out (statement &nest, const machine &device, expr most_groups, int64_t width,
            statements &host)
 {
   if (device.kind == device_kind::gpu)
-    return share_out_on_gpu (nest, most_groups, host);
+    return share_out_on_gpu (nest, most_groups, width, host);
   return share_out_on_cpu (
-      nest, most_groups ? most_groups : device.units * number (chunks_per_core),
-      host);
+      nest, most_groups ? most_groups : device.units * number (chunks_per_core), device.units, host);
 }
 
 statement

@@ -17,10 +17,16 @@ struct machine
   expr units;
   /* How many elements each of the task's buffers has.  */
   expr_map lengths;
+  /* A nest that runs fewer statements than this is not worth a launch.  */
+  expr small_nest;
 };
 
 /* On a GPU, a group has this many work-items.  On a CPU it has one.  */
 constexpr int64_t gpu_group_size = 256;
+
+/* CUDA's limit on the first axis is beyond this one, and on others is this.  */
+constexpr int64_t most_groups_on_first_axis = int64_t{ 1 } << 22;
+constexpr int64_t most_groups_on_other_axes = 65535;
 
 expr global_id (int axis);
 expr local_id (int axis);
@@ -44,16 +50,24 @@ struct grid
 expr on_host (const std::string &name, expr value, statements &host);
 
 /* Change the loops of the band of NEST so that each work-item does its share,
-   in MOST_GROUPS groups at most if that is not null.  What the host has to
+   in MOST_GROUPS groups at most if that is not null.  On a GPU there is one
+   for each WIDTH iterations of the fastest loop.  What the host has to
    compute is appended to HOST.  */
-grid share_out (statement &nest, const machine &device, expr most_groups,
-                statements &host);
+grid share_out (statement &nest, const machine &device, expr most_groups, int64_t width, statements &host);
 
 /* A launch of BODY, which does what SUMMARY says for the code at WHERE.  */
 statement launch (const grid &shape, statements body, position where,
                   const std::string &summary);
 
 statement barrier ();
+
+/* The band of the statement NEST, with the best for neighbouring work-items to
+   differ in first.  */
+std::vector<dimension> by_coalescing (const statement &nest);
+
+/* Have LOOP run only every STRIDE iterations, from the one numbered FIRST.  Its
+   body then starts by setting the old counter.  */
+void interleave (statement &loop, expr first, expr stride);
 
 /* How far apart the elements are that PLACE is for COUNTER and the next, if
    that is a constant.  */

@@ -9,6 +9,8 @@ namespace starpu_gcc::ir
 namespace
 {
 
+constexpr int64_t fan_in = 16;
+
 /* A reduction, and one work-item's share of it.  */
 struct partial
 {
@@ -30,23 +32,11 @@ void
 combine_in_group (const std::vector<partial> &parts, expr item,
                   statements &code)
 {
-  /* One array for each type, so that many reductions fit.  */
-  std::map<type_ref, expr> arrays;
   for (const partial &each : parts)
     {
-      expr &tree = arrays[each.own->type];
-      if (!tree)
-        tree = variable ("tree", array_of (each.own->type, gpu_group_size),
-                         storage::shared);
-      else
+      total_in_group (each.kind, each.own, item, code);
+      if (&each != &parts.back ())
         code.push_back (barrier ());
-      code.push_back (assign (element (tree, item), each.own));
-      for (int64_t half = gpu_group_size / 2; half > 0; half /= 2)
-        append (code,
-                { barrier (),
-                  branch (less (item, number (half)),
-                          { each.add (element (tree, item + number (half))),
-                            assign (element (tree, item), each.own) }) });
     }
 }
 
@@ -71,11 +61,7 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
     {
       each.own = twin (each.own);
       each_group.push_back (each.add (element (each.of_groups, group)));
-      /* A place that was never updated may not be there.  */
-      merge.push_back (branch (
-          negation (equal (each.own, identity (each.kind, each.own->type))),
-          { assign (each.place,
-                    accumulate (each.kind, each.place, each.own)) }));
+      merge.push_back (merge_part (each.kind, each.place, each.own));
     }
 
   statements body;
@@ -87,6 +73,33 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
   return launch (shape, body, code.nest.where, "The groups' totals, in order");
 }
 
+}
+
+expr
+total_in_group (accumulation kind, expr own, expr item, statements &code)
+{
+  /* One array for each type, so that many reductions fit.  */
+  static std::map<type_ref, expr> arrays;
+  expr &tree = arrays[own->type];
+  if (!tree)
+    tree = variable ("tree", array_of (own->type, gpu_group_size), storage::shared);
+  code.push_back (assign (element (tree, item), own));
+  /* Each level combines sixteen, so two barriers do.  */
+  for (int64_t left = gpu_group_size / fan_in; left > 0; left /= fan_in)
+    {
+      expr other = counter ("other", int32 (), true);
+      statement gather = count_up (other, number (1), number (fan_in),
+                                   { assign (own, accumulate (kind, own, element (tree, item + wide (other) * number (left)))) });
+      append (code, { barrier (), branch (less (item, number (left)), { gather, assign (element (tree, item), own) }) });
+    }
+  return element (tree, number (0));
+}
+
+statement
+merge_part (accumulation kind, expr place, expr part)
+{
+  /* A place that was never updated may not be there.  */
+  return branch (negation (equal (part, identity (kind, part->type))), { assign (place, accumulate (kind, place, part)) });
 }
 
 void
@@ -108,6 +121,7 @@ reduce_scalars (expansion &code, const std::vector<reduction> &reductions)
       publish.push_back (assign (
           element (added.of_groups, code.shape.group_number ()), added.own));
       parts.push_back (added);
+      code.accumulators[added.own] = each.kind;
     }
 
   start (parts, code.prologue);

@@ -3,6 +3,13 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/skeletons/accumulators.h"
+#include "kernels/skeletons/lanes.h"
+#include "kernels/skeletons/planes.h"
+#include "kernels/skeletons/products.h"
+#include "kernels/skeletons/teams.h"
+#include "kernels/skeletons/wide.h"
+
 #include <algorithm>
 
 namespace starpu_gcc::ir
@@ -23,6 +30,37 @@ summary_of (const parallel_nest &nest)
   for (const dimension &each : nest.band)
     text += (&each == &nest.band[0] ? "" : ", ") + each.counter->name;
   return text + (nest.reductions.empty () ? "" : ", with reductions");
+}
+
+/* For the loops in BODY, which one of a GPU's work-items runs.  */
+void
+tune_sequential_loops (statements &body)
+{
+  keep_accumulators_in_variables (body);
+  /* A few work-items keep the memory busy only with several loads each.  */
+  for_each_statement (body, [] (statement &each) {
+    if (each.is (action::count) && each.body.size () == 1 && each.body[0].is (action::assign)
+        && !trip_count (each).is (op::constant))
+      each.unrolling = 8;
+  });
+}
+
+/* Make the innermost loop of NEST's band the one that a CPU's vectors want.  */
+void
+order_for_cpu (statement &nest)
+{
+  parallel_nest shape = *nest.nest;
+  statement &outer = nest.body[0];
+  if (shape.band.size () != 2 || by_coalescing (nest)[0].counter != outer.target || outer.body.size () != 1
+      || contains_loop (outer.body[0].body))
+    return;
+  statement inner = outer.body[0];
+  effects varying (outer);
+  if (!inner.is (action::count) || varying.changes (inner.value) || varying.changes (inner.limit))
+    return;
+  outer = with_body (inner, { with_body (outer, inner.body) });
+  std::swap (shape.band[0], shape.band[1]);
+  nest.nest = std::make_shared<parallel_nest> (shape);
 }
 
 /* The host's code for NEST, with METHOD for its arrays, which have BYTES.  */
@@ -46,11 +84,20 @@ expand (const statement &nest, const machine &device, array_method method,
 
   expansion code{ device, nest };
   statements host;
-  code.shape = share_out (code.nest, device, most_groups, host);
+  const std::vector<dimension> &band = nest.nest->band;
+  int64_t width = is_gpu && band.size () == 1 ? wide_iterations (nest.body[0]) : 1;
+  if (is_gpu && nest.nest->reductions.empty ())
+    tune_sequential_loops (band_loop (code.nest, band.back ().counter).body);
+  code.shape = share_out (code.nest, device, most_groups, width, host);
   if (!scalars.empty ())
     reduce_scalars (code, scalars);
   for (const reduction &each : arrays)
     reduce_array (code, each, method);
+
+  if (width > 1)
+    code.nest.body = widen (code.nest.body[0], nest.body[0], width);
+  else if (!is_gpu && arrays.empty ())
+    use_lanes (band_loop (code.nest, band.back ().counter), code);
 
   statements body = code.prologue;
   append (body, code.nest.body);
@@ -67,10 +114,25 @@ expand (const statement &nest, const machine &device, array_method method,
   return host;
 }
 
-statement
-copy_of (const statement &nest)
+/* The host's code for NEST, which reduces no array.  */
+statements
+expand_by_pattern (statement nest, const machine &device)
 {
-  return duplicate ({ nest })[0];
+  auto in_general = [&] { return expand (nest, device, array_method::own_copies, {}); };
+  bool is_gpu = device.kind == device_kind::gpu;
+  if (nest.nest->band.size () == 2 && nest.nest->reductions.empty ())
+    if (std::optional<product> found = match_product (nest.body[0]))
+      return { is_gpu ? expand_product_on_gpu (*found, in_general ())
+                      : expand_product_on_cpu (*found, device, in_general ()) };
+  if (!is_gpu)
+    {
+      order_for_cpu (nest);
+      return in_general ();
+    }
+  if (std::optional<statement> transpose = expand_transpose (nest))
+    return { *transpose };
+  take_several_rows (nest);
+  return expand_with_teams (nest, in_general ());
 }
 
 }
@@ -91,12 +153,14 @@ expand_nest (const statement &nest, const machine &device)
         has_real |= type->is_real ();
         array_count++;
       }
-  if (array_count == 0 || device.kind == device_kind::cpu)
+  if (array_count == 0)
+    return expand_by_pattern (nest, device);
+  if (device.kind == device_kind::cpu)
     return expand (nest, device, array_method::own_copies, bytes);
 
   /* No device has atomic operations on bytes.  */
   if (has_narrow)
-    return expand (nest, { device_kind::cpu, device.units, device.lengths },
+    return expand (nest, { device_kind::cpu, device.units, device.lengths, device.small_nest },
                    array_method::own_copies, bytes);
   /* Atomic operations would round otherwise on each run.  */
   array_method if_small = has_real || array_count > 2
@@ -104,7 +168,7 @@ expand_nest (const statement &nest, const machine &device)
                               : array_method::group_copies;
   return { branch (
       less (number (group_copy_limit), bytes),
-      expand (copy_of (nest), device, array_method::atomics, bytes),
+      expand (nest, device, array_method::atomics, bytes),
       expand (nest, device, if_small, bytes), nest.where) };
 }
 
@@ -123,18 +187,30 @@ simple_nest (expr counter, expr count, statements body, position where)
 }
 
 void
-apply_skeletons (statements &body, const machine &device)
+apply_skeletons (statements &body, const machine &device, const liveness &after, bool in_loop)
 {
+  auto is_nest = [] (const statement &each) { return each.is (action::nest); };
+  if (!contains_statement (body, is_nest))
+    return;
   statements result;
-  for (statement &each : body)
-    if (each.is (action::nest))
-      append (result, expand_nest (each, device));
-    else
-      {
-        apply_skeletons (each.body, device);
-        apply_skeletons (each.otherwise, device);
-        result.push_back (std::move (each));
-      }
+  std::vector<liveness> points = after.after_each (body);
+  for (size_t i = 0; i < body.size (); i++)
+    {
+      const statement &each = body[i];
+      if (is_nest (each))
+        {
+          append (result, expand_nest (each, device));
+          continue;
+        }
+      statement expanded = each;
+      liveness inside = points[i].inside (each);
+      for (statements *list : { &expanded.body, &expanded.otherwise })
+        apply_skeletons (*list, device, inside, in_loop || each.is_loop ());
+      if (each.is_loop () && !in_loop && contains_statement (each.body, is_nest))
+        append (result, avoid_small_launches (each, points[i], device, expanded));
+      else
+        result.push_back (expanded);
+    }
   body = std::move (result);
 }
 

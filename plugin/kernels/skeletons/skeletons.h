@@ -10,7 +10,7 @@ namespace starpu_gcc::ir
 {
 
 /* Replace each nest in BODY by what the host does to run it on DEVICE.  */
-void apply_skeletons (statements &body, const machine &device);
+void apply_skeletons (statements &body, const machine &device, const liveness &after = {}, bool in_loop = false);
 
 /* What the host does for the statement NEST.  */
 statements expand_nest (const statement &nest, const machine &device);
@@ -28,11 +28,21 @@ struct expansion
   /* In the kernel, before and after the nest.  */
   statements prologue{};
   statements epilogue{};
+  /* The variables that a work-item accumulates its shares of scalars in.  */
+  std::map<expr, accumulation> accumulators{};
 };
 
 /* Each work-item accumulates the scalar REDUCTIONS on its own.  Groups, and
    then a second kernel, combine those in a fixed order.  */
 void reduce_scalars (expansion &code, const std::vector<reduction> &reductions);
+
+/* Append to CODE what combines the variable OWN over a GPU's group, in which
+   ITEM numbers the work-items.  The result has the total for work-item 0, and
+   after a barrier for the others.  */
+expr total_in_group (accumulation kind, expr own, expr item, statements &code);
+
+/* Accumulate PART into PLACE.  */
+statement merge_part (accumulation kind, expr place, expr part);
 
 /* How the updates of arrays are kept from colliding.  */
 enum class array_method

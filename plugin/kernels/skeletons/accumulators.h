@@ -1,0 +1,17 @@
+/* Keeping in a register what a loop accumulates in a buffer.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_SKELETONS_ACCUMULATORS_H
+#define STARPU_GCC_KERNELS_SKELETONS_ACCUMULATORS_H
+
+#include "kernels/statements.h"
+
+namespace starpu_gcc::ir
+{
+
+/* Do so for the loops in LIST, which one work-item runs.  */
+void keep_accumulators_in_variables (statements &list);
+
+}
+
+#endif

@@ -1,0 +1,262 @@
+/* Running a CPU's iterations side by side, for its vector units and pipelines.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/skeletons/lanes.h"
+
+#include "kernels/skeletons/accumulators.h"
+
+#include <algorithm>
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* A strip of a column walk should fill many cache lines of each row, and its
+   variables should stay in the first level of the cache.  */
+constexpr int64_t strip_bytes = 16384;
+constexpr int64_t widest_strip = 1024;
+constexpr int64_t partial_sums = 128;
+/* Enough chains of additions to hide their latency.  */
+constexpr int64_t jammed_rows = 4;
+constexpr size_t most_jammed_statements = 24;
+
+/* Moves one loop inside the loops of its body that all its iterations run
+   alike.  */
+class sinker
+{
+public:
+  explicit sinker (const statement &loop) : m_differing (loop)
+  {
+    for_each_statement (loop.body, [this] (const statement &each) {
+      if (each.is (action::count))
+        m_differing.assigned.erase (each.target);
+    });
+  }
+
+  bool
+  is_uniform (const statement &each) const
+  {
+    if (!each.is (action::count) && !(each.is (action::branch) && contains_loop (each.body)))
+      return false;
+    bool uniform = !find_escape (each.body) && !find_escape (each.otherwise);
+    for (expr operand : { each.value, each.limit, each.step })
+      uniform = uniform && (!operand || !m_differing.changes (operand));
+    return uniform;
+  }
+
+  /* LIST with SPREAD's code in place of each run of other statements.  */
+  statements
+  sink (const statements &list, const std::function<statements (const statements &)> &spread) const
+  {
+    statements result;
+    for (auto each = list.begin (); each != list.end ();)
+      if (is_uniform (*each))
+        {
+          result.push_back (with_body (*each, sink (each->body, spread)));
+          result.back ().otherwise = sink (each->otherwise, spread);
+          ++each;
+        }
+      else
+        {
+          auto end = std::find_if (each, list.end (), [this] (auto &next) { return is_uniform (next); });
+          append (result, spread ({ each, end }));
+          each = end;
+        }
+    return result;
+  }
+
+  /* The private variables of LOOP that go from one run to another.  */
+  expr_set
+  carried (const statement &loop) const
+  {
+    expr_set result;
+    expr_set outer = exposed_variables (loop.body);
+    sink (loop.body, [&] (const statements &run) {
+      for (expr each : exposed_variables (run))
+        if (m_differing.assigned.count (each) && !outer.count (each))
+          result.insert (each);
+      return statements ();
+    });
+    return result;
+  }
+
+private:
+  effects m_differing;
+};
+
+/* LOOP in strips of WIDTH.  BODY gives a strip's code from a loop over it.  */
+statement
+in_strips (const statement &loop, int64_t width,
+           const std::function<statements (const statement &)> &body)
+{
+  expr start = counter (loop.target->name + "_strip", int64 (), false);
+  statement strip = with_body (loop, {});
+  strip.value = start;
+  strip.limit = smaller (start + number (width), loop.limit);
+  return count_up (start, loop.value, loop.limit, body (strip), number (width));
+}
+
+void
+vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
+{
+  int64_t bytes = 1;
+  for (expr each : carried)
+    bytes += static_cast<int64_t> (each->type->size);
+  int64_t width = widest_strip;
+  while (width * bytes > strip_bytes && width > 8)
+    width /= 2;
+
+  loop = in_strips (loop, width, [&] (const statement &strip) {
+    expr_map lanes;
+    statements code;
+    for (expr each : carried)
+      {
+        expr array = variable (each->name, array_of (each->type, width));
+        code.push_back (declare (array));
+        lanes[each] = element (array, wide (loop.target) - strip.value);
+      }
+    append (code, mover.sink (loop.body, [&] (statements run) {
+      run.erase (std::remove_if (run.begin (), run.end (),
+                                 [&] (auto &each) { return each.is (action::declare) && lanes.count (each.target); }),
+                 run.end ());
+      substitute (run, lanes);
+      return statements{ with_body (strip, run) };
+    }));
+    return code;
+  });
+}
+
+void
+jam (statement &loop, const sinker &mover, const expr_set &carried)
+{
+  loop = in_strips (loop, jammed_rows, [&] (const statement &strip) {
+    std::vector<expr_map> copies (jammed_rows);
+    for (int64_t row = 0; row < jammed_rows; row++)
+      {
+        copies[row][loop.target] = convert (loop.target->type, strip.value + number (row));
+        for (expr each : carried)
+          copies[row][each] = twin (each);
+      }
+    statements together = mover.sink (loop.body, [&] (const statements &run) {
+      statements all;
+      for (const expr_map &names : copies)
+        {
+          statements copy = run;
+          substitute (copy, names);
+          append (all, copy);
+        }
+      return all;
+    });
+    return statements{ branch (less (loop.limit, strip.value + number (jammed_rows)),
+                               { with_body (strip, loop.body) }, together) };
+  });
+}
+
+/* A compiler may not reorder a sum of reals, so each lane gets its own.  */
+void
+spread_sums (statement &loop, expansion &code)
+{
+  expr_set sums;
+  for (auto [own, kind] : code.accumulators)
+    if (own->type->is_real ())
+      sums.insert (own);
+  if (sums.empty ())
+    return;
+
+  loop = in_strips (loop, partial_sums, [&] (const statement &strip) {
+    statements body = loop.body;
+    for (expr own : sums)
+      {
+        accumulation kind = code.accumulators.at (own);
+        expr array = variable (own->name + "s", array_of (own->type, partial_sums));
+        expr lane = counter ("lane", int32 (), true);
+        auto for_all = [&] (const statement &action) {
+          return count_up (lane, number (0), number (partial_sums), { action });
+        };
+        append (code.prologue, { declare (array),
+                                 for_all (assign (element (array, lane), identity (kind, own->type))) });
+        code.epilogue.insert (code.epilogue.begin (),
+                              for_all (assign (own, accumulate (kind, own, element (array, lane)))));
+        substitute (body, { { own, element (array, wide (loop.target) - strip.value) } });
+      }
+    return statements{ with_body (strip, body) };
+  });
+}
+
+/* How the accesses in the deepest loops under LOOP move.  */
+struct hot_accesses
+{
+  /* How many move by one element or not at all, and how many otherwise.  */
+  int near_across = 0;
+  int far_across = 0;
+  int far_along = 0;
+};
+
+hot_accesses
+survey (const statement &loop)
+{
+  std::vector<access> all = find_accesses (loop, [] (expr root) { return root->type->is_handle (); });
+  size_t deepest = 0;
+  for (const access &each : all)
+    deepest = std::max (deepest, loops_in (each.path).size ());
+  auto is_near = [] (expr place, expr counter) {
+    std::optional<int64_t> stride = stride_of (place, counter);
+    return stride && std::abs (*stride) <= 1;
+  };
+  hot_accesses result;
+  for (const access &each : all)
+    if (std::vector<const statement *> loops = loops_in (each.path);
+        loops.size () == deepest && is_in_buffer (each.place))
+      {
+        bool is_fixed = !mentions (each.place, loops.back ()->target);
+        if (is_near (each.place, loop.target))
+          result.near_across++;
+        else if (!is_fixed)
+          result.far_across++;
+        result.far_along += !is_near (each.place, loops.back ()->target);
+      }
+  return result;
+}
+
+/* Whether an innermost loop under LOOP has to wait for its last iteration.  */
+bool
+has_chain (const statement &loop)
+{
+  return contains_statement (loop.body, [] (const statement &each) {
+    return each.is (action::count) && !contains_loop (each.body)
+           && !analyze (each, {}).is_independent ();
+  });
+}
+
+}
+
+void
+use_lanes (statement &loop, expansion &code)
+{
+  if (loop.down || !is_constant (loop.step, 1))
+    return;
+  if (!contains_loop (loop.body))
+    return spread_sums (loop, code);
+
+  hot_accesses hot = survey (loop);
+  bool is_strip = hot.far_across == 0 || hot.far_across < hot.far_along;
+  if (!is_strip)
+    keep_accumulators_in_variables (loop.body);
+  sinker mover (loop);
+  expr_set carried = mover.carried (loop);
+  if (std::none_of (loop.body.begin (), loop.body.end (), [&] (auto &each) { return mover.is_uniform (each); })
+      || std::any_of (carried.begin (), carried.end (),
+                      [] (expr each) { return each->type->is_aggregate () || each->type->is_handle (); }))
+    return;
+
+  size_t size = 0;
+  for_each_statement (loop.body, [&] (const statement &) { size++; });
+  if (is_strip)
+    vectorize_across (loop, mover, carried);
+  else if (size <= most_jammed_statements && has_chain (loop))
+    jam (loop, mover, carried);
+}
+
+}

@@ -1,0 +1,214 @@
+/* Code that all the work-items of a GPU's group run together.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/skeletons/teams.h"
+
+#include "kernels/intervals.h"
+#include "kernels/skeletons/skeletons.h"
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* A shorter row would leave most of a group idle.  */
+constexpr int64_t shortest_team_row = 128;
+/* What a loop is taken to count to, if nothing says.  */
+constexpr int64_t typical_trips = 32;
+
+bool
+is_nest (const statement &each)
+{
+  return each.is (action::nest);
+}
+
+statements
+by_one_item (statements code)
+{
+  return { barrier (), branch (equal (local_id (0), number (0)), std::move (code)), barrier () };
+}
+
+bool
+share_nest (statement nest, const liveness &after, statements &code)
+{
+  const std::vector<reduction> &reductions = nest.nest->reductions;
+  if (has_array_reduction (reductions))
+    return false;
+  std::vector<expr> parts;
+  for (const reduction &each : reductions)
+    {
+      expr place = *each.places.begin ();
+      parts.push_back (variable (root_of (place)->name + "_part", place->type));
+      code.push_back (assign (parts.back (), identity (each.kind, place->type)));
+      substitute (nest.body, { { place, parts.back () } });
+    }
+  effects changed (nest);
+  for (expr each : changed.assigned)
+    if (after.has (each))
+      return false;
+
+  statement &loop = band_loop (nest, by_coalescing (nest)[0].counter);
+  interleave (loop, local_id (0), number (gpu_group_size));
+  if (!contains_loop (loop.body))
+    loop.unrolling = 4;
+  if (!changed.stored.empty ())
+    code.push_back (barrier ());
+  append (code, nest.body);
+  if (!changed.stored.empty ())
+    code.push_back (barrier ());
+
+  for (size_t i = 0; i < parts.size (); i++)
+    {
+      accumulation kind = reductions[i].kind;
+      expr place = *reductions[i].places.begin ();
+      expr total = total_in_group (kind, parts[i], local_id (0), code);
+      statement merge = merge_part (kind, place, total);
+      append (code, is_in_buffer (place) ? by_one_item ({ merge })
+                                         : statements{ barrier (), merge, barrier () });
+    }
+  return true;
+}
+
+/* A bound on how many statements LIST runs, inside LOOPS.  */
+expr
+work_of (const statements &list, std::vector<const statement *> loops,
+         const effects &varying, bool counts)
+{
+  expr total = number (0);
+  for (const statement &each : list)
+    {
+      bool inner_counts = counts || is_nest (each);
+      expr trips = number (counts && each.is_loop () ? typical_trips : 1);
+      if (counts && each.is (action::count))
+        if (std::optional<interval> range = bounds (trip_count (each), loops, varying))
+          trips = smaller (range->high, number (1 << 15));
+      if (each.is (action::count))
+        loops.push_back (&each);
+      expr inside = work_of (each.body, loops, varying, inner_counts)
+                    + work_of (each.otherwise, loops, varying, inner_counts);
+      /* The caps keep the product from overflowing.  */
+      if (each.is_loop () && counts)
+        inside = smaller (trips * inside, number (INT32_MAX));
+      total = total + inside + number (counts && each.is (action::assign));
+      if (each.is (action::count))
+        loops.pop_back ();
+    }
+  return total;
+}
+
+void
+dissolve_nests (statements &list)
+{
+  for_each_statement (list, [] (statement &each) {
+    if (is_nest (each))
+      each = statement (each.body[0]);
+  });
+}
+
+/* The launch of one group for LOOP, if there can be one.  */
+std::optional<statement>
+launch_one_team (const statement &loop, const liveness &after)
+{
+  /* Each work-item needs variables of its own.  */
+  statements before;
+  statements results;
+  expr_map own;
+  expr_set exposed = exposed_variables ({ loop });
+  for (expr each : effects (loop).assigned)
+    if (exposed.count (each) || after.has (each))
+      {
+        if (each->type->is_aggregate () || (each->type->is_handle () && after.has (each)))
+          return {};
+        own[each] = twin (each);
+        before.push_back (assign (own[each], each));
+        if (after.has (each))
+          results.push_back (assign (each, own[each]));
+      }
+  std::optional<statements> team = work_as_team ({ loop }, after);
+  if (!team)
+    return {};
+  substitute (*team, own);
+  append (before, *team);
+  if (!results.empty ())
+    append (before, by_one_item (results));
+  return launch ({ { number (1) }, { number (gpu_group_size) } }, before, loop.where,
+                 "All steps in one group, for small sizes");
+}
+
+}
+
+std::optional<statements>
+work_as_team (const statements &list, const liveness &after)
+{
+  statements code;
+  std::vector<liveness> points = after.after_each (list);
+  for (size_t i = 0; i < list.size (); i++)
+    {
+      const statement &each = list[i];
+      effects changed (each);
+      bool has_nest = contains_statement ({ each }, is_nest);
+      bool is_contained = !has_nest && !find_escape ({ each });
+      for (expr variable : changed.assigned)
+        is_contained = is_contained && !points[i].has (variable);
+
+      if (is_nest (each))
+        {
+          if (!share_nest (each, points[i], code))
+            return {};
+        }
+      else if (changed.stored.empty () && !has_nest)
+        code.push_back (each);
+      else if (is_contained)
+        append (code, by_one_item ({ each }));
+      else
+        {
+          liveness inside = points[i].inside (each);
+          std::optional<statements> body = work_as_team (each.body, inside);
+          std::optional<statements> otherwise = work_as_team (each.otherwise, inside);
+          /* Some compilers cannot leave a loop that has barriers early.  */
+          if (!body || !otherwise || each.is (action::block))
+            return {};
+          code.push_back (with_body (each, *body));
+          code.back ().otherwise = *otherwise;
+        }
+    }
+  return code;
+}
+
+statements
+expand_with_teams (const statement &nest, statements fallback)
+{
+  const parallel_nest &shape = *nest.nest;
+  std::optional<statements> team = work_as_team (shape.row_schedule, {});
+  if (shape.row_schedule.empty () || !team)
+    return fallback;
+  statement rows = with_body (nest.body[0], *team);
+  expr count = trip_count (rows);
+  expr groups = smaller (count, number (most_groups_on_first_axis));
+  interleave (rows, group_id (0), groups);
+  return { branch (both (less (number (0), count), less (number (shortest_team_row), shape.row_length)),
+                   { launch ({ { groups }, { number (gpu_group_size) } }, { rows }, nest.where,
+                             "A group for each " + shape.band[0].counter->name) },
+                   std::move (fallback), nest.where) };
+}
+
+statements
+avoid_small_launches (const statement &loop, const liveness &after, const machine &device,
+                      statement launching)
+{
+  statements small = { loop };
+  auto allocates = [] (const statement &each) { return each.is (action::allocate); };
+  if (contains_statement (small, allocates) || find_escape (small))
+    return { launching };
+  expr work = work_of (small, {}, effects (loop), false);
+  if (device.kind == device_kind::cpu)
+    dissolve_nests (small);
+  else if (std::optional<statement> team = launch_one_team (loop, after))
+    small = { *team };
+  else
+    return { launching };
+  return { branch (less (work, device.small_nest), small, { launching }, loop.where) };
+}
+
+}

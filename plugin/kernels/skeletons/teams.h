@@ -1,0 +1,29 @@
+/* Code that all the work-items of a GPU's group run together.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_SKELETONS_TEAMS_H
+#define STARPU_GCC_KERNELS_SKELETONS_TEAMS_H
+
+#include "kernels/skeletons/grid.h"
+
+namespace starpu_gcc::ir
+{
+
+/* What a group runs for LIST, which AFTER follows.  Its work-items share out
+   the nests, and each does all the rest but for the stores.  There is nothing
+   if they cannot, as when a nest sets a variable.  */
+std::optional<statements> work_as_team (const statements &list, const liveness &after);
+
+/* What the host does to run the statement NEST with a group for each iteration,
+   so that a row is read by neighbours; or else FALLBACK, if rows are short.  */
+statements expand_with_teams (const statement &nest, statements fallback);
+
+/* What the host does for LOOP, which has nests inside and AFTER after it: one
+   kernel for all of it if each nest is too small for a launch, and else
+   LAUNCHING.  */
+statements avoid_small_launches (const statement &loop, const liveness &after,
+                                 const machine &device, statement launching);
+
+}
+
+#endif
