@@ -44,6 +44,25 @@ follows_counters (expr e, const effects &varying)
   }));
 }
 
+/* P with `a / b * b + a % b' as `a'.  */
+polynomial
+without_remainders (polynomial p)
+{
+  for (const auto &[factors, coefficient] : polynomial (p).terms)
+    if (factors.size () == 1 && factors[0].is (op::remainder))
+      {
+        expr rest = factors[0];
+        expr quotient = rest[0] / rest[1];
+        if (p.any_atom ([=] (expr atom) { return atom == quotient; }))
+          p = p
+              + polynomial (coefficient)
+                    * (exactly (rest[0])
+                       - exactly (rest[1]) * exactly (quotient)
+                       - exactly (rest));
+      }
+  return p;
+}
+
 /* That NAME is outside the range of TYPE.  */
 std::string
 outside (const std::string &name, type_ref type)
@@ -148,7 +167,7 @@ constraint_system::index_of (expr element, int instance)
         require ("0<=" + subscript + "<"
                  + text (exactly (element[i + 1]), instance));
       }
-  return assumed_value (element[1], where);
+  return without_remainders (assumed_value (element[1], where));
 }
 
 std::string

@@ -162,8 +162,16 @@ with_one_bound (expr test)
            return part.is (op::divide) || part.is (op::remainder);
          }))
     return test;
-  expr a = with_one_bound (test[0]);
-  expr b = test[1];
+  /* GCC folds `i < 8' to `i <= 7'.  */
+  auto strict = [] (expr e) {
+    return e.is (op::less_equal) && e[1].is (op::constant)
+                   && e[1]->type->is_integer () && e[1]->type->size >= 4
+                   && e[1]->value >= 0 && e[1]->value < INT32_MAX
+               ? less (e[0], constant (e[1]->type, e[1]->value + 1))
+               : e;
+  };
+  expr a = strict (with_one_bound (test[0]));
+  expr b = strict (test[1]);
   if (a->code != b->code || (!a.is (op::less) && !a.is (op::less_equal))
       || !a[0]->type->is_integer ())
     return test;

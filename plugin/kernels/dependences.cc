@@ -348,7 +348,8 @@ surroundings::of_each (const statements &list) const
 bool
 has_array_reduction (const std::vector<reduction> &reductions)
 {
-  return std::any_of (reductions.begin (), reductions.end (), [] (const reduction &each) { return each.is_array; });
+  return std::any_of (reductions.begin (), reductions.end (),
+                      [] (const reduction &each) { return each.is_array; });
 }
 
 verdict

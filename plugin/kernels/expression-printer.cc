@@ -132,8 +132,12 @@ std::string
 expression_printer::packed_text (expr e) const
 {
   if (e->type->size > widest_access)
-    return "vload" + std::to_string (e->type->count) + " (0, &" + text (e[0]) + ")";
-  return "*(" + std::string (root_of (e)->where == storage::shared ? m_language.shared_pointer : m_language.global)
+    return "vload" + std::to_string (e->type->count) + " (0, &" + text (e[0])
+           + ")";
+  return "*("
+         + std::string (root_of (e)->where == storage::shared
+                            ? m_language.shared_pointer
+                            : m_language.global)
          + type_name (e->type) + " *) &" + text (e[0]);
 }
 
@@ -141,7 +145,8 @@ std::string
 expression_printer::assignment (expr place, expr value) const
 {
   if (is_packed (place) && place->type->size > widest_access)
-    return "vstore" + std::to_string (place->type->count) + " (" + text (value) + ", 0, &" + text (place[0]) + ")";
+    return "vstore" + std::to_string (place->type->count) + " (" + text (value)
+           + ", 0, &" + text (place[0]) + ")";
   if (value->code >= op::add && value->code <= op::bit_xor && value[0] == place
       && place->type->size >= 4)
     return text (place) + " " + spellings ().at (value->code).symbol + "= "
@@ -157,7 +162,9 @@ expression_printer::type_name (type_ref type) const
   if (type->kind == category::vector)
     {
       type_ref lane = type->element;
-      return (lane->is_signed ? type_name (lane) : "u" + type_name (integer_of (lane->size, true))) + std::to_string (type->count);
+      return (lane->is_signed ? type_name (lane)
+                              : "u" + type_name (integer_of (lane->size, true)))
+             + std::to_string (type->count);
     }
   if (type->is_handle ())
     return m_language.global + type_name (type->element) + " *";
@@ -309,7 +316,9 @@ expression_printer::print (expr e) const
     case op::call:
       {
         if (e->name == "is_aligned")
-          return { "((size_t) &" + text (e[0]) + " % " + std::to_string (widest_access) + " == 0)", postfix_level };
+          return { "((size_t) &" + text (e[0]) + " % "
+                       + std::to_string (widest_access) + " == 0)",
+                   postfix_level };
         std::vector<std::string> arguments;
         for (expr each : e->operands)
           arguments.push_back (

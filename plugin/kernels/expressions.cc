@@ -231,7 +231,8 @@ rebuild (expr e, const std::vector<expr> &operands)
       return element (operands[0], operands[1],
                       { operands.begin () + 2, operands.end () });
     case op::member:
-      return is_packed (e) ? packed (operands[0], e->type) : member (operands[0], e->value);
+      return is_packed (e) ? packed (operands[0], e->type)
+                           : member (operands[0], e->value);
     case op::convert:
       return convert (e->type, operands[0]);
     case op::select:

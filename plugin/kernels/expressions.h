@@ -152,7 +152,8 @@ expr real_constant (type_ref type, double value);
 expr initializer (type_ref type, const std::vector<expr> &parts);
 expr element (expr array, expr index, const std::vector<expr> &bounded = {});
 expr member (expr record, size_t index);
-/* The vector of TYPE that starts at the element FIRST.  It counts as a member. */
+/* The vector of TYPE that starts at the element FIRST.  It counts as a member.
+ */
 expr packed (expr first, type_ref type);
 expr convert (type_ref type, expr value);
 expr unary (op code, expr value);

@@ -140,7 +140,8 @@ generate (function &source, bool verbose)
       schedule chosen = make_schedule (source.body, kind);
       assumed.add (chosen.condition);
       parallel.merge (chosen.parallel_loops);
-      apply_skeletons (chosen.body, { kind, result.units, source.lengths, result.small_nest });
+      apply_skeletons (chosen.body, { kind, result.units, source.lengths,
+                                      result.small_nest });
       make_plan (chosen.body, legal_name (source.name)
                                   + (kind == device_kind::cpu ? "_cpu" : ""));
       result.variants.push_back (

@@ -226,6 +226,12 @@ exactly (expr e, std::vector<range_condition> *conditions)
   /* Signed arithmetic does not overflow.  */
   if (type == int32 () && !e.is (op::convert))
     return combine (e, operand).value_or (atom (e));
+  if (type->size < 4 && conditions && is_integer_conversion (e)
+      && e[0]->where == storage::counter)
+    {
+      conditions->push_back ({ atom (e[0]), type });
+      return atom (e[0]);
+    }
   if (type->size < 4 || !conditions)
     return atom (e);
 

@@ -187,7 +187,8 @@ private:
     for (expr each : variables)
       if (each->where == storage::shared)
         line (m_language.shared
-              + m_text.declaration (each->type, introduce (each)) + " __attribute__ ((aligned (16)));");
+              + m_text.declaration (each->type, introduce (each))
+              + " __attribute__ ((aligned (16)));");
     print_list (launch.body);
     m_depth--;
     line ("}");

@@ -143,8 +143,7 @@ private:
       return value.is (op::variable);
     bool ours = variable->where == storage::temporary;
     if (value.is (op::constant) || value.is (op::variable))
-      return ours || variable->type->is_integer ()
-             || value->where == storage::parameter;
+      return ours || variable->type->is_integer () || value.is (op::variable);
     if (ours && (m_uses[variable] == 1 || is_place (value)))
       return true;
     /* It may be part of a subscript or a bound.  */

@@ -33,13 +33,16 @@ shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
   return true;
 }
 
-/* Whether INNER goes along a row that is another for each iteration of OUTER. */
+/* Whether INNER goes along a row that is another for each iteration of OUTER.
+ */
 bool
 walks_own_row (const statement &inner, const statement &outer)
 {
-  std::vector<access> all = find_accesses (inner, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_accesses (
+      inner, [] (expr root) { return root->type->is_handle (); });
   return std::any_of (all.begin (), all.end (), [&] (const access &each) {
-    return stride_of (each.place, inner.target) == 1 && std::abs (stride_of (each.place, outer.target).value_or (2)) > 1;
+    return stride_of (each.place, inner.target) == 1
+           && std::abs (stride_of (each.place, outer.target).value_or (2)) > 1;
   });
 }
 
@@ -155,7 +158,8 @@ private:
         return inside;
 
     statements pieces;
-    if (may_rearrange && (found.blocked || has_array_reduction (found.reductions)))
+    if (may_rearrange
+        && (found.blocked || has_array_reduction (found.reductions)))
       pieces = expose_parallelism (loop, outside, !found.blocked, m_assumed);
     if (!pieces.empty ())
       return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
@@ -171,7 +175,9 @@ private:
         assumptions needed;
         statements deeper = deepen (loop, outside, needed);
         if (m_device == device_kind::gpu
-            || std::any_of (deeper.begin (), deeper.end (), [] (auto &each) { return match_product (each).has_value (); }))
+            || std::any_of (deeper.begin (), deeper.end (), [] (auto &each) {
+                 return match_product (each).has_value ();
+               }))
           {
             pieces = deeper;
             m_assumed.add (needed);
@@ -220,7 +226,9 @@ private:
 
     statement result{ action::nest, loop.where, {}, {}, { loop } };
     separate_variables (result.body[0], found, *nest);
-    if (m_device == device_kind::gpu && nest->band.size () == 1 && found.is_independent () && found.last_privates.empty () && m_team_depth == 0)
+    if (m_device == device_kind::gpu && nest->band.size () == 1
+        && found.is_independent () && found.last_privates.empty ()
+        && m_team_depth == 0)
       schedule_rows (result.body[0], outside, *nest);
     result.nest = nest;
     statements code = raise_flags (result, found.flags, *nest);
@@ -231,21 +239,27 @@ private:
 
   /* Find the loops in the body of LOOP that a group could share out.  */
   void
-  schedule_rows (const statement &loop, const surroundings &outside, parallel_nest &nest)
+  schedule_rows (const statement &loop, const surroundings &outside,
+                 parallel_nest &nest)
   {
     effects varying (loop);
     statements body;
-    std::vector<surroundings> points = outside.inside (loop).of_each (loop.body);
+    std::vector<surroundings> points
+        = outside.inside (loop).of_each (loop.body);
     m_team_depth++;
     for (size_t i = 0; i < loop.body.size (); i++)
       {
         const statement &each = loop.body[i];
         std::optional<interval> trips;
-        if (each.is (action::count) && !is_short (each) && walks_own_row (each, loop))
+        if (each.is (action::count) && !is_short (each)
+            && walks_own_row (each, loop))
           trips = bounds (trip_count (each), { &loop }, varying);
-        statements placed = trips ? make_nest (each, points[i]) : statements{ each };
+        statements placed
+            = trips ? make_nest (each, points[i]) : statements{ each };
         if (has_nest (placed))
-          nest.row_length = nest.row_length ? larger (nest.row_length, trips->high) : trips->high;
+          nest.row_length = nest.row_length
+                                ? larger (nest.row_length, trips->high)
+                                : trips->high;
         append (body, placed);
       }
     m_team_depth--;

@@ -53,7 +53,9 @@ array_of (type_ref element, size_t count)
 type_ref
 vector_of (type_ref element, size_t count)
 {
-  type wanted{ category::vector, element->size * count, false, false, element, count };
+  type wanted{
+    category::vector, element->size * count, false, false, element, count
+  };
   for (size_t i = 0; i < std::min<size_t> (count, 4); i++)
     wanted.fields.push_back ({ { "xyzw"[i] }, i * element->size, element });
   return intern (wanted);

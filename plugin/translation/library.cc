@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "kernels/dialects.h"
+#include "kernels/polynomial.h"
 
 #include "translation/translator.h"
 
@@ -140,6 +141,68 @@ translator::math_call (std::string name, const std::vector<tree> &arguments,
                       ir::call (counts ? ir::int32 () : x->type, name, values));
 }
 
+/* For memset, memcpy and memmove, as loops over whole elements.  */
+object
+translator::fill_or_copy (const std::string &name,
+                          const std::vector<tree> &arguments)
+{
+  expr to = pointee (arguments[0]).data;
+  to = to ? pin (to) : to;
+  expr from
+      = name == "memset" ? value (arguments[1]) : pointee (arguments[1]).data;
+  if (to && name == "memset")
+    from = ir::is_constant (from, 0) && !to->type->is_aggregate ()
+               ? ir::constant (to->type, 0)
+           : to->type == ir::integer_of (1, to->type->is_signed)
+               ? ir::convert (to->type, snapshot (from))
+               : expr ();
+  else if (from && from.is (op::element))
+    from = pin (from);
+  else
+    from = {};
+  if (!to || !from || !to.is (op::element) || from->type != to->type)
+    refuse ("it uses '" + name
+            + "' on other than arrays of one type; write a loop");
+  expr end = advance ({ to }, value (arguments[2]), void_type_node).data;
+
+  expr index = ir::counter ("k", ir::int64 (), true);
+  expr count = snapshot (ir::simplified (end[1] - to[1]));
+  auto sweep = [&] (expr at) {
+    auto moved
+        = [=] (expr place) { return ir::element (place[0], place[1] + at); };
+    ir::statement loop = ir::count_up (
+        index, ir::number (0), count,
+        { ir::assign (moved (to), name == "memset" ? from : moved (from),
+                      m_where) });
+    loop.where = m_where;
+    return loop;
+  };
+  expr backwards = ir::truth_value (false);
+  if (name == "memmove" && to[0]->type == from[0]->type)
+    backwards = ir::less (from[1], to[1]);
+  emit (ir::branch (backwards, { sweep (count - ir::number (1) - index) },
+                    { sweep (index) }));
+  return pointer_to ({ to });
+}
+
+/* GCC folds sincos into the parts of one complex number, which T is one of.  */
+expr
+translator::sine_or_cosine (tree t)
+{
+  tree whole = TREE_OPERAND (t, 0);
+  while (TREE_CODE (whole) == SAVE_EXPR)
+    whole = TREE_OPERAND (whole, 0);
+  tree function
+      = TREE_CODE (whole) == CALL_EXPR ? get_callee_fndecl (whole) : NULL_TREE;
+  if (!function || name_of (function).find ("cexpi") == std::string::npos
+      || TREE_SIDE_EFFECTS (CALL_EXPR_ARG (whole, 0)))
+    refuse (TREE_CODE (whole) == CALL_EXPR && !function
+                ? "it uses a built-in function that devices lack"
+                : "it uses complex numbers; use a struct");
+  return math_call (TREE_CODE (t) == REALPART_EXPR ? "cos" : "sin",
+                    { CALL_EXPR_ARG (whole, 0) }, TREE_TYPE (t));
+}
+
 std::optional<object>
 translator::library_call (tree function, const std::vector<tree> &arguments,
                           tree type)
@@ -162,6 +225,8 @@ translator::library_call (tree function, const std::vector<tree> &arguments,
   if (name == "expect" || name == "expect_with_probability"
       || name == "assume_aligned")
     return evaluate (arguments[0]);
+  if (name == "memset" || name == "memcpy" || name == "memmove")
+    return fill_or_copy (name, arguments);
   if (comparisons ().count (name))
     return evaluate (
         build2 (comparisons ().at (name), type, arguments[0], arguments[1]));

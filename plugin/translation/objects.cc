@@ -324,6 +324,8 @@ translator::field_of (const object &record, tree field)
   if (DECL_BIT_FIELD_TYPE (field))
     refuse ("it uses the bit-field '" + name_of (field)
             + "'; use masks and shifts");
+  if (TYPE_REVERSE_STORAGE_ORDER (DECL_CONTEXT (field)))
+    refuse ("it uses a member of a struct with another byte order");
   if (TREE_CODE (DECL_CONTEXT (field)) == UNION_TYPE)
     refuse ("it uses a member of a union");
   object whole = view_as (record, DECL_CONTEXT (field));

@@ -27,7 +27,9 @@ namespace
 location_t
 location_of (const task &owner, ir::position where)
 {
-  return where.location ? static_cast<location_t> (where.location)
+  /* A loop that a macro writes is shown where that is used.  */
+  return where.location ? expansion_point_location (
+             static_cast<location_t> (where.location))
                         : DECL_SOURCE_LOCATION (owner.function);
 }
 

@@ -56,9 +56,8 @@ construct_name (tree_code code)
       return "a 'case' label inside another statement";
     case OBJ_TYPE_REF:
       return "a virtual function";
-    case REALPART_EXPR:
-    case IMAGPART_EXPR:
-      return "complex numbers; use a struct";
+    case SPACESHIP_EXPR:
+      return "'<=>'; use '<' and '=='";
     default:
       return "a construct that devices have no form of (" + name + ")";
     }
@@ -360,6 +359,9 @@ translator::operation (tree t)
         return ir::binary (op::bit_or, ir::binary (op::shift_left, bits, count),
                            ir::binary (op::shift_right, bits, back));
       }
+    case REALPART_EXPR:
+    case IMAGPART_EXPR:
+      return sine_or_cosine (t);
     case BIT_FIELD_REF:
       return packed_fields (t);
     default:

@@ -145,6 +145,9 @@ private:
   /* In translation/library.cc.  */
   std::optional<object>
   library_call (tree function, const std::vector<tree> &arguments, tree type);
+  object fill_or_copy (const std::string &name,
+                       const std::vector<tree> &arguments);
+  expr sine_or_cosine (tree t);
   expr math_call (std::string name, const std::vector<tree> &arguments,
                   tree type);
 

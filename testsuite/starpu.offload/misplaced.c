@@ -4,7 +4,10 @@
 __attribute__ ((offload)) void not_a_task (int *x) { *x = 1; } /* { dg-error "'offload'.*task" } */
 __attribute__ ((offload)) int variable; /* { dg-error "'offload'" } */
 
-#pragma starpu parallel /* { dg-error "parallel" } */
+/* C++ reads all tokens first, and reports a statement here in its own words.  */
+#ifndef __cplusplus
+#pragma starpu parallel /* { dg-error "parallel" "" { target c } } */
+#endif
 
 __attribute__ ((task, offload)) void
 no_loop_follows (int *x)

@@ -86,7 +86,7 @@ uses_union (union either *x)
 OFFLOAD void
 uses_byte_order (struct swapped *x)
 {
-  x->value = 1; /* { dg-error "member 'value', whose layout" } */
+  x->value = 1; /* { dg-error "another byte order" } */
 }
 
 OFFLOAD void

@@ -20,7 +20,8 @@ expr_set
 fixed_targets (const statement &loop)
 {
   effects varying (loop);
-  std::vector<access> all = find_accesses (loop, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_accesses (
+      loop, [] (expr root) { return root->type->is_handle (); });
   expr_set places;
   for (const access &write : all)
     {
@@ -29,9 +30,11 @@ fixed_targets (const statement &loop)
         return other.place == place || !is_in_buffer (other.place)
                || !may_alias (root_of (other.place), root_of (place));
       };
-      if (write.writes && write.path.size () == 1 && !write.conditional && place.is (op::element)
-          && place[0].is (op::variable) && !varying.changes (place[0]) && !varying.changes (place[1])
-          && !place->type->is_aggregate () && std::all_of (all.begin (), all.end (), is_apart))
+      if (write.writes && write.path.size () == 1 && !write.conditional
+          && place.is (op::element) && place[0].is (op::variable)
+          && !varying.changes (place[0]) && !varying.changes (place[1])
+          && !place->type->is_aggregate ()
+          && std::all_of (all.begin (), all.end (), is_apart))
         places.insert (place);
     }
   return places;

@@ -36,38 +36,49 @@ public:
     m_depth = on_host ("depth", trip_count (m_found.depth), host);
     expr rows = trip_count (m_found.rows);
     expr tile_width = number (m_width * panels_per_tile);
-    expr across = on_host ("tiles_across", divide_up (trip_count (m_found.columns), tile_width), host);
+    expr across
+        = on_host ("tiles_across",
+                   divide_up (trip_count (m_found.columns), tile_width), host);
     expr wanted = m_device.units * number (items_per_core);
-    expr height = on_host ("tile_height",
-                           divide_up (divide_up (rows, divide_up (wanted, across)), number (block_rows))
-                               * number (block_rows), host);
+    expr height
+        = on_host ("tile_height",
+                   divide_up (divide_up (rows, divide_up (wanted, across)),
+                              number (block_rows))
+                       * number (block_rows),
+                   host);
     expr tiles = on_host ("tiles", across * divide_up (rows, height), host);
     expr items = on_host ("items", smaller (tiles, wanted), host);
 
     /* Rows that are a power of two apart would evict each other.  */
-    m_pitch = divide_up (m_depth, number (m_width)) * number (m_width) + number (m_width);
+    m_pitch = divide_up (m_depth, number (m_width)) * number (m_width)
+              + number (m_width);
     for (size_t i = 0; i < m_found.row_operands.size (); i++)
-      m_packed_rows.push_back (scratch ("packed_rows", items * m_pitch * number (block_rows), host));
+      m_packed_rows.push_back (
+          scratch ("packed_rows", items * m_pitch * number (block_rows), host));
     for (size_t i = 0; i < m_found.column_operands.size (); i++)
-      m_panels.push_back (scratch ("panels", items * m_depth * tile_width, host));
+      m_panels.push_back (
+          scratch ("panels", items * m_depth * tile_width, host));
 
     expr tile = counter ("tile", int64 (), true);
     expr panel = counter ("panel", int64 (), true);
     expr top = counter ("top", int64 (), true);
     expr left = variable ("left", int64 ());
-    expr panels = smaller (divide_up (trip_count (m_found.columns) - left, number (m_width)),
-                           number (panels_per_tile));
+    expr panels = smaller (
+        divide_up (trip_count (m_found.columns) - left, number (m_width)),
+        number (panels_per_tile));
     expr first_row = tile / across * height;
     statements block = pack_rows (top);
-    block.push_back (count_up (panel, number (0), panels, multiply (top, left, panel)));
-    statements body = {
-      assign (left, tile % across * tile_width),
-      count_up (panel, number (0), panels, pack_panel (left, panel)),
-      count_up (top, first_row, smaller (first_row + height, rows), block, number (block_rows))
-    };
-    host.push_back (launch ({ { items }, { number (1) } },
-                            { count_up (tile, global_id (0), tiles, body, items) },
-                            m_found.rows.where, "A product, in packed panels"));
+    block.push_back (
+        count_up (panel, number (0), panels, multiply (top, left, panel)));
+    statements body
+        = { assign (left, tile % across * tile_width),
+            count_up (panel, number (0), panels, pack_panel (left, panel)),
+            count_up (top, first_row, smaller (first_row + height, rows), block,
+                      number (block_rows)) };
+    host.push_back (
+        launch ({ { items }, { number (1) } },
+                { count_up (tile, global_id (0), tiles, body, items) },
+                m_found.rows.where, "A product, in packed panels"));
     return host;
   }
 
@@ -84,15 +95,18 @@ private:
   in_rows (size_t operand, expr row, expr level) const
   {
     return element (m_packed_rows[operand],
-                    (global_id (0) * number (block_rows) + row) * m_pitch + level);
+                    (global_id (0) * number (block_rows) + row) * m_pitch
+                        + level);
   }
 
   expr
   in_panel (size_t operand, expr panel, expr level, expr lane) const
   {
-    return element (m_panels[operand],
-                    ((global_id (0) * number (panels_per_tile) + panel) * m_depth + level)
-                            * number (m_width) + lane);
+    return element (
+        m_panels[operand],
+        ((global_id (0) * number (panels_per_tile) + panel) * m_depth + level)
+                * number (m_width)
+            + lane);
   }
 
   statements
@@ -104,8 +118,9 @@ private:
         expr operand = m_found.row_operands[i];
         expr row = counter ("row", int64 (), true);
         expr level = counter ("level", int64 (), true);
-        statement copy = assign (in_rows (i, row, level),
-                                 m_found.operand_at (operand, m_found.rows, top + row, level));
+        statement copy = assign (
+            in_rows (i, row, level),
+            m_found.operand_at (operand, m_found.rows, top + row, level));
         statement across = count_up (row, number (0), number (block_rows), {});
         statement along = count_up (level, number (0), m_depth, {});
         if (!product::runs_along (operand, m_found.depth))
@@ -122,11 +137,13 @@ private:
     expr lane = counter ("lane", int64 (), true);
     statements copies;
     for (size_t i = 0; i < m_panels.size (); i++)
-      copies.push_back (assign (in_panel (i, panel, level, lane),
-                                m_found.operand_at (m_found.column_operands[i], m_found.columns,
-                                                    left + panel * number (m_width) + lane, level)));
-    return { count_up (level, number (0), m_depth,
-                       { count_up (lane, number (0), number (m_width), copies) }) };
+      copies.push_back (assign (
+          in_panel (i, panel, level, lane),
+          m_found.operand_at (m_found.column_operands[i], m_found.columns,
+                              left + panel * number (m_width) + lane, level)));
+    return { count_up (
+        level, number (0), m_depth,
+        { count_up (lane, number (0), number (m_width), copies) }) };
   }
 
   statements
@@ -136,12 +153,15 @@ private:
     expr row = counter ("row", int64 (), true);
     expr lane = counter ("lane", int64 (), true);
     expr kept = element (totals, row * number (m_width) + lane);
-    auto for_each_element = [&] (const statements &code, const statements &otherwise) {
-      statement guarded = m_found.at (top + row, left + panel * number (m_width) + lane, code);
-      guarded.otherwise = otherwise;
-      return count_up (row, number (0), number (block_rows),
-                       { count_up (lane, number (0), number (m_width), { guarded }) });
-    };
+    auto for_each_element
+        = [&] (const statements &code, const statements &otherwise) {
+            statement guarded = m_found.at (
+                top + row, left + panel * number (m_width) + lane, code);
+            guarded.otherwise = otherwise;
+            return count_up (
+                row, number (0), number (block_rows),
+                { count_up (lane, number (0), number (m_width), { guarded }) });
+          };
     statements start = m_found.before;
     start.push_back (assign (kept, m_found.total));
     statements finish = m_found.after;
@@ -153,10 +173,13 @@ private:
     for (size_t i = 0; i < m_panels.size (); i++)
       {
         columns.push_back (variable ("columns", m_vector));
-        steps.push_back (assign (columns[i], packed (in_panel (i, panel, level, number (0)), m_vector)));
+        steps.push_back (
+            assign (columns[i],
+                    packed (in_panel (i, panel, level, number (0)), m_vector)));
       }
-    statements code = { declare (totals),
-                        for_each_element (start, { assign (kept, constant (m_type, 0)) }) };
+    statements code
+        = { declare (totals),
+            for_each_element (start, { assign (kept, constant (m_type, 0)) }) };
     statements spills;
     for (int64_t r = 0; r < block_rows; r++)
       {
@@ -190,12 +213,14 @@ private:
 }
 
 statement
-expand_product_on_cpu (const product &found, const machine &device, statements fallback)
+expand_product_on_cpu (const product &found, const machine &device,
+                       statements fallback)
 {
   expr suits = less (trip_count (found.depth), number (deepest));
   for (const statement *loop : { &found.rows, &found.columns, &found.depth })
     suits = both (suits, less (number (block_rows), trip_count (*loop)));
-  return branch (suits, cpu_product (found, device).expand (), std::move (fallback), found.rows.where);
+  return branch (suits, cpu_product (found, device).expand (),
+                 std::move (fallback), found.rows.where);
 }
 
 }

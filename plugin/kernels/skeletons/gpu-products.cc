@@ -23,7 +23,8 @@ small (int64_t value)
 statement
 unrolled (expr index, int64_t count, statements body)
 {
-  statement loop = count_up (index, number (0), number (count), std::move (body));
+  statement loop
+      = count_up (index, number (0), number (count), std::move (body));
   loop.unrolling = static_cast<int> (count);
   return loop;
 }
@@ -47,9 +48,13 @@ class gpu_product
 {
 public:
   explicit gpu_product (const product &found)
-      : m_found (found), m_type (found.total->type), m_share (m_type->size == 4 ? 8 : 4),
-        m_tile_side (m_share * group_side), m_pitch (m_tile_side + run_length),
-        m_tile_depth (found.row_operands.size () + found.column_operands.size () > 2 ? 8 : 16),
+      : m_found (found), m_type (found.total->type),
+        m_share (m_type->size == 4 ? 8 : 4), m_tile_side (m_share * group_side),
+        m_pitch (m_tile_side + run_length),
+        m_tile_depth (found.row_operands.size () + found.column_operands.size ()
+                              > 2
+                          ? 8
+                          : 16),
         m_item (variable ("item", int32 ())),
         m_totals (variable ("totals", array_of (m_type, m_share * m_share)))
   {
@@ -76,11 +81,13 @@ public:
     /* The next tile is on its way while this one is used.  */
     statements round = { barrier () };
     append (round, publish ());
-    append (round, { barrier (),
-                     branch (less (start + step, depth), fetch (start + step)),
-                     branch (less (depth - start, step),
-                             { count_up (level, number (0), depth - start, multiply (level)) },
-                             { unrolled (level, m_tile_depth, multiply (level)) }) });
+    append (
+        round,
+        { barrier (), branch (less (start + step, depth), fetch (start + step)),
+          branch (
+              less (depth - start, step),
+              { count_up (level, number (0), depth - start, multiply (level)) },
+              { unrolled (level, m_tile_depth, multiply (level)) }) });
 
     statements body = { assign (m_item, local_id (0)), declare (m_totals) };
     for (const staged_operand &each : m_operands)
@@ -88,7 +95,8 @@ public:
     body.push_back (for_each_element ([&] (expr row, expr column, expr total) {
       statements code = m_found.before;
       code.push_back (assign (total, m_found.total));
-      return statements{ assign (total, constant (m_type, 0)), m_found.at (row, column, code) };
+      return statements{ assign (total, constant (m_type, 0)),
+                         m_found.at (row, column, code) };
     }));
     append (body, fetch (number (0)));
     body.push_back (count_up (start, number (0), depth, round, step));
@@ -113,10 +121,13 @@ private:
   void
   stage (expr source, const statement &loop, int axis, expr side)
   {
-    m_operands.push_back ({ source, &loop, group_id (axis) * number (m_tile_side), side,
-                            variable ("next", array_of (m_type, loads_per_item ())),
-                            variable ("tile", array_of (m_type, m_tile_depth * m_pitch), storage::shared),
-                            variable (axis ? "of_rows" : "of_columns", array_of (m_type, m_share)) });
+    m_operands.push_back (
+        { source, &loop, group_id (axis) * number (m_tile_side), side,
+          variable ("next", array_of (m_type, loads_per_item ())),
+          variable ("tile", array_of (m_type, m_tile_depth * m_pitch),
+                    storage::shared),
+          variable (axis ? "of_rows" : "of_columns",
+                    array_of (m_type, m_share)) });
   }
 
   /* Where in the tile the work-item's load number TURN is: across, then down.
@@ -140,9 +151,11 @@ private:
       {
         auto [index, level] = place_of_load (each, turn);
         expr last = trip_count (m_found.depth) - number (1);
-        code.push_back (assign (element (each.next, turn),
-                                m_found.operand_at (each.source, *each.loop, each.origin + wide (index),
-                                                    smaller (start + wide (level), last))));
+        code.push_back (
+            assign (element (each.next, turn),
+                    m_found.operand_at (each.source, *each.loop,
+                                        each.origin + wide (index),
+                                        smaller (start + wide (level), last))));
       }
     return { unrolled (turn, loads_per_item (), code) };
   }
@@ -155,13 +168,15 @@ private:
     for (const staged_operand &each : m_operands)
       {
         auto [index, level] = place_of_load (each, turn);
-        code.push_back (assign (element (each.tile, level * small (m_pitch) + index),
-                                element (each.next, turn)));
+        code.push_back (
+            assign (element (each.tile, level * small (m_pitch) + index),
+                    element (each.next, turn)));
       }
     return { unrolled (turn, loads_per_item (), code) };
   }
 
-  /* Where in the tile the work-item on SIDE has its row or column number OWN. */
+  /* Where in the tile the work-item on SIDE has its row or column number OWN.
+   */
   static expr
   position (expr side, expr own)
   {
@@ -179,34 +194,46 @@ private:
     type_ref vector = vector_of (m_type, widest_access / m_type->size);
     for (const staged_operand &each : m_operands)
       {
-        for (size_t first = 0; first < static_cast<size_t> (m_share); first += vector->count)
+        for (size_t first = 0; first < static_cast<size_t> (m_share);
+             first += vector->count)
           {
             expr loaded = variable ("run", vector);
             expr own = small (static_cast<int64_t> (first));
-            code.push_back (assign (loaded, packed (element (each.tile, level * small (m_pitch) + position (each.side, own)), vector)));
+            code.push_back (assign (
+                loaded,
+                packed (element (each.tile, level * small (m_pitch)
+                                                + position (each.side, own)),
+                        vector)));
             for (size_t lane = 0; lane < vector->count; lane++)
-              code.push_back (assign (element (each.own, own + small (static_cast<int64_t> (lane))), member (loaded, lane)));
+              code.push_back (assign (
+                  element (each.own, own + small (static_cast<int64_t> (lane))),
+                  member (loaded, lane)));
           }
         bool is_row = each.loop == &m_found.rows;
         values[is_row].push_back (element (each.own, is_row ? row : column));
       }
     expr total = element (m_totals, row * small (m_share) + column);
-    code.push_back (unrolled (row, m_share,
-                              { unrolled (column, m_share,
-                                          { assign (total, m_found.step (total, values[1], values[0])) }) }));
+    code.push_back (unrolled (
+        row, m_share,
+        { unrolled (
+            column, m_share,
+            { assign (total, m_found.step (total, values[1], values[0])) }) }));
     return code;
   }
 
   statement
-  for_each_element (const std::function<statements (expr, expr, expr)> &action) const
+  for_each_element (
+      const std::function<statements (expr, expr, expr)> &action) const
   {
     expr row = counter ("row", int32 (), true);
     expr column = counter ("column", int32 (), true);
     auto number_of = [] (const staged_operand &operand, expr own) {
       return operand.origin + wide (position (operand.side, own));
     };
-    statements code = action (number_of (m_operands.front (), row), number_of (m_operands.back (), column),
-                              element (m_totals, row * small (m_share) + column));
+    statements code
+        = action (number_of (m_operands.front (), row),
+                  number_of (m_operands.back (), column),
+                  element (m_totals, row * small (m_share) + column));
     return unrolled (row, m_share, { unrolled (column, m_share, code) });
   }
 
@@ -228,10 +255,12 @@ statement
 expand_product_on_gpu (const product &found, statements fallback)
 {
   gpu_product tiled (found);
-  expr suits = less (tiled.tiles (found.rows), number (most_groups_on_other_axes));
+  expr suits
+      = less (tiled.tiles (found.rows), number (most_groups_on_other_axes));
   for (const statement *loop : { &found.rows, &found.columns, &found.depth })
     suits = both (suits, less (number (group_side), trip_count (*loop)));
-  return branch (suits, { tiled.expand () }, std::move (fallback), found.rows.where);
+  return branch (suits, { tiled.expand () }, std::move (fallback),
+                 found.rows.where);
 }
 
 }

@@ -19,7 +19,6 @@ constexpr int64_t chunks_per_core = 16;
 constexpr int64_t shortest_inner_chunk = 256;
 constexpr int64_t shortest_column_chunk = 1024;
 
-
 expr
 builtin (const char *name, int axis)
 {
@@ -45,7 +44,8 @@ coalescing_score (const statement &loop, expr counter)
 }
 
 grid
-share_out_on_gpu (statement &nest, expr most_groups, int64_t width, statements &host)
+share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
+                  statements &host)
 {
   std::vector<dimension> axes = by_coalescing (nest);
   grid shape;
@@ -53,7 +53,9 @@ share_out_on_gpu (statement &nest, expr most_groups, int64_t width, statements &
   for (size_t axis = 0; axis < axes.size (); axis++)
     {
       const std::string &name = axes[axis].counter->name;
-      expr trips = on_host (name + "_trips", divide_up (axes[axis].most_trips, number (axis ? 1 : width)), host);
+      expr trips = on_host (
+          name + "_trips",
+          divide_up (axes[axis].most_trips, number (axis ? 1 : width)), host);
       expr items = items_left;
       if (axis == 0 && axes.size () > 1)
         items = choose (
@@ -99,18 +101,26 @@ take_chunk (statement &loop, int axis, expr size)
 /* A walk down columns should take a good part of each row, while every one of
    UNITS cores has work.  */
 expr
-shortest_chunk (const statement &nest, const statement &loop, expr trips, expr units)
+shortest_chunk (const statement &nest, const statement &loop, expr trips,
+                expr units)
 {
   if (nest.nest->band.size () > 1 || !contains_loop (loop.body))
     return number (1);
   bool walks_columns = false;
-  for (const access &each : find_accesses (loop, [] (expr root) { return root->type->is_handle (); }))
-    walks_columns |= stride_of (each.place, loop.target) == 1 && !stride_of (each.place, loops_in (each.path).back ()->target);
-  return walks_columns ? larger (smaller (divide_up (trips, units), number (shortest_column_chunk)), number (1)) : number (1);
+  for (const access &each : find_accesses (
+           loop, [] (expr root) { return root->type->is_handle (); }))
+    walks_columns
+        |= stride_of (each.place, loop.target) == 1
+           && !stride_of (each.place, loops_in (each.path).back ()->target);
+  return walks_columns ? larger (
+             smaller (divide_up (trips, units), number (shortest_column_chunk)),
+             number (1))
+                       : number (1);
 }
 
 grid
-share_out_on_cpu (statement &nest, expr most_groups, expr units, statements &host)
+share_out_on_cpu (statement &nest, expr most_groups, expr units,
+                  statements &host)
 {
   const std::vector<dimension> &band = nest.nest->band;
   effects varying (nest);
@@ -125,9 +135,12 @@ share_out_on_cpu (statement &nest, expr most_groups, expr units, statements &hos
       expr trips = on_host (name + "_trips", band[axis].most_trips, host);
       expr wanted = larger (
           most_groups / larger (shape.group_count (), number (1)), number (1));
-      expr size = on_host (name + "_chunk",
-                           larger (divide_up (trips, wanted), axis ? number (shortest_inner_chunk) : shortest_chunk (nest, loop, trips, units)),
-                           host);
+      expr size
+          = on_host (name + "_chunk",
+                     larger (divide_up (trips, wanted),
+                             axis ? number (shortest_inner_chunk)
+                                  : shortest_chunk (nest, loop, trips, units)),
+                     host);
       shape.groups.push_back (
           on_host (name + "_chunks", divide_up (trips, size), host));
       shape.items.push_back (number (1));
@@ -152,9 +165,13 @@ interleave (statement &loop, expr first, expr stride)
 std::vector<dimension>
 by_coalescing (const statement &nest)
 {
-  std::vector<dimension> axes (nest.nest->band.rbegin (), nest.nest->band.rend ());
-  auto score = [&] (const dimension &each) { return each.is_slowest ? -1 : coalescing_score (nest.body[0], each.counter); };
-  std::stable_sort (axes.begin (), axes.end (), [&] (auto &a, auto &b) { return score (a) > score (b); });
+  std::vector<dimension> axes (nest.nest->band.rbegin (),
+                               nest.nest->band.rend ());
+  auto score = [&] (const dimension &each) {
+    return each.is_slowest ? -1 : coalescing_score (nest.body[0], each.counter);
+  };
+  std::stable_sort (axes.begin (), axes.end (),
+                    [&] (auto &a, auto &b) { return score (a) > score (b); });
   return axes;
 }
 
@@ -216,13 +233,14 @@ on_host (const std::string &name, expr value, statements &host)
 }
 
 grid
-share_out (statement &nest, const machine &device, expr most_groups, int64_t width,
-           statements &host)
+share_out (statement &nest, const machine &device, expr most_groups,
+           int64_t width, statements &host)
 {
   if (device.kind == device_kind::gpu)
     return share_out_on_gpu (nest, most_groups, width, host);
   return share_out_on_cpu (
-      nest, most_groups ? most_groups : device.units * number (chunks_per_core), device.units, host);
+      nest, most_groups ? most_groups : device.units * number (chunks_per_core),
+      device.units, host);
 }
 
 statement

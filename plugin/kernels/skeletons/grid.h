@@ -53,7 +53,8 @@ expr on_host (const std::string &name, expr value, statements &host);
    in MOST_GROUPS groups at most if that is not null.  On a GPU there is one
    for each WIDTH iterations of the fastest loop.  What the host has to
    compute is appended to HOST.  */
-grid share_out (statement &nest, const machine &device, expr most_groups, int64_t width, statements &host);
+grid share_out (statement &nest, const machine &device, expr most_groups,
+                int64_t width, statements &host);
 
 /* A launch of BODY, which does what SUMMARY says for the code at WHERE.  */
 statement launch (const grid &shape, statements body, position where,

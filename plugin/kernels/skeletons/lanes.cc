@@ -38,7 +38,8 @@ public:
   bool
   is_uniform (const statement &each) const
   {
-    if (!each.is (action::count) && !(each.is (action::branch) && contains_loop (each.body)))
+    if (!each.is (action::count)
+        && !(each.is (action::branch) && contains_loop (each.body)))
       return false;
     bool uniform = !find_escape (each.body) && !find_escape (each.otherwise);
     for (expr operand : { each.value, each.limit, each.step })
@@ -48,7 +49,8 @@ public:
 
   /* LIST with SPREAD's code in place of each run of other statements.  */
   statements
-  sink (const statements &list, const std::function<statements (const statements &)> &spread) const
+  sink (const statements &list,
+        const std::function<statements (const statements &)> &spread) const
   {
     statements result;
     for (auto each = list.begin (); each != list.end ();)
@@ -60,7 +62,9 @@ public:
         }
       else
         {
-          auto end = std::find_if (each, list.end (), [this] (auto &next) { return is_uniform (next); });
+          auto end = std::find_if (each, list.end (), [this] (auto &next) {
+            return is_uniform (next);
+          });
           append (result, spread ({ each, end }));
           each = end;
         }
@@ -119,7 +123,10 @@ vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
       }
     append (code, mover.sink (loop.body, [&] (statements run) {
       run.erase (std::remove_if (run.begin (), run.end (),
-                                 [&] (auto &each) { return each.is (action::declare) && lanes.count (each.target); }),
+                                 [&] (auto &each) {
+                                   return each.is (action::declare)
+                                          && lanes.count (each.target);
+                                 }),
                  run.end ());
       substitute (run, lanes);
       return statements{ with_body (strip, run) };
@@ -135,7 +142,8 @@ jam (statement &loop, const sinker &mover, const expr_set &carried)
     std::vector<expr_map> copies (jammed_rows);
     for (int64_t row = 0; row < jammed_rows; row++)
       {
-        copies[row][loop.target] = convert (loop.target->type, strip.value + number (row));
+        copies[row][loop.target]
+            = convert (loop.target->type, strip.value + number (row));
         for (expr each : carried)
           copies[row][each] = twin (each);
       }
@@ -149,8 +157,9 @@ jam (statement &loop, const sinker &mover, const expr_set &carried)
         }
       return all;
     });
-    return statements{ branch (less (loop.limit, strip.value + number (jammed_rows)),
-                               { with_body (strip, loop.body) }, together) };
+    return statements{ branch (
+        less (loop.limit, strip.value + number (jammed_rows)),
+        { with_body (strip, loop.body) }, together) };
   });
 }
 
@@ -170,16 +179,22 @@ spread_sums (statement &loop, expansion &code)
     for (expr own : sums)
       {
         accumulation kind = code.accumulators.at (own);
-        expr array = variable (own->name + "s", array_of (own->type, partial_sums));
+        expr array
+            = variable (own->name + "s", array_of (own->type, partial_sums));
         expr lane = counter ("lane", int32 (), true);
         auto for_all = [&] (const statement &action) {
           return count_up (lane, number (0), number (partial_sums), { action });
         };
-        append (code.prologue, { declare (array),
-                                 for_all (assign (element (array, lane), identity (kind, own->type))) });
-        code.epilogue.insert (code.epilogue.begin (),
-                              for_all (assign (own, accumulate (kind, own, element (array, lane)))));
-        substitute (body, { { own, element (array, wide (loop.target) - strip.value) } });
+        append (
+            code.prologue,
+            { declare (array), for_all (assign (element (array, lane),
+                                                identity (kind, own->type))) });
+        code.epilogue.insert (
+            code.epilogue.begin (),
+            for_all (
+                assign (own, accumulate (kind, own, element (array, lane)))));
+        substitute (body, { { own, element (array, wide (loop.target)
+                                                       - strip.value) } });
       }
     return statements{ with_body (strip, body) };
   });
@@ -197,7 +212,8 @@ struct hot_accesses
 hot_accesses
 survey (const statement &loop)
 {
-  std::vector<access> all = find_accesses (loop, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_accesses (
+      loop, [] (expr root) { return root->type->is_handle (); });
   size_t deepest = 0;
   for (const access &each : all)
     deepest = std::max (deepest, loops_in (each.path).size ());
@@ -246,9 +262,11 @@ use_lanes (statement &loop, expansion &code)
     keep_accumulators_in_variables (loop.body);
   sinker mover (loop);
   expr_set carried = mover.carried (loop);
-  if (std::none_of (loop.body.begin (), loop.body.end (), [&] (auto &each) { return mover.is_uniform (each); })
-      || std::any_of (carried.begin (), carried.end (),
-                      [] (expr each) { return each->type->is_aggregate () || each->type->is_handle (); }))
+  if (std::none_of (loop.body.begin (), loop.body.end (),
+                    [&] (auto &each) { return mover.is_uniform (each); })
+      || std::any_of (carried.begin (), carried.end (), [] (expr each) {
+           return each->type->is_aggregate () || each->type->is_handle ();
+         }))
     return;
 
   size_t size = 0;

@@ -64,13 +64,15 @@ take_several_rows (statement &nest)
   for (int64_t row = 0; row < rows_per_item; row++)
     {
       statements copy = body;
-      substitute (copy, { { rows.target, counter_at (rows, first + number (row)) } });
+      substitute (copy,
+                  { { rows.target, counter_at (rows, first + number (row)) } });
       append (whole, copy);
     }
   statement rest = with_body (rows, body);
   rest.value = counter_after (rows, first);
   band_loop (nest, loops.back ()->target).body
-      = { branch (less (trip_count (rows), first + number (rows_per_item)), { rest }, whole) };
+      = { branch (less (trip_count (rows), first + number (rows_per_item)),
+                  { rest }, whole) };
 
   expr groups = divide_up (trip_count (rows), number (rows_per_item));
   statement &changed = band_loop (nest, chosen.counter);
@@ -96,16 +98,19 @@ expand_transpose (const statement &nest)
 
   effects varying (body);
   expr_set crossing;
-  for (const access &each : find_accesses (*loops[1], [] (expr root) { return root->type->is_handle (); }))
-    if (is_in_buffer (each.place) && !varying.changes (each.place) && !each.conditional
-        && each.path.size () == 1 && each.place->type->size <= 8 && !each.place->type->is_aggregate ()
-        && stride_of (each.place, down.target) == 1 && !stride_of (each.place, across.target)
+  for (const access &each : find_accesses (
+           *loops[1], [] (expr root) { return root->type->is_handle (); }))
+    if (is_in_buffer (each.place) && !varying.changes (each.place)
+        && !each.conditional && each.path.size () == 1
+        && each.place->type->size <= 8 && !each.place->type->is_aggregate ()
+        && stride_of (each.place, down.target) == 1
+        && !stride_of (each.place, across.target)
         && crossing.size () < most_tiles)
       crossing.insert (each.place);
   if (crossing.empty ())
     return {};
 
-  /* A work-item has one position on the fast axis, and several on the other.  */
+  /* A work-item has one position on the fast axis, and several on the other. */
   expr tile = counter ("tile", int64 (), true);
   expr fast = local_id (0);
   expr slow = counter ("slow", int64 (), true);
@@ -114,14 +119,19 @@ expand_transpose (const statement &nest)
   expr left = variable ("left", int64 ());
   expr top = variable ("top", int64 ());
   auto sweep = [&] (expr row, expr column, statements code) {
-    code.insert (code.begin (), { assign (down.target, counter_at (down, top + row)),
-                                  assign (across.target, counter_at (across, left + column)) });
+    code.insert (
+        code.begin (),
+        { assign (down.target, counter_at (down, top + row)),
+          assign (across.target, counter_at (across, left + column)) });
     expr turn = counter ("turn", int64 (), true);
     int64_t height = gpu_group_size / tile_side;
-    statements guarded = { branch (both (less (top + row, trip_count (down)),
-                                         less (left + column, trip_count (across))), code) };
+    statements guarded
+        = { branch (both (less (top + row, trip_count (down)),
+                          less (left + column, trip_count (across))),
+                    code) };
     substitute (guarded, { { slow, turn * number (height) + local_id (1) } });
-    statement loop = count_up (turn, number (0), number (tile_side / height), guarded);
+    statement loop
+        = count_up (turn, number (0), number (tile_side / height), guarded);
     loop.unrolling = tile_side / height;
     return loop;
   };
@@ -131,20 +141,26 @@ expand_transpose (const statement &nest)
     {
       /* With an odd pitch, a column is in different banks.  */
       expr pitch = number (tile_side + 1);
-      expr staged = variable (root_of (place)->name + "_tile",
-                              array_of (place->type, tile_side * (tile_side + 1)), storage::shared);
+      expr staged = variable (
+          root_of (place)->name + "_tile",
+          array_of (place->type, tile_side * (tile_side + 1)), storage::shared);
       loads.push_back (assign (element (staged, slow * pitch + fast), place));
       substitute (body, { { place, element (staged, fast * pitch + slow) } });
     }
   statements round = { assign (left, tile % tiles_across * number (tile_side)),
                        assign (top, tile / tiles_across * number (tile_side)),
-                       sweep (fast, slow, loads), barrier (), sweep (slow, fast, body), barrier () };
+                       sweep (fast, slow, loads),
+                       barrier (),
+                       sweep (slow, fast, body),
+                       barrier () };
   expr groups = smaller (tiles, number (most_groups_on_first_axis));
-  return branch (less (number (0), tiles),
-                 { launch ({ { groups, number (1) }, { number (tile_side), number (gpu_group_size / tile_side) } },
-                           { count_up (tile, group_id (0), tiles, round, groups) }, nest.where,
-                           "In tiles that are transposed") },
-                 {}, nest.where);
+  return branch (
+      less (number (0), tiles),
+      { launch ({ { groups, number (1) },
+                  { number (tile_side), number (gpu_group_size / tile_side) } },
+                { count_up (tile, group_id (0), tiles, round, groups) },
+                nest.where, "In tiles that are transposed") },
+      {}, nest.where);
 }
 
 }

@@ -10,7 +10,8 @@ namespace starpu_gcc::ir
 {
 
 /* Give each work-item of the statement NEST several rows, if that suits it.  It
-   then has more loads under way, and a stencil's rows share their neighbours. */
+   then has more loads under way, and a stencil's rows share their neighbours.
+ */
 void take_several_rows (statement &nest);
 
 /* What the host does to run NEST, if it reads a buffer across the direction in

@@ -14,8 +14,8 @@ namespace
 /* On each side.  A symmetric rank-2k update has two.  */
 constexpr size_t most_operands = 2;
 
-/* List the operands of E in FOUND, and tell whether the rest of it is arithmetic
-   that vectors have.  */
+/* List the operands of E in FOUND, and tell whether the rest of it is
+   arithmetic that vectors have.  */
 bool
 find_operands (expr e, product &found)
 {
@@ -27,7 +27,8 @@ find_operands (expr e, product &found)
     return (e.is (op::add) || e.is (op::subtract) || e.is (op::multiply))
            && find_operands (e[0], found) && find_operands (e[1], found);
 
-  std::vector<expr> &list = has_column ? found.column_operands : found.row_operands;
+  std::vector<expr> &list
+      = has_column ? found.column_operands : found.row_operands;
   if ((has_row || has_column || mentions (e, found.depth.target))
       && std::count (list.begin (), list.end (), e) == 0)
     list.push_back (e);
@@ -76,17 +77,25 @@ match_product (const statement &loop)
       || !is_plain_range (loop.body[0], varying))
     return {};
   const statements &body = loop.body[0].body;
-  auto depth = std::find_if (body.begin (), body.end (),
-                             [] (const statement &each) { return each.is_loop (); });
+  auto depth
+      = std::find_if (body.begin (), body.end (),
+                      [] (const statement &each) { return each.is_loop (); });
   if (depth == body.end () || !is_plain_range (*depth, varying))
     return {};
   std::optional<statement> update = sole_assignment (depth->body);
-  if (!update || update->target->type->size < 4 || !mentions (update->value, update->target))
+  if (!update || update->target->type->size < 4
+      || !mentions (update->value, update->target))
     return {};
 
-  product found{ with_body (loop, {}), with_body (loop.body[0], {}), with_body (*depth, {}),
-                 { body.begin (), depth }, variable ("total", update->target->type), {},
-                 { depth + 1, body.end () }, {}, {} };
+  product found{ with_body (loop, {}),
+                 with_body (loop.body[0], {}),
+                 with_body (*depth, {}),
+                 { body.begin (), depth },
+                 variable ("total", update->target->type),
+                 {},
+                 { depth + 1, body.end () },
+                 {},
+                 {} };
   expr place = update->target;
   found.next = substitute (update->value, { { place, found.total } });
   expr_set carried = effects (found.before).assigned;
@@ -99,12 +108,14 @@ match_product (const statement &loop)
   found.after.insert (found.after.begin (), assign (place, found.total));
 
   /* Operands are read long before their turn.  */
-  for (expr each : { found.rows.target, found.columns.target, found.depth.target })
+  for (expr each :
+       { found.rows.target, found.columns.target, found.depth.target })
     varying.assigned.erase (each);
   if (mentions (place, found.depth.target) || varying.changes (found.next)
       || (!place.is (op::variable) && !is_in_buffer (place))
       || (is_in_buffer (place) && effects (body).assigned.size () > 1
-          && contains (place, [&] (expr part) { return varying.assigned.count (part); }))
+          && contains (
+              place, [&] (expr part) { return varying.assigned.count (part); }))
       || (place.is (op::variable) && exposed_variables (body).count (place))
       || !find_operands (found.next, found) || found.row_operands.empty ()
       || found.column_operands.empty ())
@@ -112,7 +123,8 @@ match_product (const statement &loop)
 
   /* Neighbouring columns should be neighbours in the result.  */
   for (const statement &each : found.after)
-    if (each.is (action::assign) && stride_of (each.target, found.rows.target) == 1)
+    if (each.is (action::assign)
+        && stride_of (each.target, found.rows.target) == 1)
       {
         std::swap (found.rows, found.columns);
         std::swap (found.row_operands, found.column_operands);
@@ -133,7 +145,8 @@ product::step (expr so_far, const std::vector<expr> &row_values,
   return rewrite (next, [&] (expr part) {
     if (values.count (part))
       return convert (so_far->type, values[part]);
-    bool is_fixed = !contains (part, [&] (expr inner) { return values.count (inner); });
+    bool is_fixed
+        = !contains (part, [&] (expr inner) { return values.count (inner); });
     return is_fixed ? convert (so_far->type, part) : expr ();
   });
 }
@@ -141,18 +154,24 @@ product::step (expr so_far, const std::vector<expr> &row_values,
 statement
 product::at (expr row, expr column, statements code) const
 {
-  code.insert (code.begin (), { assign (rows.target, counter_after (rows, row)),
-                                assign (columns.target, counter_after (columns, column)) });
-  return branch (both (less (row, trip_count (rows)), less (column, trip_count (columns))), code);
+  code.insert (code.begin (),
+               { assign (rows.target, counter_after (rows, row)),
+                 assign (columns.target, counter_after (columns, column)) });
+  return branch (
+      both (less (row, trip_count (rows)), less (column, trip_count (columns))),
+      code);
 }
 
 expr
-product::operand_at (expr operand, const statement &loop, expr index, expr level) const
+product::operand_at (expr operand, const statement &loop, expr index,
+                     expr level) const
 {
   index = smaller (index, trip_count (loop) - number (1));
-  return substitute (operand,
-                     { { loop.target, convert (loop.target->type, counter_after (loop, index)) },
-                       { depth.target, convert (depth.target->type, counter_after (depth, level)) } });
+  return substitute (
+      operand, { { loop.target,
+                   convert (loop.target->type, counter_after (loop, index)) },
+                 { depth.target, convert (depth.target->type,
+                                          counter_after (depth, level)) } });
 }
 
 bool

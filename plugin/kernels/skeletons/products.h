@@ -9,8 +9,8 @@
 namespace starpu_gcc::ir
 {
 
-/* For each row and column: BEFORE; then for each step of the depth loop, TOTAL =
-   NEXT; then AFTER.  The steps keep their order, and so results keep their
+/* For each row and column: BEFORE; then for each step of the depth loop, TOTAL
+   = NEXT; then AFTER.  The steps keep their order, and so results keep their
    bits.  */
 struct product
 {
@@ -39,7 +39,8 @@ struct product
 
   /* OPERAND in the iterations numbered INDEX and LEVEL, of its own LOOP and of
      the depth loop.  Past its end, LOOP's last iteration stands in.  */
-  expr operand_at (expr operand, const statement &loop, expr index, expr level) const;
+  expr operand_at (expr operand, const statement &loop, expr index,
+                   expr level) const;
 
   /* Whether OPERAND reads neighbouring elements as LOOP goes on.  */
   static bool runs_along (expr operand, const statement &loop);
@@ -48,7 +49,8 @@ struct product
 /* LOOP, whose outer two levels are independent, as a product.  */
 std::optional<product> match_product (const statement &loop);
 
-/* What the host does to run it; or else FALLBACK, for shapes that do not suit. */
+/* What the host does to run it; or else FALLBACK, for shapes that do not suit.
+ */
 statement expand_product_on_cpu (const product &found, const machine &device,
                                  statements fallback);
 statement expand_product_on_gpu (const product &found, statements fallback);

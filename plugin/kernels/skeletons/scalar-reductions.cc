@@ -82,15 +82,23 @@ total_in_group (accumulation kind, expr own, expr item, statements &code)
   static std::map<type_ref, expr> arrays;
   expr &tree = arrays[own->type];
   if (!tree)
-    tree = variable ("tree", array_of (own->type, gpu_group_size), storage::shared);
+    tree = variable ("tree", array_of (own->type, gpu_group_size),
+                     storage::shared);
   code.push_back (assign (element (tree, item), own));
   /* Each level combines sixteen, so two barriers do.  */
   for (int64_t left = gpu_group_size / fan_in; left > 0; left /= fan_in)
     {
       expr other = counter ("other", int32 (), true);
-      statement gather = count_up (other, number (1), number (fan_in),
-                                   { assign (own, accumulate (kind, own, element (tree, item + wide (other) * number (left)))) });
-      append (code, { barrier (), branch (less (item, number (left)), { gather, assign (element (tree, item), own) }) });
+      statement gather = count_up (
+          other, number (1), number (fan_in),
+          { assign (
+              own, accumulate (
+                       kind, own,
+                       element (tree, item + wide (other) * number (left)))) });
+      append (code,
+              { barrier (),
+                branch (less (item, number (left)),
+                        { gather, assign (element (tree, item), own) }) });
     }
   return element (tree, number (0));
 }
@@ -99,7 +107,8 @@ statement
 merge_part (accumulation kind, expr place, expr part)
 {
   /* A place that was never updated may not be there.  */
-  return branch (negation (equal (part, identity (kind, part->type))), { assign (place, accumulate (kind, place, part)) });
+  return branch (negation (equal (part, identity (kind, part->type))),
+                 { assign (place, accumulate (kind, place, part)) });
 }
 
 void

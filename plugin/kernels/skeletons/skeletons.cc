@@ -39,7 +39,8 @@ tune_sequential_loops (statements &body)
   keep_accumulators_in_variables (body);
   /* A few work-items keep the memory busy only with several loads each.  */
   for_each_statement (body, [] (statement &each) {
-    if (each.is (action::count) && each.body.size () == 1 && each.body[0].is (action::assign)
+    if (each.is (action::count) && each.body.size () == 1
+        && each.body[0].is (action::assign)
         && !trip_count (each).is (op::constant))
       each.unrolling = 8;
   });
@@ -51,12 +52,13 @@ order_for_cpu (statement &nest)
 {
   parallel_nest shape = *nest.nest;
   statement &outer = nest.body[0];
-  if (shape.band.size () != 2 || by_coalescing (nest)[0].counter != outer.target || outer.body.size () != 1
-      || contains_loop (outer.body[0].body))
+  if (shape.band.size () != 2 || by_coalescing (nest)[0].counter != outer.target
+      || outer.body.size () != 1 || contains_loop (outer.body[0].body))
     return;
   statement inner = outer.body[0];
   effects varying (outer);
-  if (!inner.is (action::count) || varying.changes (inner.value) || varying.changes (inner.limit))
+  if (!inner.is (action::count) || varying.changes (inner.value)
+      || varying.changes (inner.limit))
     return;
   outer = with_body (inner, { with_body (outer, inner.body) });
   std::swap (shape.band[0], shape.band[1]);
@@ -85,7 +87,8 @@ expand (const statement &nest, const machine &device, array_method method,
   expansion code{ device, nest };
   statements host;
   const std::vector<dimension> &band = nest.nest->band;
-  int64_t width = is_gpu && band.size () == 1 ? wide_iterations (nest.body[0]) : 1;
+  int64_t width
+      = is_gpu && band.size () == 1 ? wide_iterations (nest.body[0]) : 1;
   if (is_gpu && nest.nest->reductions.empty ())
     tune_sequential_loops (band_loop (code.nest, band.back ().counter).body);
   code.shape = share_out (code.nest, device, most_groups, width, host);
@@ -118,7 +121,8 @@ expand (const statement &nest, const machine &device, array_method method,
 statements
 expand_by_pattern (statement nest, const machine &device)
 {
-  auto in_general = [&] { return expand (nest, device, array_method::own_copies, {}); };
+  auto in_general
+      = [&] { return expand (nest, device, array_method::own_copies, {}); };
   bool is_gpu = device.kind == device_kind::gpu;
   if (nest.nest->band.size () == 2 && nest.nest->reductions.empty ())
     if (std::optional<product> found = match_product (nest.body[0]))
@@ -160,16 +164,17 @@ expand_nest (const statement &nest, const machine &device)
 
   /* No device has atomic operations on bytes.  */
   if (has_narrow)
-    return expand (nest, { device_kind::cpu, device.units, device.lengths, device.small_nest },
-                   array_method::own_copies, bytes);
+    return expand (
+        nest,
+        { device_kind::cpu, device.units, device.lengths, device.small_nest },
+        array_method::own_copies, bytes);
   /* Atomic operations would round otherwise on each run.  */
   array_method if_small = has_real || array_count > 2
                               ? array_method::own_copies
                               : array_method::group_copies;
-  return { branch (
-      less (number (group_copy_limit), bytes),
-      expand (nest, device, array_method::atomics, bytes),
-      expand (nest, device, if_small, bytes), nest.where) };
+  return { branch (less (number (group_copy_limit), bytes),
+                   expand (nest, device, array_method::atomics, bytes),
+                   expand (nest, device, if_small, bytes), nest.where) };
 }
 
 statement
@@ -187,7 +192,8 @@ simple_nest (expr counter, expr count, statements body, position where)
 }
 
 void
-apply_skeletons (statements &body, const machine &device, const liveness &after, bool in_loop)
+apply_skeletons (statements &body, const machine &device, const liveness &after,
+                 bool in_loop)
 {
   auto is_nest = [] (const statement &each) { return each.is (action::nest); };
   if (!contains_statement (body, is_nest))
@@ -206,8 +212,10 @@ apply_skeletons (statements &body, const machine &device, const liveness &after,
       liveness inside = points[i].inside (each);
       for (statements *list : { &expanded.body, &expanded.otherwise })
         apply_skeletons (*list, device, inside, in_loop || each.is_loop ());
-      if (each.is_loop () && !in_loop && contains_statement (each.body, is_nest))
-        append (result, avoid_small_launches (each, points[i], device, expanded));
+      if (each.is_loop () && !in_loop
+          && contains_statement (each.body, is_nest))
+        append (result,
+                avoid_small_launches (each, points[i], device, expanded));
       else
         result.push_back (expanded);
     }

@@ -10,7 +10,8 @@ namespace starpu_gcc::ir
 {
 
 /* Replace each nest in BODY by what the host does to run it on DEVICE.  */
-void apply_skeletons (statements &body, const machine &device, const liveness &after = {}, bool in_loop = false);
+void apply_skeletons (statements &body, const machine &device,
+                      const liveness &after = {}, bool in_loop = false);
 
 /* What the host does for the statement NEST.  */
 statements expand_nest (const statement &nest, const machine &device);

@@ -26,7 +26,9 @@ is_nest (const statement &each)
 statements
 by_one_item (statements code)
 {
-  return { barrier (), branch (equal (local_id (0), number (0)), std::move (code)), barrier () };
+  return { barrier (),
+           branch (equal (local_id (0), number (0)), std::move (code)),
+           barrier () };
 }
 
 bool
@@ -40,7 +42,8 @@ share_nest (statement nest, const liveness &after, statements &code)
     {
       expr place = *each.places.begin ();
       parts.push_back (variable (root_of (place)->name + "_part", place->type));
-      code.push_back (assign (parts.back (), identity (each.kind, place->type)));
+      code.push_back (
+          assign (parts.back (), identity (each.kind, place->type)));
       substitute (nest.body, { { place, parts.back () } });
     }
   effects changed (nest);
@@ -64,8 +67,9 @@ share_nest (statement nest, const liveness &after, statements &code)
       expr place = *reductions[i].places.begin ();
       expr total = total_in_group (kind, parts[i], local_id (0), code);
       statement merge = merge_part (kind, place, total);
-      append (code, is_in_buffer (place) ? by_one_item ({ merge })
-                                         : statements{ barrier (), merge, barrier () });
+      append (code, is_in_buffer (place)
+                        ? by_one_item ({ merge })
+                        : statements{ barrier (), merge, barrier () });
     }
   return true;
 }
@@ -81,7 +85,8 @@ work_of (const statements &list, std::vector<const statement *> loops,
       bool inner_counts = counts || is_nest (each);
       expr trips = number (counts && each.is_loop () ? typical_trips : 1);
       if (counts && each.is (action::count))
-        if (std::optional<interval> range = bounds (trip_count (each), loops, varying))
+        if (std::optional<interval> range
+            = bounds (trip_count (each), loops, varying))
           trips = smaller (range->high, number (1 << 15));
       if (each.is (action::count))
         loops.push_back (&each);
@@ -118,7 +123,8 @@ launch_one_team (const statement &loop, const liveness &after)
   for (expr each : effects (loop).assigned)
     if (exposed.count (each) || after.has (each))
       {
-        if (each->type->is_aggregate () || (each->type->is_handle () && after.has (each)))
+        if (each->type->is_aggregate ()
+            || (each->type->is_handle () && after.has (each)))
           return {};
         own[each] = twin (each);
         before.push_back (assign (own[each], each));
@@ -132,8 +138,8 @@ launch_one_team (const statement &loop, const liveness &after)
   append (before, *team);
   if (!results.empty ())
     append (before, by_one_item (results));
-  return launch ({ { number (1) }, { number (gpu_group_size) } }, before, loop.where,
-                 "All steps in one group, for small sizes");
+  return launch ({ { number (1) }, { number (gpu_group_size) } }, before,
+                 loop.where, "All steps in one group, for small sizes");
 }
 
 }
@@ -165,7 +171,8 @@ work_as_team (const statements &list, const liveness &after)
         {
           liveness inside = points[i].inside (each);
           std::optional<statements> body = work_as_team (each.body, inside);
-          std::optional<statements> otherwise = work_as_team (each.otherwise, inside);
+          std::optional<statements> otherwise
+              = work_as_team (each.otherwise, inside);
           /* Some compilers cannot leave a loop that has barriers early.  */
           if (!body || !otherwise || each.is (action::block))
             return {};
@@ -187,18 +194,22 @@ expand_with_teams (const statement &nest, statements fallback)
   expr count = trip_count (rows);
   expr groups = smaller (count, number (most_groups_on_first_axis));
   interleave (rows, group_id (0), groups);
-  return { branch (both (less (number (0), count), less (number (shortest_team_row), shape.row_length)),
-                   { launch ({ { groups }, { number (gpu_group_size) } }, { rows }, nest.where,
-                             "A group for each " + shape.band[0].counter->name) },
-                   std::move (fallback), nest.where) };
+  return { branch (
+      both (less (number (0), count),
+            less (number (shortest_team_row), shape.row_length)),
+      { launch ({ { groups }, { number (gpu_group_size) } }, { rows },
+                nest.where,
+                "A group for each " + shape.band[0].counter->name) },
+      std::move (fallback), nest.where) };
 }
 
 statements
-avoid_small_launches (const statement &loop, const liveness &after, const machine &device,
-                      statement launching)
+avoid_small_launches (const statement &loop, const liveness &after,
+                      const machine &device, statement launching)
 {
   statements small = { loop };
-  auto allocates = [] (const statement &each) { return each.is (action::allocate); };
+  auto allocates
+      = [] (const statement &each) { return each.is (action::allocate); };
   if (contains_statement (small, allocates) || find_escape (small))
     return { launching };
   expr work = work_of (small, {}, effects (loop), false);
@@ -208,7 +219,8 @@ avoid_small_launches (const statement &loop, const liveness &after, const machin
     small = { *team };
   else
     return { launching };
-  return { branch (less (work, device.small_nest), small, { launching }, loop.where) };
+  return { branch (less (work, device.small_nest), small, { launching },
+                   loop.where) };
 }
 
 }

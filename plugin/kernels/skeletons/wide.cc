@@ -30,33 +30,37 @@ find_streams (const statement &loop)
   varying.assigned.erase (loop.target);
   std::map<expr, stream> by_handle;
   expr_set unfit;
-  for (const access &each : find_accesses (loop, [] (expr root) { return root->type->is_handle (); }))
+  for (const access &each : find_accesses (
+           loop, [] (expr root) { return root->type->is_handle (); }))
     {
       expr place = each.place;
       expr handle = root_of (place);
       if (place == handle)
         continue;
-      stream &found = by_handle.try_emplace (handle, stream{ place }).first->second;
+      stream &found
+          = by_handle.try_emplace (handle, stream{ place }).first->second;
       bool always = !each.conditional && each.path.size () == 1;
       found.loaded |= !each.writes || !always;
       found.stored |= each.writes;
       found.always_touched |= always;
-      if (place != found.place || !place.is (op::element) || place[0] != handle || handle->contents
-          || place->type->is_aggregate () || varying.changes (place[1])
-          || stride_of (place, loop.target) != 1)
+      if (place != found.place || !place.is (op::element) || place[0] != handle
+          || handle->contents || place->type->is_aggregate ()
+          || varying.changes (place[1]) || stride_of (place, loop.target) != 1)
         unfit.insert (handle);
     }
 
   std::vector<stream> streams;
   for (const auto &[handle, each] : by_handle)
-    if (!unfit.count (handle) && each.always_touched && (each.place->type->size >= 4 || !each.stored))
+    if (!unfit.count (handle) && each.always_touched
+        && (each.place->type->size >= 4 || !each.stored))
       streams.push_back (each);
   return streams;
 }
 
 /* Load WIDTH elements from FIRST on, as SOURCE needs, and return them.  */
 std::vector<expr>
-gather (const stream &source, expr first, int64_t width, statements &loads, statements &stores)
+gather (const stream &source, expr first, int64_t width, statements &loads,
+        statements &stores)
 {
   /* Narrow elements are taken out of words.  */
   type_ref type = first->type;
@@ -68,16 +72,22 @@ gather (const stream &source, expr first, int64_t width, statements &loads, stat
   std::vector<expr> values;
   while (static_cast<int64_t> (values.size ()) < width)
     {
-      expr home = packed (element (first[0], first[1] + number (static_cast<int64_t> (values.size ()))), vector);
+      expr home = packed (
+          element (first[0],
+                   first[1] + number (static_cast<int64_t> (values.size ()))),
+          vector);
       expr held = variable (first[0]->name + "_run", vector);
       loads.push_back (source.loaded ? assign (held, home) : declare (held));
       if (source.stored)
         stores.push_back (assign (home, held));
       for (size_t lane = 0; lane < vector->count; lane++)
         for (int64_t part = 0; part < per_word; part++)
-          values.push_back (!is_narrow ? member (held, lane)
-                                       : convert (type, binary (op::shift_right, member (held, lane),
-                                                                constant (int32 (), part * 32 / per_word))));
+          values.push_back (
+              !is_narrow
+                  ? member (held, lane)
+                  : convert (type, binary (op::shift_right, member (held, lane),
+                                           constant (int32 (),
+                                                     part * 32 / per_word))));
     }
   return values;
 }
@@ -89,12 +99,15 @@ wide_iterations (const statement &loop)
 {
   size_t size = 0;
   for_each_statement (loop.body, [&] (const statement &) { size++; });
-  if (loop.down || !is_constant (loop.step, 1) || contains_loop (loop.body) || size > most_statements)
+  if (loop.down || !is_constant (loop.step, 1) || contains_loop (loop.body)
+      || size > most_statements)
     return 1;
   size_t largest = 0;
   for (const stream &each : find_streams (loop))
     largest = std::max (largest, each.place->type->size);
-  return largest == 0 ? 1 : static_cast<int64_t> (widest_access / std::min<size_t> (largest, 4));
+  return largest == 0 ? 1
+                      : static_cast<int64_t> (widest_access
+                                              / std::min<size_t> (largest, 4));
 }
 
 statements
@@ -114,15 +127,21 @@ widen (const statement &shared, const statement &loop, int64_t width)
     {
       if (each.place->type->size * width < widest_access)
         continue;
-      auto at = [&] (expr iteration) { return substitute (each.place, { { loop.target, counter_at (iteration) } }); };
-      aligned = both (aligned, truth (call (int32 (), "is_aligned", { at (number (0)) })));
-      std::vector<expr> values = gather (each, at (run * number (width)), width, code, stores);
+      auto at = [&] (expr iteration) {
+        return substitute (each.place,
+                           { { loop.target, counter_at (iteration) } });
+      };
+      aligned = both (
+          aligned, truth (call (int32 (), "is_aligned", { at (number (0)) })));
+      std::vector<expr> values
+          = gather (each, at (run * number (width)), width, code, stores);
       for (int64_t lane = 0; lane < width; lane++)
         lanes[lane][each.place] = values[lane];
     }
   for (int64_t lane = 0; lane < width; lane++)
     {
-      lanes[lane][loop.target] = counter_at (run * number (width) + number (lane));
+      lanes[lane][loop.target]
+          = counter_at (run * number (width) + number (lane));
       statements copy = body;
       substitute (copy, lanes[lane]);
       append (code, copy);
@@ -134,7 +153,9 @@ widen (const statement &shared, const statement &loop, int64_t width)
   whole.where = shared.where;
   statement rest = shared;
   rest.value = runs * number (width) + shared.value;
-  return { assign (runs, choose (aligned, shared.limit / number (width), number (0))), whole, rest };
+  return { assign (runs,
+                   choose (aligned, shared.limit / number (width), number (0))),
+           whole, rest };
 }
 
 }

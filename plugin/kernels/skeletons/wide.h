@@ -14,7 +14,8 @@ int64_t wide_iterations (const statement &loop);
 
 /* Code that does what SHARED does, WIDTH iterations at a time.  That is LOOP
    once it has been shared out.  */
-statements widen (const statement &shared, const statement &loop, int64_t width);
+statements widen (const statement &shared, const statement &loop,
+                  int64_t width);
 
 }
 
