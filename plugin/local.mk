@@ -113,6 +113,8 @@ plugin_sources = \
   plugin/kernels/skeletons/skeletons.h \
   plugin/kernels/skeletons/teams.cc \
   plugin/kernels/skeletons/teams.h \
+  plugin/kernels/skeletons/vectors.cc \
+  plugin/kernels/skeletons/vectors.h \
   plugin/kernels/skeletons/wide.cc \
   plugin/kernels/skeletons/wide.h \
   plugin/kernels/solver.cc \

@@ -7,6 +7,7 @@
 #include "devices.h"
 #include "direct-calls.h"
 #include "generated.h"
+#include "idleness.h"
 #include "staging.h"
 #include "task-context.h"
 #include "workers.h"
@@ -141,6 +142,7 @@ void
 starpu_gcc_execute (const starpu_gcc_implementation *implementation,
                     void *buffers[], void *argument)
 {
+  note_work ();
   if (argument && *static_cast<int *> (argument) == call_link::our_mark)
     run_our_call (*implementation, *static_cast<call_link *> (argument)->target,
                   buffers);

@@ -31,6 +31,8 @@ struct device_worker
 {
   int target;
   device_traits traits;
+  /* Whether it needs the cores that the workers are on.  */
+  bool shares_cores;
   /* Its queue is in order, so one call after another may use the same.  */
   std::vector<allocation> pool{};
 };
@@ -107,9 +109,10 @@ survey_devices (site where)
           = type == STARPU_CUDA_WORKER ? STARPU_GCC_CUDA : STARPU_GCC_OPENCL;
       device_traits traits
           = device_for (target).traits (starpu_worker_get_devid (id));
+      bool shares_cores = traits.is_cpu;
       if (target == STARPU_GCC_OPENCL)
         traits.is_cpu = wants_cpu_kernels (traits.is_cpu, where);
-      workers.insert ({ id, { target, traits } });
+      workers.insert ({ id, { target, traits, shares_cores } });
     }
 }
 
@@ -151,6 +154,9 @@ run_generated (const starpu_gcc_implementation &implementation,
   (current.worker.traits.is_cpu ? code.run_on_cpu : code.run_on_gpu) (
       arguments.packed, sizes.data ());
   running = nullptr;
+  /* StarPU would spin until the kernels end.  */
+  if (current.worker.shares_cores)
+    device_for (current.worker.target).synchronize ();
 }
 
 void

@@ -6,6 +6,7 @@
 #include "devices.h"
 #include "generated.h"
 #include "holds.h"
+#include "idleness.h"
 #include "segments.h"
 #include "startup.h"
 #include "task-context.h"
@@ -88,6 +89,7 @@ stop (runtime_lock &lock, site where, const char *what)
   drain (lock, where, what);
   remove_segments (all_addresses, true);
   detach ();
+  stop_resting_workers ();
   if (started_by_us)
     starpu_shutdown ();
 }
@@ -177,7 +179,10 @@ need_starpu (site where)
   first_use = where;
   started_by_us = !starpu_is_initialized ();
   if (started_by_us)
-    start_starpu (where);
+    {
+      start_starpu (where);
+      start_resting_workers ();
+    }
   starpu_wait_initialized ();
   survey_workers (where);
   survey_devices (where);

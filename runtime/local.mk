@@ -23,6 +23,8 @@ runtime_sources = \
   runtime/holds.h \
   runtime/host-step.cc \
   runtime/host-step.h \
+  runtime/idleness.cc \
+  runtime/idleness.h \
   runtime/lifecycle.cc \
   runtime/lifecycle.h \
   runtime/opencl.cc \

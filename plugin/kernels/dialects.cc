@@ -117,7 +117,8 @@ const char reserved_words[]
       "this thread_local throw true try typeid typename typeof uniform using "
       "vec_step virtual write_only xor xor_eq inline main std errno linux unix "
       "stdin stdout stderr i386 defined math_errhandling blockDim blockIdx "
-      "gridDim threadIdx warpSize dim3 barrier min max popcount clz signbit "
+      "gridDim threadIdx warpSize dim3 barrier select min max popcount clz "
+      "signbit "
       "isnan isinf isfinite isnormal";
 
 const char math_functions[]
@@ -145,7 +146,7 @@ is_reserved (const std::string &name)
     return all;
   }();
   for (const char *prefix :
-       { "get_", "as_", "atom", "cl_", "cuda", "vload", "vstore" })
+       { "get_", "as_", "atom", "cl_", "cuda", "convert_" })
     if (name.rfind (prefix, 0) == 0 && name != "atom" && name != "atoms")
       return true;
   /* Headers may make a macro of any longer name in capitals.  */

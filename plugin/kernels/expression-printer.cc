@@ -95,6 +95,12 @@ integer_literal (expr e)
   return std::to_string (e->value) + suffix;
 }
 
+std::string
+integer_name (size_t size)
+{
+  return size == 1 ? "char" : size == 2 ? "short" : size == 4 ? "int" : "long";
+}
+
 bool
 is_widening (expr e)
 {
@@ -127,28 +133,30 @@ expression_printer::value_text (expr e) const
   return text (is_widening (e) ? e[0] : plain (e));
 }
 
-/* Longer vectors are for CPUs, and need not be aligned.  */
+std::string
+expression_printer::packed_name (type_ref type) const
+{
+  /* Longer vectors are for CPUs, which take them from any address.  */
+  return (type->count > 4 ? "_loose_" : "") + type_name (type);
+}
+
 std::string
 expression_printer::packed_text (expr e) const
 {
-  if (e->type->size > widest_access)
-    return "vload" + std::to_string (e->type->count) + " (0, &" + text (e[0])
-           + ")";
-  return "*("
-         + std::string (root_of (e)->where == storage::shared
-                            ? m_language.shared_pointer
-                            : m_language.global)
-         + type_name (e->type) + " *) &" + text (e[0]);
+  expr root = root_of (e);
+  std::string space = root->type->is_handle () ? m_language.global
+                      : root->where == storage::shared
+                          ? m_language.shared_pointer
+                      : root->where == storage::table ? m_language.constant
+                                                      : "";
+  return "*(" + space + packed_name (e->type) + " *) &" + text (e[0]);
 }
 
 std::string
 expression_printer::assignment (expr place, expr value) const
 {
-  if (is_packed (place) && place->type->size > widest_access)
-    return "vstore" + std::to_string (place->type->count) + " (" + text (value)
-           + ", 0, &" + text (place[0]) + ")";
   if (value->code >= op::add && value->code <= op::bit_xor && value[0] == place
-      && place->type->size >= 4)
+      && place->type->size >= 4 && !is_packed (place))
     return text (place) + " " + spellings ().at (value->code).symbol + "= "
            + text (plain (value[1]));
   return text (place) + " = " + text (value);
@@ -162,8 +170,8 @@ expression_printer::type_name (type_ref type) const
   if (type->kind == category::vector)
     {
       type_ref lane = type->element;
-      return (lane->is_signed ? type_name (lane)
-                              : "u" + type_name (integer_of (lane->size, true)))
+      return (lane->is_signed ? "" : "u")
+             + (lane->is_real () ? type_name (lane) : integer_name (lane->size))
              + std::to_string (type->count);
     }
   if (type->is_handle ())
@@ -173,11 +181,7 @@ expression_printer::type_name (type_ref type) const
   std::string sign = !type->is_signed  ? "unsigned "
                      : type->size == 1 ? "signed "
                                        : "";
-  return sign
-         + (type->size == 1   ? "char"
-            : type->size == 2 ? "short"
-            : type->size == 4 ? "int"
-                              : "long");
+  return sign + integer_name (type->size);
 }
 
 std::string
@@ -223,7 +227,9 @@ expression_printer::parts (expr e) const
         }
       list += text (e[i]);
     }
-  return "{ " + list + " }";
+  return e->type->kind == category::vector
+             ? "((" + type_name (e->type) + ") (" + list + "))"
+             : "{ " + list + " }";
 }
 
 expression_printer::phrase
@@ -231,6 +237,12 @@ expression_printer::print_conversion (expr e) const
 {
   if (terse)
     return print (e[0]);
+  if (e[0]->type->kind == category::vector)
+    return { "convert_" + type_name (e->type) + " (" + text (e[0]) + ")",
+             postfix_level };
+  if (e->type->kind == category::vector)
+    return { "(" + type_name (e->type) + ") (" + text (e[0]) + ")",
+             prefix_level };
   std::string cast = "(" + type_name (e->type) + ") ";
   /* Out of range, a GPU would clamp what the host wraps around.  */
   if (e[0]->type->is_real () && e->type->is_integer () && e->type->size < 8

@@ -32,6 +32,8 @@ public:
   std::string assignment (expr place, expr value) const;
   std::string type_name (type_ref type) const;
   std::string declaration (type_ref type, const std::string &name) const;
+  /* The type through which memory is accessed as the vector TYPE.  */
+  std::string packed_name (type_ref type) const;
   static std::string field_name (type_ref record, size_t index);
 
 private:

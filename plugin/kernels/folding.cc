@@ -195,7 +195,11 @@ unary (op code, expr value)
 expr
 binary (op code, expr left, expr right)
 {
-  type_ref type = code >= op::less ? int32 () : left->type;
+  type_ref type = left->type;
+  if (code >= op::less)
+    type = type->kind == category::vector
+               ? vector_of (integer_of (type->element->size, true), type->count)
+               : int32 ();
   if (is_integer_constant (left) && is_integer_constant (right))
     if (std::optional<uint64_t> value = evaluate (code, left, right))
       return constant (type, static_cast<int64_t> (*value));

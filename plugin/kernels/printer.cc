@@ -65,6 +65,7 @@ public:
     for (const statement *each : launches)
       for (expr variable : mentions_in (each->body))
         define_global (variable);
+    define_loose_vectors (plan);
     for (const statement *each : launches)
       print_kernel (*each);
     return m_out;
@@ -138,6 +139,26 @@ private:
       }
     pad_to (type->size);
     line (packed ? "} __attribute__ ((packed));" : "};");
+  }
+
+  /* PoCL's vload and vstore work in pieces, and are slower.  */
+  void
+  define_loose_vectors (const statements &plan)
+  {
+    std::set<std::string> lines;
+    auto note = [&] (expr e) {
+      if (is_packed (e)
+          && m_text.packed_name (e->type) != m_text.type_name (e->type))
+        lines.insert ("typedef " + m_text.type_name (e->type) + " "
+                      + m_text.packed_name (e->type)
+                      + " __attribute__ ((aligned (1)));");
+      return false;
+    };
+    for_each_statement (plan, [&] (const statement &each) {
+      for_each_operand (each, [&] (expr e) { contains (e, note); });
+    });
+    for (const std::string &each : lines)
+      line (each);
   }
 
   void
@@ -376,7 +397,11 @@ private:
         /* A block may have been copied, and a label may not.  */
         m_labels[each.label] = ++m_label_count;
         print_braced (each.body, 0);
-        return line (label (each.label) + ":;");
+        if (contains_statement (each.body, [&] (const statement &inner) {
+              return inner.is (action::exit) && inner.label == each.label;
+            }))
+          line (label (each.label) + ":;");
+        return;
       case action::exit:
         return line ("goto " + label (each.label) + ";");
       case action::barrier:

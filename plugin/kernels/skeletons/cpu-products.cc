@@ -9,7 +9,7 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* Six rows of two 32-byte registers leave four for the operands.  */
+/* Six rows of two 32-byte registers leave enough for the operands.  */
 constexpr int64_t block_rows = 6;
 constexpr size_t panel_bytes = 64;
 /* A block's rows are packed once for this many panels, which share the second

@@ -4,6 +4,7 @@
 #include "kernels/skeletons/lanes.h"
 
 #include "kernels/skeletons/accumulators.h"
+#include "kernels/skeletons/vectors.h"
 
 #include <algorithm>
 
@@ -17,6 +18,8 @@ namespace
    variables should stay in the first level of the cache.  */
 constexpr int64_t strip_bytes = 16384;
 constexpr int64_t widest_strip = 1024;
+/* The lines of this many rows stay in the cache while their columns go by.  */
+constexpr int64_t transposed_strip = 32;
 constexpr int64_t partial_sums = 128;
 /* Enough chains of additions to hide their latency.  */
 constexpr int64_t jammed_rows = 4;
@@ -129,7 +132,7 @@ vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
                                  }),
                  run.end ());
       substitute (run, lanes);
-      return statements{ with_body (strip, run) };
+      return vectorize (with_body (strip, run));
     }));
     return code;
   });
@@ -172,7 +175,10 @@ spread_sums (statement &loop, expansion &code)
     if (own->type->is_real ())
       sums.insert (own);
   if (sums.empty ())
-    return;
+    {
+      loop = block (new_label (), vectorize (loop));
+      return;
+    }
 
   loop = in_strips (loop, partial_sums, [&] (const statement &strip) {
     statements body = loop.body;
@@ -196,7 +202,7 @@ spread_sums (statement &loop, expansion &code)
         substitute (body, { { own, element (array, wide (loop.target)
                                                        - strip.value) } });
       }
-    return statements{ with_body (strip, body) };
+    return vectorize (with_body (strip, body));
   });
 }
 
@@ -253,6 +259,7 @@ use_lanes (statement &loop, expansion &code)
 {
   if (loop.down || !is_constant (loop.step, 1))
     return;
+  unroll_short_loops (loop.body);
   if (!contains_loop (loop.body))
     return spread_sums (loop, code);
 
@@ -275,6 +282,28 @@ use_lanes (statement &loop, expansion &code)
     vectorize_across (loop, mover, carried);
   else if (size <= most_jammed_statements && has_chain (loop))
     jam (loop, mover, carried);
+}
+
+bool
+block_transpose (statement &outer)
+{
+  if (outer.body.size () != 1 || !outer.body[0].is (action::count))
+    return false;
+  statement inner = outer.body[0];
+  effects varying (outer);
+  std::vector<access> all = find_accesses (
+      inner, [] (expr root) { return root->type->is_handle (); });
+  if (inner.down || !is_constant (inner.step, 1) || contains_loop (inner.body)
+      || varying.changes (inner.value) || varying.changes (inner.limit)
+      || std::none_of (all.begin (), all.end (), [&] (const access &each) {
+           return stride_of (each.place, outer.target) == 1
+                  && !stride_of (each.place, inner.target);
+         }))
+    return false;
+  outer = in_strips (inner, transposed_strip, [&] (const statement &strip) {
+    return statements{ with_body (outer, { with_body (strip, inner.body) }) };
+  });
+  return true;
 }
 
 }

@@ -13,6 +13,10 @@ namespace starpu_gcc::ir
    into variables.  Each iteration's own operations keep their order.  */
 void use_lanes (statement &loop, expansion &code);
 
+/* If the two independent loops of OUTER walk one buffer by rows and another by
+   columns, have them do it in strips, and return true.  */
+bool block_transpose (statement &outer);
+
 }
 
 #endif

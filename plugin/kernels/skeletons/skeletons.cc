@@ -99,7 +99,8 @@ expand (const statement &nest, const machine &device, array_method method,
 
   if (width > 1)
     code.nest.body = widen (code.nest.body[0], nest.body[0], width);
-  else if (!is_gpu && arrays.empty ())
+  else if (!is_gpu && arrays.empty ()
+           && !(band.size () == 2 && block_transpose (code.nest.body[0])))
     use_lanes (band_loop (code.nest, band.back ().counter), code);
 
   statements body = code.prologue;

@@ -5,6 +5,7 @@
 
 #include "kernels/intervals.h"
 #include "kernels/skeletons/skeletons.h"
+#include "kernels/skeletons/vectors.h"
 
 namespace starpu_gcc::ir
 {
@@ -106,8 +107,15 @@ void
 dissolve_nests (statements &list)
 {
   for_each_statement (list, [] (statement &each) {
-    if (is_nest (each))
-      each = statement (each.body[0]);
+    if (!is_nest (each))
+      return;
+    statement &innermost = band_loop (each, each.nest->band.back ().counter);
+    if (each.nest->reductions.empty ())
+      {
+        unroll_short_loops (innermost.body);
+        innermost = block (new_label (), vectorize (innermost));
+      }
+    each = statement (each.body[0]);
   });
 }
 
