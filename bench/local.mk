@@ -6,6 +6,9 @@ bench_only_programs = bench/call-annotated bench/call-implicit \
 # What the files in rows/ run.  The GPU bundle carries them too.
 bench_programs = $(bench_only_programs) $(cholesky_programs) \
   $(stencil_programs)
+if HAVE_CUDA
+bench_programs += bench/kernels-cuda
+endif
 
 EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
@@ -48,8 +51,10 @@ kernels_sources = bench/kernels/main.c bench/kernels/arrays.c \
   bench/kernels/arrays.h bench/kernels/platform.h $(workload_sources)
 kernels_inputs = $(filter %.c %.o,$^) -lm
 
-EXTRA_DIST += $(kernels_sources) bench/kernels/opencl.c
-CLEANFILES += bench/kernels-opencl bench/sequential-native.o
+EXTRA_DIST += $(kernels_sources) bench/kernels/opencl.c bench/kernels/cuda.c \
+  bench/kernels/cuda-peers.cu bench/kernels/cuda-peers.h
+CLEANFILES += bench/kernels-opencl bench/sequential-native.o \
+  bench/kernels-cuda bench/sequential-portable.o bench/cuda-peers.o
 
 # These suit this machine's processor alone, and so stay out of the bundle.
 native_flags = -O3 -march=native
@@ -65,6 +70,26 @@ bench/kernels-opencl: $(kernels_sources) bench/kernels/opencl.c \
   bench/sequential-native.o $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(native_flags) $(kernels_inputs) \
 	  $(CLBLAST_CFLAGS) $(CLBLAST_LIBS)
+
+# Kernels fuse multiply-adds only if the host's code may.
+portable_flags = -O3 $(if $(filter x86_64,$(host_cpu)),-mfma)
+# CUB is tuned for the architectures that it is compiled for.
+CUB_ARCH = all-major
+
+bench/sequential-portable.o: $(workload_sources)
+	$(AM_V_GEN)$(without_plugin) $(portable_flags) -c $<
+
+# nvcc wants a space after -isystem.
+bench/cuda-peers.o: bench/kernels/cuda-peers.cu bench/kernels/cuda-peers.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(NVCC) -ccbin $(CUDAHOSTCXX) -std=c++17 -O2 -arch=$(CUB_ARCH) \
+	  -Xcompiler -fPIC $(NVCCFLAGS) $(subst -isystem,-isystem ,$(AM_CPPFLAGS)) \
+	  -c $< -o $@
+
+bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
+  bench/cuda-peers.o bench/sequential-portable.o $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(kernels_inputs) -lcublas \
+	  -lstdc++
 
 .PHONY: bench
 bench: $(bench_programs) $(native_programs) $(toolchain)
