@@ -162,11 +162,14 @@ with_one_bound (expr test)
            return part.is (op::divide) || part.is (op::remainder);
          }))
     return test;
-  /* GCC folds `i < 8' to `i <= 7'.  */
+  /* GCC folds `i < a + 8' to `i <= a + 7'.  */
   auto strict = [] (expr e) {
-    return e.is (op::less_equal) && e[1].is (op::constant)
-                   && e[1]->type->is_integer () && e[1]->type->size >= 4
-                   && e[1]->value >= 0 && e[1]->value < INT32_MAX
+    if (!e.is (op::less_equal) || !e[1]->type->is_integer ()
+        || e[1]->type->size < 4)
+      return e;
+    if (e[1]->type == int32 () && !e[1].is (op::constant))
+      return less (wide (e[0]), wide (e[1]) + number (1));
+    return e[1].is (op::constant) && e[1]->value >= 0 && e[1]->value < INT32_MAX
                ? less (e[0], constant (e[1]->type, e[1]->value + 1))
                : e;
   };
@@ -175,6 +178,9 @@ with_one_bound (expr test)
   if (a->code != b->code || (!a.is (op::less) && !a.is (op::less_equal))
       || !a[0]->type->is_integer ())
     return test;
+  for (expr *each : { &a, &b })
+    if (a[0]->type != b[0]->type && (*each)[0]->type == int32 ())
+      *each = binary (a->code, wide ((*each)[0]), wide ((*each)[1]));
   if (a[0] == b[0])
     return binary (a->code, a[0], smaller (a[1], b[1]));
   return a[1] == b[1] ? binary (a->code, larger (a[0], b[0]), a[1]) : test;

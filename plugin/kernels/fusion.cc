@@ -108,6 +108,7 @@ fuse_loops (statements list, const surroundings &at_end,
           if (!joined || !may_gain (loop, list[next])
               || !stays_parallel (*joined, points[next], list[next], verdicts))
             break;
+          stays_parallel (loop, points[i], loop, verdicts);
           absorbed.merge (verdicts);
           result.insert (result.end (), list.data () + i + 1,
                          list.data () + next);

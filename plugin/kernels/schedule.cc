@@ -217,6 +217,7 @@ private:
     auto nest = std::make_shared<parallel_nest> ();
     nest->band = { { loop.target, trip_count (loop) } };
     nest->reductions = found.reductions;
+    nest->has_results = !found.last_privates.empty () || found.on_trust;
     if (m_team_depth == 0)
       m_result.parallel_loops.try_emplace (loop.where.location, found);
     assumptions needed = found.assumed;

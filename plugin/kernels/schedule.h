@@ -33,6 +33,9 @@ struct parallel_nest
   std::vector<dimension> band;
   std::vector<reduction> reductions;
 
+  /* Whether an iteration may set a scalar that is read afterwards.  */
+  bool has_results = false;
+
   /* If iterations walk along rows of ROW_LENGTH elements at most: the outer
      loop's body, with nests for the loops that do so.  */
   statements row_schedule{};

@@ -9,8 +9,8 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* Six rows of two 32-byte registers leave enough for the operands.  */
-constexpr int64_t block_rows = 6;
+/* Five rows of two 32-byte registers leave enough for the operands.  */
+constexpr int64_t block_rows = 5;
 constexpr size_t panel_bytes = 64;
 /* A block's rows are packed once for this many panels, which share the second
    level of the cache.  */

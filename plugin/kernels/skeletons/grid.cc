@@ -17,7 +17,7 @@ namespace
 constexpr int64_t chunks_per_core = 16;
 /* A shorter run of an inner loop is not worth a work-item.  */
 constexpr int64_t shortest_inner_chunk = 256;
-constexpr int64_t shortest_column_chunk = 1024;
+constexpr int64_t shortest_column_chunk = 4096;
 
 expr
 builtin (const char *name, int axis)

@@ -17,7 +17,7 @@ namespace
 /* A strip of a column walk should fill many cache lines of each row, and its
    variables should stay in the first level of the cache.  */
 constexpr int64_t strip_bytes = 16384;
-constexpr int64_t widest_strip = 1024;
+constexpr int64_t widest_strip = 4096;
 /* The lines of this many rows stay in the cache while their columns go by.  */
 constexpr int64_t transposed_strip = 32;
 constexpr int64_t partial_sums = 128;
@@ -108,7 +108,8 @@ in_strips (const statement &loop, int64_t width,
 void
 vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
 {
-  int64_t bytes = 1;
+  /* At least one buffer's strip is used again and again.  */
+  int64_t bytes = sizeof (float);
   for (expr each : carried)
     bytes += static_cast<int64_t> (each->type->size);
   int64_t width = widest_strip;
@@ -257,7 +258,7 @@ has_chain (const statement &loop)
 void
 use_lanes (statement &loop, expansion &code)
 {
-  if (loop.down || !is_constant (loop.step, 1))
+  if (loop.down || !is_constant (loop.step, 1) || code.nest.nest->has_results)
     return;
   unroll_short_loops (loop.body);
   if (!contains_loop (loop.body))

@@ -110,7 +110,7 @@ dissolve_nests (statements &list)
     if (!is_nest (each))
       return;
     statement &innermost = band_loop (each, each.nest->band.back ().counter);
-    if (each.nest->reductions.empty ())
+    if (each.nest->reductions.empty () && !each.nest->has_results)
       {
         unroll_short_loops (innermost.body);
         innermost = block (new_label (), vectorize (innermost));

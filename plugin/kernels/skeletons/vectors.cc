@@ -52,6 +52,19 @@ public:
         m_always_touched.insert (each.place);
   }
 
+  /* The loop's new BODY.  */
+  statements
+  translate (const statements &body)
+  {
+    statements code;
+    /* Lanes that a mask leaves out keep what they had, which may be nothing. */
+    for (auto [scalar, vector] : m_vectors)
+      code.push_back (declare (vector));
+    append (code, translate (body, {}));
+    return code;
+  }
+
+private:
   /* LIST, in the lanes where MASK holds if that is not null.  */
   statements
   translate (const statements &list, expr mask)
@@ -83,7 +96,6 @@ public:
     return code;
   }
 
-private:
   bool
   varies (expr e) const
   {
@@ -242,7 +254,7 @@ vectorize (const statement &loop)
         expect (!each.is (action::declare)
                 || !each.target->type->is_aggregate ());
       statement whole
-          = with_body (loop, vectorizer (loop).translate (loop.body, {}));
+          = with_body (loop, vectorizer (loop).translate (loop.body));
       expr end = variable (loop.target->name + "_end", int64 ());
       whole.limit = end;
       whole.step = number (lane_count);

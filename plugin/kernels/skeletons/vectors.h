@@ -10,8 +10,9 @@ namespace starpu_gcc::ir
 {
 
 /* Code that does what the independent LOOP does, several iterations at a time
-   if it can.  Left to itself, a device's compiler gives up on stencils, whose
-   loads it first shares between iterations, and on mathematical functions.  */
+   if it can.  Its variables must be private.  Left to itself, a device's
+   compiler gives up on stencils, whose loads it first shares between
+   iterations, and on mathematical functions.  */
 statements vectorize (const statement &loop);
 
 /* Write out the loops in LIST that have a few iterations, if that leaves none.

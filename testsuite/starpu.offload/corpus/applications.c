@@ -172,8 +172,8 @@ relax_until_calm (int n, double u[n], int rounds[1])
 {
   double change;
   int round = 0;
-  do // sequential
-    {
+  do
+    { // sequential
       change = 0;
       for (int i = 0; i < n; i++) // reduction
         {
