@@ -7,7 +7,8 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
   build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
-  build-aux/fetch-gcc build-aux/lint build-aux/matrix .clang-format \
+  build-aux/fetch-gcc build-aux/lint build-aux/matrix \
+  build-aux/tidy-folder .clang-format \
   .clang-tidy COPYING.LESSER README.md docs
 EXTRA_LTLIBRARIES =
 EXTRA_PROGRAMS =
@@ -70,14 +71,14 @@ openclinclude_HEADERS = build-aux/opencl-default/CL/cl_version.h
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
 .PHONY: tidy
-tidy: $(addprefix tidy/,$(filter %.cc,$(plugin_sources) $(runtime_sources)))
+tidy: $(addprefix tidy/,$(sort $(dir $(plugin_sources)))) tidy/runtime
 
-tidy/plugin/%:
-	clang-tidy --quiet $(srcdir)/plugin/$* -- $(tidy_flags) -fno-rtti \
+tidy/plugin%:
+	$(srcdir)/build-aux/tidy-folder $(srcdir)/plugin$* $(tidy_flags) -fno-rtti \
 	  $(plugin_libplugin_a_CPPFLAGS)
 
-tidy/runtime/%:
-	clang-tidy --quiet $(srcdir)/runtime/$* -- $(tidy_flags) \
+tidy/runtime:
+	$(srcdir)/build-aux/tidy-folder $(srcdir)/runtime $(tidy_flags) \
 	  $(libstarpu_gcc_la_CPPFLAGS)
 
 include build-aux/drivers.mk

@@ -232,9 +232,10 @@ extern "C"
                           void **arguments, const size_t *argument_sizes);
 
   /* For generated code, on the calling worker's device: how many cores or
-     multiprocessors it has; how many statements take less than a launch; memory of SIZE bytes, which the same SLOT may get
-     again; and a copy of the SIZE bytes at OFFSET in BUFFER, which waits. Bytes
-     outside the buffer are zero.  */
+     multiprocessors it has; how many statements take less than a launch; memory
+     of SIZE bytes, which the same SLOT may get again; and a copy of the SIZE
+     bytes at OFFSET in BUFFER, which waits. Bytes outside the buffer are zero.
+   */
   int64_t starpu_gcc_device_units (void);
   int64_t starpu_gcc_small_nest (void);
   void *starpu_gcc_scratch (int slot, int64_t size);

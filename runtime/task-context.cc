@@ -37,7 +37,7 @@ thread_local frame *innermost;
 std::atomic<uint64_t> calls_so_far;
 
 /* A thread is known by the order of its first call.  */
-thread_local uint64_t this_thread;
+thread_local uint64_t own_thread_number;
 
 struct host_state
 {
@@ -55,13 +55,13 @@ struct thread_life
   thread_life ()
   {
     std::lock_guard<std::mutex> guard (host.mutex);
-    host.live_threads.insert (this_thread);
+    host.live_threads.insert (own_thread_number);
   }
 
   ~thread_life ()
   {
     std::lock_guard<std::mutex> guard (host.mutex);
-    host.live_threads.erase (this_thread);
+    host.live_threads.erase (own_thread_number);
   }
 };
 
@@ -90,7 +90,7 @@ find_host_failure (bool of_any_thread)
 {
   auto found = host.failures.end ();
   for (auto each = host.failures.begin (); each != host.failures.end (); ++each)
-    if ((of_any_thread || each->first == this_thread
+    if ((of_any_thread || each->first == own_thread_number
          || !host.live_threads.count (each->first))
         && (found == host.failures.end ()
             || each->second.order < found->second.order))
@@ -130,12 +130,12 @@ call_stamp
 next_stamp ()
 {
   uint64_t order = ++calls_so_far;
-  if (!this_thread)
+  if (!own_thread_number)
     {
-      this_thread = order;
+      own_thread_number = order;
       thread_local thread_life life;
     }
-  return { this_thread, order };
+  return { own_thread_number, order };
 }
 
 void

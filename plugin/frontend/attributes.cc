@@ -26,7 +26,7 @@ operator_names ()
 }
 
 location_t
-location_of (tree node)
+position_of (tree node)
 {
   return DECL_P (node) ? DECL_SOURCE_LOCATION (node) : input_location;
 }
@@ -38,7 +38,7 @@ bool
 applies_to (bool right_place, tree node, tree name, const char *what)
 {
   if (!right_place)
-    error_at (location_of (node), "attribute %qE applies only to %s", name,
+    error_at (position_of (node), "attribute %qE applies only to %s", name,
               what);
   return right_place;
 }
@@ -105,7 +105,7 @@ check_mode (tree node, tree name, tree)
   tree type = TREE_TYPE (node);
   if (!INTEGRAL_TYPE_P (type) && !FLOAT_TYPE_P (type))
     return true;
-  error_at (location_of (node),
+  error_at (position_of (node),
             "attribute %qE applies only to pointers and other buffers, and "
             "%qD is a value",
             name, node);
@@ -119,10 +119,10 @@ check_reduction (tree node, tree name, tree arguments)
     return false;
   const char *spelled = string_value (TREE_VALUE (arguments));
   if (!spelled)
-    error_at (location_of (node),
+    error_at (position_of (node),
               "the argument of %qE must be a string, such as %<\"+\"%>", name);
   else if (!find_operator (spelled))
-    report_unknown (location_of (node), "reduction operator", spelled,
+    report_unknown (position_of (node), "reduction operator", spelled,
                     operator_names ());
   return spelled && find_operator (spelled);
 }
@@ -140,7 +140,7 @@ check_scoped (tree node, tree name, tree)
     return false;
   if (current_function_decl && !TREE_STATIC (node) && !DECL_EXTERNAL (node))
     return true;
-  error_at (location_of (node),
+  error_at (position_of (node),
             "attribute %qE applies only to local arrays, and %qD has static "
             "storage; use %<#pragma starpu register%>",
             name, node);
@@ -151,10 +151,10 @@ bool
 check_opencl_pragma (tree node, tree, tree arguments)
 {
   if (current_function_decl)
-    error_at (location_of (node),
+    error_at (position_of (node),
               "%<#pragma starpu opencl%> must be at file scope");
   else
-    note_opencl_pragma (location_of (node), arguments);
+    note_opencl_pragma (position_of (node), arguments);
   return false;
 }
 

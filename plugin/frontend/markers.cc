@@ -11,7 +11,7 @@ namespace starpu_gcc
 namespace
 {
 
-void (*other_pch_hook) ();
+void (*earlier_pch_hook) ();
 
 /* A header would do as well, but would disable precompiled ones.  */
 void
@@ -32,19 +32,19 @@ declare_markers (decltype (add_builtin_function) *add)
 
 /* Loading a header that was precompiled without the plugin loses them.  */
 void
-after_pch ()
+declare_after_pch ()
 {
   declare_markers (add_builtin_function_ext_scope);
-  if (other_pch_hook)
-    other_pch_hook ();
+  if (earlier_pch_hook)
+    earlier_pch_hook ();
 }
 
 void
 on_start (void *, void *)
 {
   declare_markers (add_builtin_function);
-  other_pch_hook = lang_post_pch_load;
-  lang_post_pch_load = after_pch;
+  earlier_pch_hook = lang_post_pch_load;
+  lang_post_pch_load = declare_after_pch;
 }
 
 }

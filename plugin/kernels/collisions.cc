@@ -67,8 +67,11 @@ relate (constraint_system &system, index_pair indexes,
         continue;
       std::string size
           = system.text (row_length (strides[level - 1], stride), 0);
-      result.too_far += " or " + difference + ">=" + size + " or " + difference
-                        + "<=-" + size;
+      for (const char *relation : { ">=", "<=-" })
+        result.too_far.append (" or ")
+            .append (difference)
+            .append (relation)
+            .append (size);
     }
   return result;
 }
@@ -144,11 +147,12 @@ sets_before (constraint_system &system, const access &write, const access &read,
     {
       const statement &loop = *common[i].owner;
       polynomial now (1, { loop.target });
-      earlier = "(" + system.text (now, instance) + "=" + system.text (now, 0)
-                + " and " + earlier + ")";
+      std::string same
+          = system.text (now, instance) + "=" + system.text (now, 0);
+      earlier.insert (0, "(" + same + " and ").append (")");
       if (i > 0 && !in_same_iteration)
-        earlier = "(" + earlier + " or ("
-                  + comes_after (system, loop, instance, 0) + "))";
+        earlier.insert (0, "(").append (
+            " or (" + comes_after (system, loop, instance, 0) + "))");
     }
   system.require (earlier);
 

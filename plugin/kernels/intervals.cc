@@ -12,10 +12,10 @@ namespace
 {
 
 /* Bounds that are larger than this are given up.  */
-constexpr size_t weight_limit = 2000;
+constexpr size_t heaviest_bound = 2000;
 
 interval
-product (const interval &a, const interval &b)
+times (const interval &a, const interval &b)
 {
   if (a.low == a.high && a.low.is (op::constant))
     return a.low->value >= 0 ? interval{ b.low * a.low, b.high * a.low }
@@ -56,12 +56,12 @@ public:
         interval term{ number (coefficient), number (coefficient) };
         for (expr factor : factors)
           if (std::optional<interval> part = of_atom (factor))
-            term = product (term, *part);
+            term = times (term, *part);
           else
             return {};
         sum = { sum.low + term.low, sum.high + term.high };
       }
-    if (sum.low->weight + sum.high->weight > weight_limit)
+    if (sum.low->weight + sum.high->weight > heaviest_bound)
       return {};
     return interval{ simplified (sum.low), simplified (sum.high) };
   }

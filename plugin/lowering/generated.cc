@@ -82,7 +82,8 @@ define_generated (const std::string &symbol, const task &owner,
       bind_parameters (run, owner, packed, generated.source);
       run.set (generated.code.units,
                call (where, RUNTIME_FUNCTION (starpu_gcc_device_units), {}));
-      run.set (generated.code.small_nest, call (where, RUNTIME_FUNCTION (starpu_gcc_small_nest), {}));
+      run.set (generated.code.small_nest,
+               call (where, RUNTIME_FUNCTION (starpu_gcc_small_nest), {}));
       run.add_plan (
           variant.plan,
           embed_program (emitted.target, "the task " + owner.name,

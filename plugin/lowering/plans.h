@@ -21,9 +21,9 @@ public:
   {
   }
 
-  /* Let VARIABLE be what is at ADDRESS.  */
+  /* Let VARIABLE be what is at ADDRESS, or NAMED start as INITIAL.  */
   void bind (ir::expr variable, tree address);
-  void set (ir::expr variable, tree initial);
+  void set (ir::expr named, tree initial);
 
   tree value (ir::expr e);
 

@@ -213,7 +213,7 @@ expand_with_teams (const statement &nest, statements fallback)
 
 statements
 avoid_small_launches (const statement &loop, const liveness &after,
-                      const machine &device, statement launching)
+                      const machine &device, const statement &launching)
 {
   statements small = { loop };
   auto allocates

@@ -23,7 +23,8 @@ statements expand_with_teams (const statement &nest, statements fallback);
    kernel for all of it if each nest is too small for a launch, and else
    LAUNCHING.  */
 statements avoid_small_launches (const statement &loop, const liveness &after,
-                                 const machine &device, statement launching);
+                                 const machine &device,
+                                 const statement &launching);
 
 }
 

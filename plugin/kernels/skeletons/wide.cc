@@ -12,7 +12,7 @@ namespace
 {
 
 /* A longer body has enough to do as it is.  */
-constexpr size_t most_statements = 24;
+constexpr size_t longest_widened_body = 24;
 
 /* A buffer of which each iteration touches only the next element.  */
 struct stream
@@ -100,7 +100,7 @@ wide_iterations (const statement &loop)
   size_t size = 0;
   for_each_statement (loop.body, [&] (const statement &) { size++; });
   if (loop.down || !is_constant (loop.step, 1) || contains_loop (loop.body)
-      || size > most_statements)
+      || size > longest_widened_body)
     return 1;
   size_t largest = 0;
   for (const stream &each : find_streams (loop))
