@@ -8,7 +8,7 @@ CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
   build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
   build-aux/fetch-gcc build-aux/lint build-aux/matrix \
-  build-aux/tidy-folder .clang-format \
+  build-aux/whole-folder .clang-format \
   .clang-tidy COPYING.LESSER README.md docs
 EXTRA_LTLIBRARIES =
 EXTRA_PROGRAMS =
@@ -31,8 +31,24 @@ toolchain = $(drivers) plugin/starpu.so libstarpu-gcc.la
 
 include plugin/local.mk
 
+# A file for each folder, for --enable-whole-folders and for clang-tidy.
+whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
+  whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
+  whole/plugin-checks.cc whole/plugin-cuda.cc whole/plugin.cc
+CLEANFILES += $(whole_plugin) whole/runtime.cc
+
+$(whole_plugin) whole/runtime.cc: Makefile build-aux/whole-folder
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(srcdir)/build-aux/whole-folder \
+	  $(srcdir)/$(subst -,/,$(basename $(@F))) >$@
+
 noinst_LIBRARIES = plugin/libplugin.a
+if WHOLE_FOLDERS
+nodist_plugin_libplugin_a_SOURCES = $(whole_plugin)
+EXTRA_DIST += $(plugin_sources)
+else
 plugin_libplugin_a_SOURCES = $(plugin_sources)
+endif
 plugin_libplugin_a_CPPFLAGS = -I$(srcdir)/plugin $(CUDA_TOOLKIT_DEFINES) \
   -isystem $(GCC_PLUGIN_INCLUDEDIR) $(AM_CPPFLAGS) $(ISL_CFLAGS) \
   -DISL_LIBRARY='"$(ISL_LIBRARY)"'
@@ -68,18 +84,17 @@ openclinclude_HEADERS = build-aux/opencl-default/CL/cl_version.h
 
 ## For build-aux/lint.
 
+tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
 .PHONY: tidy
-tidy: $(addprefix tidy/,$(sort $(dir $(plugin_sources)))) tidy/runtime
+tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc)
 
-tidy/plugin%:
-	$(srcdir)/build-aux/tidy-folder $(srcdir)/plugin$* $(tidy_flags) -fno-rtti \
-	  $(plugin_libplugin_a_CPPFLAGS)
+tidy/whole/plugin%: whole/plugin%
+	$(tidy) $< -- $(tidy_flags) -fno-rtti $(plugin_libplugin_a_CPPFLAGS)
 
-tidy/runtime:
-	$(srcdir)/build-aux/tidy-folder $(srcdir)/runtime $(tidy_flags) \
-	  $(libstarpu_gcc_la_CPPFLAGS)
+tidy/whole/runtime.cc: whole/runtime.cc
+	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_la_CPPFLAGS)
 
 include build-aux/drivers.mk
 include examples/local.mk

@@ -23,6 +23,11 @@ WARNING_FLAGS="-Wall -Wextra"
 AS_IF([test "$enable_werror" = yes], [WARNING_FLAGS="$WARNING_FLAGS -Werror"])
 AC_SUBST([WARNING_FLAGS])
 
+AC_ARG_ENABLE([whole-folders],
+  [AS_HELP_STRING([--enable-whole-folders],
+     [compile each of the plugin's folders as one file, for a quicker build])])
+AM_CONDITIONAL([WHOLE_FOLDERS], [test "$enable_whole_folders" = yes])
+
 SG_TARGET_GCC
 SG_GCC_PLUGIN_SUPPORT
 SG_ISL

@@ -270,6 +270,7 @@ starpu_gcc_stop_starpu (const char *file, int line)
           each.drop_handle (true);
       });
     }
+  stop_resting_workers ();
   lock.unlock ();
   starpu_shutdown ();
   lock.lock ();

@@ -63,7 +63,7 @@ construct_name (tree_code code)
     }
 }
 
-/* Whether A and B are the same, and their last subscripts; or nothing if they
+/* Whether A and B are the same, and their last subscripts; all null if they
    are in different objects.  */
 struct relative_places
 {
@@ -72,7 +72,7 @@ struct relative_places
   expr right;
 };
 
-std::optional<relative_places>
+relative_places
 relate (expr a, expr b)
 {
   if (a->type->is_handle () && b->type->is_handle ())
@@ -84,19 +84,16 @@ relate (expr a, expr b)
       return relative_places{ ir::equal (a, b), {}, {} };
     }
   if (!a.is (op::element) && !a.is (op::member))
-    return a == b ? std::optional (
-               relative_places{ ir::truth_value (true), {}, {} })
-                  : std::nullopt;
+    return { a == b ? ir::truth_value (true) : expr (), {}, {} };
   if (a->code != b->code || a->value != b->value)
     return {};
-  std::optional<relative_places> result = relate (a[0], b[0]);
-  if (result && result->left)
-    result = { ir::both (result->same_base,
-                         ir::equal (result->left, result->right)),
-               {},
-               {} };
-  if (result && a.is (op::element))
-    result = { result->same_base, a[1], b[1] };
+  relative_places result = relate (a[0], b[0]);
+  if (result.left)
+    result = {
+      ir::both (result.same_base, ir::equal (result.left, result.right)), {}, {}
+    };
+  if (result.same_base && a.is (op::element))
+    result = { result.same_base, a[1], b[1] };
   return result;
 }
 
@@ -121,7 +118,7 @@ translator::arithmetic (tree_code code, tree type, expr left, expr right)
 {
   ir::type_ref result = type_of (type);
   op operation = binary_operators ().at (code);
-  if (result->is_real () && operation >= op::minimum)
+  if (result.is_real () && operation >= op::minimum)
     return ir::call (result, code == MIN_EXPR ? "fmin" : "fmax",
                      { left, right });
   if (code == EXACT_DIV_EXPR && right.is (op::constant) && right->value > 0)
@@ -134,11 +131,11 @@ translator::arithmetic (tree_code code, tree type, expr left, expr right)
 
   /* In the IR, signed arithmetic does not overflow.  */
   ir::type_ref working = result;
-  if (result->is_integer () && result->is_signed
+  if (result.is_integer () && result.is_signed
       && (operation == op::shift_left
               ? !ir::is_place (left) || flag_wrapv
               : operation <= op::multiply && flag_wrapv))
-    working = ir::integer_of (result->size, false);
+    working = ir::integer_of (result.size, false);
   if (operation != op::shift_left && operation != op::shift_right)
     right = ir::convert (working, right);
   return ir::convert (
@@ -231,32 +228,32 @@ translator::compare_pointers (tree t)
       return answer (other && ir::is_in_buffer (other)
                          ? ir::negation (ir::truth (ir::root_of (other)))
                          : ir::truth_value (false));
-  std::optional<relative_places> places
-      = a.data && b.data ? relate (a.data, b.data) : std::nullopt;
-  if (is_equality && (!places || !places->left))
-    return answer (places ? places->same_base
-                          : ir::truth_value (!a.data && !b.data
-                                             && a.parts == b.parts
-                                             && a.function == b.function));
-  if (!places || !places->left)
+  relative_places places
+      = a.data && b.data ? relate (a.data, b.data) : relative_places ();
+  if (is_equality && !places.left)
+    return answer (places.same_base ? places.same_base
+                                    : ir::truth_value (
+                                        !a.data && !b.data && a.parts == b.parts
+                                        && a.function == b.function));
+  if (!places.left)
     refuse ("it compares or subtracts pointers that are not into one array");
 
   /* Only the starts of different buffers compare as they do on the host.  */
   expr start = ir::number (0);
-  expr at_starts = ir::both (ir::equal (places->left, start),
-                             ir::equal (places->right, start));
+  expr at_starts = ir::both (ir::equal (places.left, start),
+                             ir::equal (places.right, start));
   emit ({ ir::action::same_buffer,
           {},
           {},
-          is_equality ? ir::either (places->same_base, at_starts)
-                      : places->same_base });
+          is_equality ? ir::either (places.same_base, at_starts)
+                      : places.same_base });
   if (is_equality)
     return answer (
-        ir::both (places->same_base, ir::equal (places->left, places->right)));
+        ir::both (places.same_base, ir::equal (places.left, places.right)));
   if (code == POINTER_DIFF_EXPR)
-    return (places->left - places->right)
+    return (places.left - places.right)
            * ir::number (static_cast<int64_t> (a.data->type->size));
-  return comparison (code, places->left, places->right);
+  return comparison (code, places.left, places.right);
 }
 
 /* GCC folds comparisons of neighbouring fields into one of a word.  */
