@@ -118,7 +118,7 @@ translator::arithmetic (tree_code code, tree type, expr left, expr right)
 {
   ir::type_ref result = type_of (type);
   op operation = binary_operators ().at (code);
-  if (result.is_real () && operation >= op::minimum)
+  if (result->is_real () && operation >= op::minimum)
     return ir::call (result, code == MIN_EXPR ? "fmin" : "fmax",
                      { left, right });
   if (code == EXACT_DIV_EXPR && right.is (op::constant) && right->value > 0)
@@ -131,11 +131,11 @@ translator::arithmetic (tree_code code, tree type, expr left, expr right)
 
   /* In the IR, signed arithmetic does not overflow.  */
   ir::type_ref working = result;
-  if (result.is_integer () && result.is_signed
+  if (result->is_integer () && result->is_signed
       && (operation == op::shift_left
               ? !ir::is_place (left) || flag_wrapv
               : operation <= op::multiply && flag_wrapv))
-    working = ir::integer_of (result.size, false);
+    working = ir::integer_of (result->size, false);
   if (operation != op::shift_left && operation != op::shift_right)
     right = ir::convert (working, right);
   return ir::convert (
