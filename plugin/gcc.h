@@ -27,6 +27,8 @@
 #include "tree-iterator.h"
 #ifdef STARPU_GCC_WITH_CXX_FRONT_END
 #include "cp/cp-tree.h"
+/* From GCC 15 it stands for a function that the C compiler lacks.  */
+#undef seen_error
 #endif
 #include "c-family/c-common.h"
 #include "diagnostic-core.h"
