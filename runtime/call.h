@@ -6,6 +6,7 @@
 
 #include "activity.h"
 #include "address-map.h"
+#include "placement.h"
 #include "task-context.h"
 
 #include <cstring>
@@ -111,7 +112,9 @@ struct call_link
 class call : public pooled_activity<call>
 {
 public:
+  linked_task *task = nullptr;
   bound_arguments arguments;
+  call_placement placement;
   std::vector<starpu_data_descr> handles;
   call_link link;
   call_stamp stamp;

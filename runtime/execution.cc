@@ -59,6 +59,7 @@ run_our_call (const starpu_gcc_implementation &implementation, call &current,
               void *interfaces[])
 {
   bound_arguments &arguments = current.arguments;
+  note_placed_start (current, implementation);
   if (implementation.target != STARPU_GCC_CPU)
     run_on_device (implementation, arguments, interfaces, current.origin,
                    current.stamp);
@@ -130,6 +131,7 @@ void
 end_call (void *link)
 {
   call &ended = *static_cast<call_link *> (link)->target;
+  note_placed_end (ended);
   free_scratch (ended.arguments);
   ended.finish ();
 }

@@ -47,6 +47,7 @@ void
 detach ()
 {
   attached = false;
+  end_placement ();
   abandon_segments ();
   /* A driver may have destroyed its own state by then.  */
   if (exit_handler_runs)
@@ -186,6 +187,7 @@ need_starpu (site where)
   starpu_wait_initialized ();
   survey_workers (where);
   survey_devices (where);
+  begin_placement ();
   if (!starpu_sched_ctx_get_user_data (0))
     starpu_sched_ctx_set_user_data (0, &instance_mark);
   instance_mark = starpu_sched_ctx_get_user_data (0);

@@ -12,6 +12,7 @@ runtime_sources = \
   runtime/devices.h \
   runtime/direct-calls.cc \
   runtime/direct-calls.h \
+  runtime/durations.h \
   runtime/error.cc \
   runtime/error.h \
   runtime/execution.cc \
@@ -30,6 +31,8 @@ runtime_sources = \
   runtime/opencl.cc \
   runtime/operators.cc \
   runtime/operators.h \
+  runtime/placement.cc \
+  runtime/placement.h \
   runtime/reduction.cc \
   runtime/reduction.h \
   runtime/registrations.cc \

@@ -323,6 +323,7 @@ starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
     limit_private_memory (lock, where);
 
   call &submitted = call::create (where);
+  submitted.task = &task;
   submitted.stamp = next_stamp ();
   if (has_objects)
     submitted.arguments = std::move (with_objects);
@@ -334,6 +335,7 @@ starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
     }
   find_buffers (submitted.arguments, sizes, where);
   uint32_t targets = choose_targets (task, submitted.arguments, options);
+  targets = place_call (submitted, task, targets);
   submitted.handles.clear ();
   bind_handles (submitted, targets != STARPU_CPU || has_several_rams ());
   privatize_reductions (submitted, inserting.reductions);

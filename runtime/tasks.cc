@@ -133,6 +133,9 @@ update_codelet (linked_task &task)
       if (!list.empty ())
         targets |= target_mask (target);
     }
+  /* An implementation may have come or gone.  */
+  for (duration_estimate &each : task.durations)
+    each.forget ();
   codelet.where = targets;
   task.targets = targets;
 }

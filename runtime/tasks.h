@@ -4,6 +4,8 @@
 #ifndef STARPU_GCC_RUNTIME_TASKS_H
 #define STARPU_GCC_RUNTIME_TASKS_H
 
+#include "durations.h"
+
 #include <atomic>
 #include <starpu-gcc-abi.h>
 #include <starpu.h>
@@ -11,6 +13,14 @@
 
 namespace starpu_gcc
 {
+
+/* An integer among the packed arguments.  */
+struct sizing_value
+{
+  size_t offset;
+  size_t size;
+  bool is_signed;
+};
 
 /* A task, with what all its files contribute.  */
 struct linked_task
@@ -26,6 +36,13 @@ struct linked_task
   /* The generated ones, which are never the first: a task cannot call them.  */
   std::atomic<const starpu_gcc_generated *> generated[STARPU_GCC_TARGET_COUNT]
       = {};
+
+  /* The values that size its loops.  Callers read these without a lock, so the
+     count is raised once they are in place.  */
+  sizing_value sizing[8] = {};
+  std::atomic<size_t> sizing_count{ 0 };
+
+  duration_estimate durations[size_classes];
 };
 
 /* The task that DEFINITION is one file's view of.  Call this without the
