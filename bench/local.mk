@@ -17,6 +17,7 @@ EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
 CLEANFILES += $(bench_only_programs)
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
+bench_inputs = $(filter %.c %.o,$^) -lm
 
 bench/call-annotated: bench/call-annotated.c bench/call.h $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-annotated.c
@@ -43,13 +44,51 @@ bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
 	  $(cholesky_flags) $(starpu_by_hand)
 
+## Task graphs at every grain.  All contenders link the same kernels.
+
+grain_sources = bench/grain/main.c bench/grain/problem.c \
+  bench/grain/problem.h bench/grain/kernels.h bench/grain/graphs.h \
+  bench/grain/cell-graphs.h bench/cholesky-graph.h bench/clock.h \
+  bench/openmp-tiles.h examples/arguments.h examples/cholesky/matrix.h
+grain_support = $(grain_sources) bench/grain-kernels.o
+grain_programs = bench/grain-annotated bench/grain-sequential \
+  bench/grain-starpu bench/grain-libgomp bench/grain-libomp
+
+EXTRA_DIST += $(grain_sources) bench/grain/kernels.c bench/grain/annotated.c \
+  bench/grain/openmp.c bench/grain/starpu.c
+CLEANFILES += $(grain_programs) bench/grain-kernels.o bench/grain.tsv
+
+# Aligned, or the loops' speed would depend on where each link puts them.
+bench/grain-kernels.o: bench/grain/kernels.c bench/grain/kernels.h
+	$(AM_V_GEN)$(without_plugin) -falign-functions=64 -falign-loops=32 -c $<
+
+bench/grain-annotated: bench/grain/annotated.c $(grain_support) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/grain-sequential: bench/grain/annotated.c $(grain_support)
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+
+bench/grain-starpu: bench/grain/starpu.c bench/by-hand.h $(grain_support)
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs) $(starpu_by_hand)
+
+bench/grain-libgomp: bench/grain/openmp.c $(grain_support)
+	$(AM_V_GEN)$(without_plugin) -fopenmp $(bench_inputs)
+
+# Without Clang or libomp this makes nothing, and the row says so.
+CLANG = clang
+with_libomp = $(CLANG) -O2 -fopenmp=libomp
+bench/grain-libomp: bench/grain/openmp.c $(grain_support)
+	$(AM_V_GEN)if echo 'int main (void) { return 0; }' \
+	  | $(with_libomp) -x c - -o $@ 2>/dev/null; then \
+	  rm $@ && $(with_libomp) -o $@ $(bench_inputs); \
+	fi
+
 ## Generated kernels.  The workloads are compiled with the plugin and without.
 
 workload_sources = bench/kernels/workloads.c bench/kernels/workloads.h \
   bench/kernels/tasks.h
 kernels_sources = bench/kernels/main.c bench/kernels/arrays.c \
   bench/kernels/arrays.h bench/kernels/platform.h $(workload_sources)
-kernels_inputs = $(filter %.c %.o,$^) -lm
 
 EXTRA_DIST += $(kernels_sources) bench/kernels/opencl.c bench/kernels/cuda.c \
   bench/kernels/cuda-peers.cu bench/kernels/cuda-peers.h
@@ -68,7 +107,7 @@ bench/sequential-native.o: $(workload_sources)
 
 bench/kernels-opencl: $(kernels_sources) bench/kernels/opencl.c \
   bench/sequential-native.o $(toolchain)
-	$(AM_V_GEN)$(with_plugin) $(native_flags) $(kernels_inputs) \
+	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs) \
 	  $(CLBLAST_CFLAGS) $(CLBLAST_LIBS)
 
 # Kernels fuse multiply-adds only if the host's code may.
@@ -88,10 +127,10 @@ bench/cuda-peers.o: bench/kernels/cuda-peers.cu bench/kernels/cuda-peers.h
 
 bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
   bench/cuda-peers.o bench/sequential-portable.o $(toolchain)
-	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(kernels_inputs) -lcublas \
+	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(bench_inputs) -lcublas \
 	  -lstdc++
 
 .PHONY: bench
-bench: $(bench_programs) $(native_programs) $(toolchain)
+bench: $(bench_programs) $(native_programs) $(grain_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

@@ -26,6 +26,18 @@ on_cpus ()
   STARPU_NCPU=$1 STARPU_NOPENCL=0 STARPU_NCUDA=0 "${@:2}"
 }
 
+# on_threads COUNT COMMAND...: run COMMAND with COUNT bound OpenMP threads.
+on_threads ()
+{
+  OMP_NUM_THREADS=$1 OMP_PROC_BIND=spread OMP_PLACES=threads "${@:2}"
+}
+
+# calculate EXPRESSION: print its value, in floating point.
+calculate ()
+{
+  awk "BEGIN { printf \"%.10g\", ($1) }"
+}
+
 # Print the median, the least and the greatest of the arguments.
 summarise ()
 {
