@@ -2,13 +2,7 @@
 
 /* The cost of a task call through the plugin.  */
 
-#include "call.h"
-
-__attribute__ ((task)) static void
-step (long weight, const long *a, const long *b, const long *c, long *sum)
-{
-  accumulate (weight, a, b, c, sum);
-}
+#include "step.h"
 
 static void
 run_batch (void)

@@ -2,14 +2,7 @@
 
 /* The cost of a task call whose buffers nothing registers.  */
 
-#include "call.h"
-
-__attribute__ ((task)) static void
-step (long weight, const long a[1], const long b[1], const long c[1],
-      long sum[1])
-{
-  accumulate (weight, a, b, c, sum);
-}
+#include "step.h"
 
 static void
 run_batch (void)

@@ -4,7 +4,7 @@
    Usage: live-buffers COUNT  */
 
 #include "../examples/arguments.h"
-#include "call.h"
+#include "step.h"
 
 enum
 {
@@ -18,13 +18,6 @@ __attribute__ ((task)) static void
 set (long value, long cell[1])
 {
   cell[0] = value;
-}
-
-__attribute__ ((task)) static void
-step (long weight, const long a[1], const long b[1], const long c[1],
-      long sum[1])
-{
-  accumulate (weight, a, b, c, sum);
 }
 
 /* Each call reads one buffer from anywhere among the live ones.  */

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 bench_only_programs = bench/call-annotated bench/call-implicit \
-  bench/call-starpu bench/cholesky-starpu bench/halo-traffic \
-  bench/live-buffers bench/memory
+  bench/call-starpu bench/cholesky-starpu bench/cholesky-dpotrf \
+  bench/halo-traffic bench/live-buffers bench/memory
 # What the files in rows/ run.  The GPU bundle carries them too.
 bench_programs = $(bench_only_programs) $(cholesky_programs) \
   $(stencil_programs)
@@ -13,20 +13,23 @@ endif
 EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
   bench/call-implicit.c bench/cholesky-starpu.c bench/halo-traffic.c \
-  bench/live-buffers.c bench/memory.c
-CLEANFILES += $(bench_only_programs)
+  bench/live-buffers.c bench/memory.c bench/step.h bench/cholesky-dpotrf.c \
+  bench/cholesky-openmp.c
+CLEANFILES += $(bench_only_programs) bench/cholesky-openmp
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
 bench_inputs = $(filter %.c %.o,$^) -lm
 
-bench/call-annotated: bench/call-annotated.c bench/call.h $(toolchain)
+bench/call-annotated: bench/call-annotated.c bench/call.h bench/step.h \
+  $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-annotated.c
 
-bench/call-implicit: bench/call-implicit.c bench/call.h $(toolchain)
+bench/call-implicit: bench/call-implicit.c bench/call.h bench/step.h \
+  $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/call-implicit.c
 
-bench/live-buffers: bench/live-buffers.c bench/call.h examples/arguments.h \
-  $(toolchain)
+bench/live-buffers: bench/live-buffers.c bench/call.h bench/step.h \
+  examples/arguments.h $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/live-buffers.c
 
 bench/memory: bench/memory.c examples/arguments.h $(toolchain)
@@ -44,6 +47,16 @@ bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
 	  $(cholesky_flags) $(starpu_by_hand)
 
+bench/cholesky-openmp: $(need_openblas) bench/cholesky-openmp.c \
+  bench/cholesky-graph.h bench/openmp-tiles.h $(cholesky_support)
+	$(AM_V_GEN)$(without_plugin) -fopenmp $(srcdir)/bench/cholesky-openmp.c \
+	  $(cholesky_flags)
+
+bench/cholesky-dpotrf: $(need_openblas) bench/cholesky-dpotrf.c \
+  $(cholesky_support)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-dpotrf.c \
+	  $(cholesky_flags)
+
 ## Task graphs at every grain.  All contenders link the same kernels.
 
 grain_sources = bench/grain/main.c bench/grain/problem.c \
@@ -55,7 +68,7 @@ grain_programs = bench/grain-annotated bench/grain-sequential \
   bench/grain-starpu bench/grain-libgomp bench/grain-libomp
 
 EXTRA_DIST += $(grain_sources) bench/grain/kernels.c bench/grain/annotated.c \
-  bench/grain/openmp.c bench/grain/starpu.c
+  bench/grain/openmp.c bench/grain/starpu.c bench/plot-grain.awk
 CLEANFILES += $(grain_programs) bench/grain-kernels.o bench/grain.tsv
 
 # Aligned, or the loops' speed would depend on where each link puts them.
@@ -82,6 +95,40 @@ bench/grain-libomp: bench/grain/openmp.c $(grain_support)
 	  | $(with_libomp) -x c - -o $@ 2>/dev/null; then \
 	  rm $@ && $(with_libomp) -o $@ $(bench_inputs); \
 	fi
+
+# Draw what the grain row last measured.
+.PHONY: bench-plot
+bench-plot:
+	$(AM_V_GEN)LC_ALL=C $(AWK) -f $(srcdir)/bench/plot-grain.awk \
+	  bench/grain.tsv >bench/grain.svg
+	@mv bench/grain.svg $(srcdir)/docs/grain.svg
+
+## The runtime's footprint.
+
+task_phase = bench/footprint/task-phase.h bench/clock.h bench/grain/kernels.h \
+  bench/grain-kernels.o
+footprint_programs = bench/footprint-idle bench/footprint-phases \
+  bench/footprint-phases-sequential bench/footprint-calls \
+  bench/footprint-calls-sequential
+
+EXTRA_DIST += bench/footprint/task-phase.h bench/footprint/idle.c \
+  bench/footprint/phases.c bench/footprint/calls.c
+CLEANFILES += $(footprint_programs)
+
+bench/footprint-idle: bench/footprint/idle.c $(task_phase) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/footprint-phases: bench/footprint/phases.c $(task_phase) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) -fopenmp $(bench_inputs)
+
+bench/footprint-phases-sequential: bench/footprint/phases.c $(task_phase)
+	$(AM_V_GEN)$(without_plugin) -fopenmp $(bench_inputs)
+
+bench/footprint-calls: bench/footprint/calls.c examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/footprint-calls-sequential: bench/footprint/calls.c examples/arguments.h
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
 
 ## Generated kernels.  The workloads are compiled with the plugin and without.
 
@@ -131,6 +178,7 @@ bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
 	  -lstdc++
 
 .PHONY: bench
-bench: $(bench_programs) $(native_programs) $(grain_programs) $(toolchain)
+bench: $(bench_programs) $(native_programs) $(grain_programs) \
+  $(footprint_programs) bench/cholesky-openmp $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

@@ -11,13 +11,29 @@ handwritten_cholesky ()
   on_cpus 2 "$BENCH_PROGRAMS/bench/cholesky-starpu" 4096
 }
 
+openmp_cholesky ()
+{
+  on_threads 2 "$BENCH_PROGRAMS/bench/cholesky-openmp" 4096
+}
+
+threaded_dpotrf ()
+{
+  OPENBLAS_NUM_THREADS=2 "$BENCH_PROGRAMS/bench/cholesky-dpotrf" 4096
+}
+
 sequential_cholesky ()
 {
   "$BENCH_PROGRAMS/examples/cholesky/cholesky-sequential" 4096
 }
 
 echo "Cholesky of order 4096, on two workers"
-race s annotated_cholesky handwritten_cholesky sequential_cholesky
+peers=(handwritten_cholesky)
+if [ -x "$BENCH_PROGRAMS/bench/cholesky-openmp" ]; then
+  peers+=(openmp_cholesky)
+else
+  echo "  openmp cholesky: not measured: this needs a build tree"
+fi
+race s annotated_cholesky "${peers[@]}" threaded_dpotrf sequential_cholesky
 target "speed against hand-written" handwritten_cholesky annotated_cholesky \
   "at least" 0.97
 target "speed against sequential" sequential_cholesky annotated_cholesky \

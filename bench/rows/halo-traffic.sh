@@ -4,7 +4,7 @@
 echo "A stencil step's bytes between host and device; run once"
 status=0
 counts=$(STARPU_NCPU=1 STARPU_NCUDA=0 STARPU_NOPENCL=1 STARPU_OPENCL_ON_CPUS=1 \
-  "$BENCH_PROGRAMS/bench/halo-traffic") || status=$?
+  STARPU_GCC_GRAIN=0 "$BENCH_PROGRAMS/bench/halo-traffic") || status=$?
 if ((status == 77)); then
   echo "  not measured: StarPU has no OpenCL device"
   return
