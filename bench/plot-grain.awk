@@ -6,6 +6,7 @@
 BEGIN {
   columns = 3; panel_width = 290; panel_height = 230
   left = 46; top = 32; width = 226; height = 150
+  shortest = 0.02; longest = 1500; fastest = 2.2
   grey = "#7d8590"
   # Ours comes last, to lie on top.
   contenders = split("starpu libgomp libomp annotated", contender, " ")
@@ -31,14 +32,12 @@ function describe(name, its_label, its_colour, its_dashes)
   dashes[name] = its_dashes
 }
 
-function scale(value, least, most)
+function x_of(microseconds)
 {
-  value = value < least ? least : value > most ? most : value
-  return log(value / least) / log(most / least)
+  return left + width * log(microseconds / shortest) / log(longest / shortest)
 }
 
-function x_of(microseconds) { return left + width * scale(microseconds, 0.02, 1500) }
-function y_of(speed) { return top + height * (1 - scale(speed, 0.003, 3)) }
+function y_of(speed) { return top + height * (1 - speed / fastest) }
 
 function text(x, y, anchor, words, style)
 {
@@ -73,7 +72,7 @@ function axes(    ticks, count, i)
     rule(x_of(ticks[i]), top, x_of(ticks[i]), top + height, 0.2)
     text(x_of(ticks[i]), top + height + 15, "middle", ticks[i])
   }
-  count = split("0.01 0.1 0.5 1 2", ticks, " ")
+  count = split("0 0.5 1 1.5 2", ticks, " ")
   for (i = 1; i <= count; i++) {
     rule(left, y_of(ticks[i]), left + width, y_of(ticks[i]),
          ticks[i] == 1 ? 1 : 0.2)
@@ -107,7 +106,7 @@ function panel(name,    i)
 
 function legend(    i, y)
 {
-  text(left, top - 10, "start", "Speed against sequential code", bold)
+  text(left, top - 10, "start", "Speed-up", bold)
   y = top + 16
   for (i = contenders; i >= 1; i--)
     if (contender[i] in measured) {

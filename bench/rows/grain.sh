@@ -28,8 +28,15 @@ fi
 sequential () { "$grain-sequential" "$graph" "$size" "$tasks"; }
 annotated () { on_cpus 2 "$grain-annotated" "$graph" "$size" "$tasks"; }
 starpu () { on_cpus 2 "$grain-starpu" "$graph" "$size" "$peer_tasks"; }
-libgomp () { on_threads 2 "$grain-libgomp" "$graph" "$size" "$peer_tasks"; }
 libomp () { on_threads 2 "$grain-libomp" "$graph" "$size" "$peer_tasks"; }
+
+# On the stencil, its time a task grows with the number that are pending.
+libgomp ()
+{
+  local count=$peer_tasks
+  [ "$graph" != stencil ] || count=$((count < 2000 ? count : 2000))
+  on_threads 2 "$grain-libgomp" "$graph" "$size" "$count"
+}
 
 # tasks_for DURATION LEAST: print how many tasks fill 0.15 s, if none takes
 # less than LEAST.
