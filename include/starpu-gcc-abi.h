@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define STARPU_GCC_ABI_VERSION 1
+#define STARPU_GCC_ABI_VERSION 2
 
 /* In place of an extent: none was declared, or computing it overflowed.  */
 #define STARPU_GCC_NO_EXTENT INT64_MIN
@@ -124,6 +124,14 @@ extern "C"
     size_t argument_bytes;
   };
 
+  /* An integer among the packed arguments.  */
+  struct starpu_gcc_integer
+  {
+    size_t offset;
+    size_t size;
+    int is_signed;
+  };
+
   struct starpu_gcc_implementation
   {
     /* The same in every file that names this implementation.  */
@@ -136,6 +144,13 @@ extern "C"
     void (*invoke) (void *arguments);
     const struct starpu_gcc_generated *generated;
     struct starpu_gcc_task *task;
+
+    /* The rest is there from version 2.  The hash changes with the code, and is
+       0 if that is in another file.  */
+    uint64_t body_hash;
+    /* The values that may size its loops.  */
+    size_t loop_size_count;
+    const struct starpu_gcc_integer *const *loop_sizes;
   };
 
   /* A task as one file sees it.  All files share its codelet.  */

@@ -127,6 +127,8 @@ plugin_sources = \
   plugin/kernels/types.h \
   plugin/kernels/updates.cc \
   plugin/kernels/updates.h \
+  plugin/lowering/body-hash.cc \
+  plugin/lowering/body-hash.h \
   plugin/lowering/body.cc \
   plugin/lowering/body.h \
   plugin/lowering/build.cc \
@@ -143,6 +145,8 @@ plugin_sources = \
   plugin/lowering/launch.h \
   plugin/lowering/lifetimes.cc \
   plugin/lowering/lifetimes.h \
+  plugin/lowering/loop-sizes.cc \
+  plugin/lowering/loop-sizes.h \
   plugin/lowering/named-storage.cc \
   plugin/lowering/named-storage.h \
   plugin/lowering/packing.cc \

@@ -11,9 +11,11 @@
 #include "frontend/markers.h"
 #include "frontend/model.h"
 #include "frontend/pragmas.h"
+#include "lowering/body-hash.h"
 #include "lowering/call-sites.h"
 #include "lowering/launch-pragmas.h"
 #include "lowering/lifetimes.h"
+#include "lowering/loop-sizes.h"
 #include "lowering/scoped-arrays.h"
 #include "lowering/statements.h"
 #include "lowering/tasks.h"
@@ -85,6 +87,8 @@ parse_file ()
   if (seen_error () || flag_syntax_only || pch_file)
     return;
 
+  find_loop_sizes (tasks);
+  hash_bodies (tasks);
   mark_call_sites (tasks);
   guard_lifetimes ();
   lower_tasks (tasks);

@@ -19,6 +19,7 @@ runtime_sources = \
   runtime/execution.h \
   runtime/generated.cc \
   runtime/generated.h \
+  runtime/hashing.h \
   runtime/heap.cc \
   runtime/holds.cc \
   runtime/holds.h \

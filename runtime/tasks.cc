@@ -4,6 +4,7 @@
 #include "tasks.h"
 
 #include "devices.h"
+#include "hashing.h"
 #include "lifecycle.h"
 #include "task-context.h"
 #include "waits.h"
@@ -86,6 +87,64 @@ same_parameters (const starpu_gcc_task &one, const starpu_gcc_task &other)
                      });
 }
 
+/* Whether DESCRIBED has the members that version 2 of the ABI added.  */
+bool
+tells_of_body (const starpu_gcc_implementation &described)
+{
+  return described.task->unit->abi_version >= 2;
+}
+
+/* The description of LISTED from the file of TASK that has its code.  */
+const starpu_gcc_implementation &
+best_description (const linked_task &task,
+                  const starpu_gcc_implementation &listed)
+{
+  for (const starpu_gcc_task *definition : task.definitions)
+    for (size_t i = 0; i < definition->implementation_count; i++)
+      if (const starpu_gcc_implementation &each
+          = *definition->implementations[i];
+          tells_of_body (each) && each.body_hash
+          && !strcmp (each.key, listed.key))
+        return each;
+  return listed;
+}
+
+/* Work out what the history of TASK, with IMPLEMENTATIONS, is keyed on.  */
+void
+update_keys (linked_task &task, const implementation_list &implementations)
+{
+  uint64_t identity = 0;
+  std::vector<sizing_value> sizing;
+  for (const starpu_gcc_implementation *listed : implementations)
+    {
+      const starpu_gcc_implementation &each = best_description (task, *listed);
+      bool is_told = tells_of_body (each);
+      identity
+          = hash_number (hash_text (identity, each.task->name), each.target);
+      identity = is_told && each.body_hash
+                     ? hash_number (identity, each.body_hash)
+                     : hash_text (identity, each.key);
+      for (size_t i = 0; is_told && i < each.loop_size_count; i++)
+        {
+          const starpu_gcc_integer &value = *each.loop_sizes[i];
+          auto same = [&] (auto &seen) { return seen.offset == value.offset; };
+          if (sizing.size () < std::size (task.sizing)
+              && std::none_of (sizing.begin (), sizing.end (), same))
+            sizing.push_back (
+                { value.offset, value.size, value.is_signed != 0 });
+        }
+    }
+  task.identity = identity;
+
+  for (size_t i = 0; i < sizing.size (); i++)
+    if (i >= task.sizing_count || task.sizing[i].offset != sizing[i].offset)
+      {
+        task.sizing_count = i;
+        task.sizing[i] = sizing[i];
+      }
+  task.sizing_count = sizing.size ();
+}
+
 /* The different implementations of TASK for TARGET.  */
 implementation_list
 implementations_for (const linked_task &task, int target)
@@ -117,11 +176,18 @@ update_codelet (linked_task &task)
   starpu_cpu_func_t *slots[]
       = { codelet.cpu_funcs, codelet.opencl_funcs, codelet.cuda_funcs };
   uint32_t targets = 0;
+  bool has_rivals = false;
+  implementation_list all;
   for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
     {
       implementation_list list = implementations_for (task, target);
       for (size_t i = 0; i < STARPU_MAXIMPLEMENTATIONS; i++)
-        slots[target][i] = i < list.size () ? list[i]->thunk : nullptr;
+        {
+          task.listed[target][i] = i < list.size () ? list[i] : nullptr;
+          slots[target][i] = i < list.size () ? list[i]->thunk : nullptr;
+        }
+      has_rivals |= list.size () > 1;
+      all.insert (all.end (), list.begin (), list.end ());
       auto is_generated
           = [] (auto *each) { return each->generated != nullptr; };
       auto written
@@ -133,6 +199,8 @@ update_codelet (linked_task &task)
       if (!list.empty ())
         targets |= target_mask (target);
     }
+  update_keys (task, all);
+  task.has_rivals = has_rivals;
   /* An implementation may have come or gone.  */
   for (duration_estimate &each : task.durations)
     each.forget ();

@@ -37,6 +37,14 @@ struct linked_task
   std::atomic<const starpu_gcc_generated *> generated[STARPU_GCC_TARGET_COUNT]
       = {};
 
+  /* All of them, as the codelet lists them; and whether a target has two.  */
+  std::atomic<const starpu_gcc_implementation *>
+      listed[STARPU_GCC_TARGET_COUNT][STARPU_MAXIMPLEMENTATIONS] = {};
+  std::atomic<bool> has_rivals{ false };
+
+  /* What names its history.  This changes with any implementation's code.  */
+  std::atomic<uint64_t> identity{ 0 };
+
   /* The values that size its loops.  Callers read these without a lock, so the
      count is raised once they are in place.  */
   sizing_value sizing[8] = {};

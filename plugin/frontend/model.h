@@ -56,6 +56,14 @@ struct kernel_launch
 
 struct offloaded_task;
 
+/* An integer of TYPE, OFFSET bytes into a parameter, that sizes a loop.  */
+struct loop_size
+{
+  size_t parameter;
+  HOST_WIDE_INT offset;
+  tree type;
+};
+
 struct implementation
 {
   /* For the body and what is generated from it, the task itself.  */
@@ -63,6 +71,10 @@ struct implementation
   starpu_gcc_target target;
   std::optional<kernel_launch> launch;
   std::shared_ptr<const offloaded_task> generated{};
+
+  /* What the history of its calls is keyed on.  */
+  uint64_t body_hash = 0;
+  std::vector<loop_size> loop_sizes{};
 };
 
 struct task

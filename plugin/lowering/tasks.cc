@@ -120,6 +120,27 @@ describe_parameter (const task &owner, size_t index, tree field)
             { MEMBER (described, destroy), destroy } }));
 }
 
+tree
+describe_loop_sizes (const std::string &symbol, const implementation &owner,
+                     const packed_arguments &packed)
+{
+  using described = starpu_gcc_integer;
+  std::vector<tree> integers;
+  for (const loop_size &each : owner.loop_sizes)
+    integers.push_back (static_variable (
+        symbol + std::to_string (integers.size ()),
+        structure (
+            "starpu_gcc_integer", sizeof (described),
+            { { MEMBER (described, offset),
+                int_constant (int_byte_position (packed.field (each.parameter))
+                              + each.offset) },
+              { MEMBER (described, size), TYPE_SIZE_UNIT (each.type) },
+              { MEMBER (described, is_signed),
+                int_constant (!TYPE_UNSIGNED (each.type)) } })));
+  return integers.empty () ? null_pointer_node
+                           : pointer_array (symbol + "s", integers);
+}
+
 /* What tells FUNCTION from the other implementations in the program.  A static
    one from a header is the same in each file that includes it.  */
 std::string
@@ -161,14 +182,19 @@ lower_implementation (const task &owner, size_t index,
         define_invoker (symbol + ".invoke", owner, packed, function));
   define_structure (
       description,
-      structure (
-          "starpu_gcc_implementation", sizeof (described),
-          { { MEMBER (described, key), string_constant (key) },
-            { MEMBER (described, target), int_constant (each.target) },
-            { MEMBER (described, thunk), address_of (thunk) },
-            { MEMBER (described, invoke), invoker },
-            { MEMBER (described, generated), generated },
-            { MEMBER (described, task), pointer_to (task_description) } }));
+      structure ("starpu_gcc_implementation", sizeof (described),
+                 { { MEMBER (described, key), string_constant (key) },
+                   { MEMBER (described, target), int_constant (each.target) },
+                   { MEMBER (described, thunk), address_of (thunk) },
+                   { MEMBER (described, invoke), invoker },
+                   { MEMBER (described, generated), generated },
+                   { MEMBER (described, task), pointer_to (task_description) },
+                   { MEMBER (described, body_hash),
+                     build_int_cstu (uint64_type_node, each.body_hash) },
+                   { MEMBER (described, loop_size_count),
+                     size_int (each.loop_sizes.size ()) },
+                   { MEMBER (described, loop_sizes),
+                     describe_loop_sizes (symbol + ".size", each, packed) } }));
   return { thunk, description };
 }
 
