@@ -3,6 +3,8 @@
 
 #include "devices.h"
 
+#include "placement.h"
+
 #include <starpu.h>
 
 #ifdef STARPU_USE_CUDA
@@ -11,6 +13,7 @@
 #include <cstring>
 #include <map>
 #include <mutex>
+#include <set>
 #include <vector>
 
 namespace starpu_gcc
@@ -87,6 +90,8 @@ public:
   find (const starpu_gcc_kernel &kernel, kernel_arguments arguments)
   {
     std::lock_guard<std::mutex> guard (m_mutex);
+    if (m_launched.emplace (&kernel, starpu_worker_get_id ()).second)
+      note_kernel_build ();
     cudaKernel_t &loaded = m_kernels[&kernel];
     if (loaded)
       return loaded;
@@ -104,6 +109,7 @@ public:
     std::lock_guard<std::mutex> guard (m_mutex);
     for (auto &[key, each] : m_libraries)
       cudaLibraryUnload (each.handle);
+    m_launched.clear ();
     m_kernels.clear ();
     m_libraries.clear ();
   }
@@ -134,6 +140,8 @@ private:
   std::mutex m_mutex;
   std::map<const starpu_gcc_program *, library> m_libraries;
   std::map<const starpu_gcc_kernel *, cudaKernel_t> m_kernels;
+  /* With the workers that have launched them.  */
+  std::set<std::pair<const starpu_gcc_kernel *, int>> m_launched;
 };
 
 constexpr size_t max_grid[] = { 0x7fffffff, 0xffff, 0xffff };

@@ -13,6 +13,8 @@ runtime_sources = \
   runtime/direct-calls.cc \
   runtime/direct-calls.h \
   runtime/durations.h \
+  runtime/earliest-finish.cc \
+  runtime/earliest-finish.h \
   runtime/error.cc \
   runtime/error.h \
   runtime/execution.cc \
@@ -21,6 +23,10 @@ runtime_sources = \
   runtime/generated.h \
   runtime/hashing.h \
   runtime/heap.cc \
+  runtime/history-files.cc \
+  runtime/history-files.h \
+  runtime/history.cc \
+  runtime/history.h \
   runtime/holds.cc \
   runtime/holds.h \
   runtime/host-step.cc \
@@ -38,6 +44,8 @@ runtime_sources = \
   runtime/reduction.h \
   runtime/registrations.cc \
   runtime/registrations.h \
+  runtime/scheduler.cc \
+  runtime/scheduler.h \
   runtime/segment.cc \
   runtime/segment.h \
   runtime/segments.cc \

@@ -3,6 +3,9 @@
 
 #include "devices.h"
 
+#include "hashing.h"
+#include "placement.h"
+
 #include <starpu.h>
 
 #ifdef STARPU_USE_OPENCL
@@ -12,6 +15,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace starpu_gcc
@@ -108,6 +112,24 @@ public:
     return loaded;
   }
 
+  /* Whether this may be KERNEL's first launch in SHAPE.  PoCL compiles it then
+   * for the size of its groups, which follows from the global size if none is
+   * given, and for small or large grids.  */
+  bool
+  is_new_launch (cl_kernel kernel, const launch_shape &shape)
+  {
+    constexpr size_t small_grid = 65535;
+    constexpr size_t most_launches = 4096;
+    auto key = reinterpret_cast<uintptr_t> (kernel);
+    for (int i = 0; i < shape.dimensions; i++)
+      key = hash_number (hash_number (key, shape.global[i] < small_grid),
+                         shape.has_local ? shape.local[i] : ~shape.global[i]);
+    std::lock_guard<std::mutex> guard (m_mutex);
+    if (m_launches.size () == most_launches)
+      m_launches.clear ();
+    return m_launches.insert (key).second;
+  }
+
   void
   clear ()
   {
@@ -116,6 +138,7 @@ public:
       clReleaseKernel (kernel);
     for (auto &[key, program] : m_programs)
       clReleaseProgram (program);
+    m_launches.clear ();
     m_kernels.clear ();
     m_programs.clear ();
   }
@@ -154,6 +177,7 @@ private:
   std::mutex m_mutex;
   std::map<const starpu_gcc_program *, cl_program> m_programs;
   std::map<const starpu_gcc_kernel *, cl_kernel> m_kernels;
+  std::unordered_set<uint64_t> m_launches;
 };
 
 void
@@ -232,6 +256,8 @@ public:
   {
     int index = starpu_worker_get_devid (starpu_worker_get_id ());
     cl_kernel loaded = m_loaded[index].find (kernel, index);
+    if (m_loaded[index].is_new_launch (loaded, shape))
+      note_kernel_build ();
     set_arguments (loaded, kernel, arguments);
     if (cl_int status = clEnqueueNDRangeKernel (
             current_queue (), loaded, shape.dimensions, nullptr, shape.global,

@@ -4,6 +4,7 @@
 #include "startup.h"
 
 #include "devices.h"
+#include "scheduler.h"
 #include "workers.h"
 
 #include <cstdlib>
@@ -60,9 +61,10 @@ make_writable (const fs::path &folder)
          && access (folder.c_str (), W_OK | X_OK) == 0;
 }
 
-/* A folder of this user's own among the temporary files.  */
+/* A folder of this user's own among the temporary files, if there can be one.
+ */
 fs::path
-temporary_home (site where)
+temporary_home ()
 {
   for (const char *parent : { const_cast<const char *> (getenv ("TMPDIR")),
                               "/tmp", "/var/tmp", "/dev/shm" })
@@ -77,8 +79,20 @@ temporary_home (site where)
           && status.st_uid == geteuid () && make_writable (folder))
         return folder;
     }
-  fatal (where, "StarPU has no folder to keep its measurements in; set "
-                "STARPU_HOME to one that can be written");
+  return {};
+}
+
+/* StarPU's folder in the user's home, if it can be written.  */
+fs::path
+folder_in_home ()
+{
+  for (const char *name : { "XDG_CACHE_HOME", "STARPU_HOME", "HOME" })
+    if (const char *home = getenv (name))
+      {
+        fs::path folder = fs::path (home) / ".starpu" / "sampling";
+        return *home && make_writable (folder) ? folder : fs::path ();
+      }
+  return {};
 }
 
 /* The folder where StarPU keeps its measurements.  StarPU aborts if it cannot
@@ -96,16 +110,13 @@ choose_measurement_folder (default_variables &defaults, site where)
       return chosen;
     }
 
-  for (const char *name : { "XDG_CACHE_HOME", "STARPU_HOME", "HOME" })
-    if (const char *home = getenv (name))
-      {
-        fs::path folder = fs::path (home) / ".starpu" / "sampling";
-        if (*home && make_writable (folder))
-          return folder;
-        break;
-      }
+  if (fs::path folder = folder_in_home (); !folder.empty ())
+    return folder;
 
-  fs::path home = temporary_home (where);
+  fs::path home = temporary_home ();
+  if (home.empty ())
+    fatal (where, "StarPU has no folder to keep its measurements in; set "
+                  "STARPU_HOME to one that can be written");
   defaults.set ("STARPU_PERF_MODEL_DIR", home.c_str ());
   /* PoCL offers no device if it cannot write its cache.  */
   defaults.set ("POCL_CACHE_DIR", (home / "pocl").c_str ());
@@ -140,6 +151,15 @@ initialize (starpu_conf &configuration, site where)
 
 }
 
+std::string
+measurement_folder ()
+{
+  if (const char *chosen = getenv ("STARPU_PERF_MODEL_DIR"))
+    return chosen;
+  fs::path folder = folder_in_home ();
+  return folder.empty () ? temporary_home () : folder;
+}
+
 void
 start_starpu (site where)
 {
@@ -162,6 +182,8 @@ start_starpu (site where)
 
   starpu_conf configuration;
   starpu_conf_init (&configuration);
+  if (const char *named = getenv ("STARPU_SCHED"); !named || !*named)
+    configuration.sched_policy = default_policy (preferred_target (where));
   /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
   if (preferred_target (where) == STARPU_GCC_OPENCL && !getenv ("STARPU_NCUDA"))
     configuration.ncuda = 0;

@@ -6,11 +6,17 @@
 
 #include "error.h"
 
+#include <string>
+
 namespace starpu_gcc
 {
 
 /* Start StarPU, which WHERE needs.  Its own variables win over our choices.  */
 void start_starpu (site where);
+
+/* The folder that StarPU keeps its measurements in when we start it, or an
+ * empty string if there is none.  */
+std::string measurement_folder ();
 
 }
 

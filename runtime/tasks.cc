@@ -6,6 +6,7 @@
 #include "devices.h"
 #include "hashing.h"
 #include "lifecycle.h"
+#include "placement.h"
 #include "task-context.h"
 #include "waits.h"
 #include "workers.h"
@@ -204,6 +205,8 @@ update_codelet (linked_task &task)
   /* An implementation may have come or gone.  */
   for (duration_estimate &each : task.durations)
     each.forget ();
+  if (!codelet.model)
+    codelet.model = history_model ();
   codelet.where = targets;
   task.targets = targets;
 }
