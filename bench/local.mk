@@ -177,8 +177,28 @@ bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
 	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(bench_inputs) -lcublas \
 	  -lstdc++
 
+## Placement
+
+placement_programs = bench/placement-alone bench/placement-cpus
+if HAVE_OPENCL
+placement_programs += bench/placement-opencl
+endif
+
+EXTRA_DIST += bench/placement.c bench/placement.cl
+CLEANFILES += $(placement_programs)
+
+bench/placement-alone: bench/placement.c $(toolchain)
+	$(AM_V_GEN)$(with_plugin) -DALONE $(srcdir)/bench/placement.c
+
+bench/placement-cpus: bench/placement.c $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/placement.c
+
+bench/placement-opencl: bench/placement.c bench/placement.cl $(toolchain)
+	$(AM_V_GEN)$(with_plugin) -DON_OPENCL $(srcdir)/bench/placement.c
+
 .PHONY: bench
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
-  $(footprint_programs) bench/cholesky-openmp $(toolchain)
+  $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
+  $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

@@ -167,16 +167,20 @@ private:
         digest.add_text (IDENTIFIER_POINTER (DECL_NAME (decl)));
     }
 
-    /* Add VALUE, less its site, if it is a starpu_gcc_kernel.  */
+    /* Add VALUE, less what depends on paths and lines, if it describes a kernel
+     * or its text.  */
     bool
     add_kernel (tree value)
     {
       tree name
           = TREE_TYPE (value) ? TYPE_IDENTIFIER (TREE_TYPE (value)) : NULL_TREE;
-      if (!name || !id_equal (name, "starpu_gcc_kernel"))
+      if (!name
+          || !(id_equal (name, "starpu_gcc_kernel")
+               || id_equal (name, "starpu_gcc_program")))
         return false;
       for (const constructor_elt &each : CONSTRUCTOR_ELTS (value))
-        if (!has_name (each.index, "file") && !has_name (each.index, "line"))
+        if (!has_name (each.index, "file") && !has_name (each.index, "line")
+            && !has_name (each.index, "image_size"))
           read (each.value);
       return true;
     }

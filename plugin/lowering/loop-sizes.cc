@@ -183,7 +183,10 @@ private:
           tree argument = TREE_OPERAND (call, i);
           tree bare = tree_strip_nop_conversions (argument);
           bool is_address = TREE_CODE (bare) == ADDR_EXPR;
-          if (is_address)
+          tree pointee = is_address
+                             ? TREE_TYPE (TREE_TYPE (parm ? parm : argument))
+                             : NULL_TREE;
+          if (pointee && !TYPE_READONLY (pointee))
             owner.add_source (variable_under (bare), call);
           if (parm)
             {
