@@ -72,7 +72,8 @@ include runtime/local.mk
 lib_LTLIBRARIES = libstarpu-gcc.la
 libstarpu_gcc_la_SOURCES = $(runtime_sources)
 libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
-libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden
+libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden \
+  -ftls-model=initial-exec
 libstarpu_gcc_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined
 libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
 

@@ -3,10 +3,14 @@
 
 #include "activity.h"
 
+#include "clock.h"
+
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
 #include <deque>
+#include <sched.h>
+#include <utility>
 
 namespace starpu_gcc
 {
@@ -27,6 +31,8 @@ public:
   add (activity &added)
   {
     added.m_serial = ++m_last_serial;
+    added.m_bytes = 0;
+    count++;
     added.m_older = m_newest;
     added.m_newer = nullptr;
     if (m_newest)
@@ -59,8 +65,27 @@ public:
         (done->m_newer ? done->m_newer->m_older : m_newest) = done->m_older;
         if (done->m_older)
           done->m_older->m_newer = done->m_newer;
+        count--;
+        bytes -= done->m_bytes;
         done->recycle ();
       }
+  }
+
+  void
+  charge_newest (size_t added)
+  {
+    if (!m_newest)
+      return;
+    m_newest->m_bytes += added;
+    bytes += added;
+  }
+
+  void
+  discharge_blocked ()
+  {
+    for (activity *each = m_newest; each && bytes > 0; each = each->m_older)
+      if (each->m_bytes > 0 && is_blocked (each->current ()))
+        bytes -= std::exchange (each->m_bytes, 0);
   }
 
   std::vector<ticket>
@@ -75,17 +100,26 @@ public:
     return result;
   }
 
-  /* Sleep until AWAITED has finished, or for a while.  */
+  /* Sleep until AWAITED has finished, or for LIMIT.  */
   bool
-  sleep_on (ticket awaited)
+  sleep_on (ticket awaited, std::chrono::milliseconds limit)
   {
+    /* Being woken takes longer than the last few short calls do.  */
+    for (ticks start = read_ticks ();
+         nanoseconds_since (start) < 30 * microsecond; sched_yield ())
+      if (awaited.finished ())
+        return true;
+
     ++awaited.subject->m_watchers;
     std::unique_lock<std::mutex> guard (m_sleep_mutex);
-    bool finished = m_progress.wait_for (guard, std::chrono::seconds (1),
+    bool finished = m_progress.wait_for (guard, limit,
                                          [&] { return awaited.finished (); });
     --awaited.subject->m_watchers;
     return finished;
   }
+
+  size_t count = 0;
+  size_t bytes = 0;
 
 private:
   uint64_t m_last_serial = 0;
@@ -101,7 +135,7 @@ namespace
 /* Like all our state it is never destroyed: tasks may be called from other
    libraries' destructors.  */
 activity_list &activities = *new activity_list;
-std::mutex runtime_mutex;
+
 size_t hold_count;
 
 host_thread *
@@ -169,12 +203,6 @@ refuse_endless_wait (const std::vector<ticket> &blockers, site where,
 
 }
 
-runtime_lock
-lock_runtime ()
-{
-  return runtime_lock (runtime_mutex);
-}
-
 void
 activity::start (site where)
 {
@@ -231,6 +259,38 @@ any_hold ()
   return hold_count > 0;
 }
 
+size_t
+pending_count ()
+{
+  activities.recycle ();
+  return activities.count;
+}
+
+void
+charge (size_t bytes)
+{
+  activities.charge_newest (bytes);
+}
+
+size_t
+pending_bytes ()
+{
+  return activities.bytes;
+}
+
+void
+discharge_blocked ()
+{
+  if (any_hold ())
+    activities.discharge_blocked ();
+}
+
+bool
+await_briefly (ticket awaited)
+{
+  return activities.sleep_on (awaited, std::chrono::milliseconds (10));
+}
+
 std::vector<ticket>
 unfinished_work ()
 {
@@ -266,7 +326,8 @@ await (runtime_lock &lock, const std::vector<ticket> &awaited, site where,
   lock.unlock ();
   /* The newest tends to finish last, so starting there saves wake-ups.  */
   for (auto each = awaited.rbegin (); each != awaited.rend (); ++each)
-    while (!each->finished () && !activities.sleep_on (*each))
+    while (!each->finished ()
+           && !activities.sleep_on (*each, std::chrono::seconds (1)))
       {
         /* A thread may have ended without releasing.  */
         runtime_lock again = lock_runtime ();

@@ -9,6 +9,7 @@
 #define STARPU_GCC_RUNTIME_ACTIVITY_H
 
 #include "error.h"
+#include "lease-mutex.h"
 
 #include <atomic>
 #include <cstdint>
@@ -19,8 +20,14 @@ namespace starpu_gcc
 {
 
 /* Guards all the state that host threads share.  Workers never take it.  */
-using runtime_lock = std::unique_lock<std::mutex>;
-runtime_lock lock_runtime ();
+inline lease_mutex runtime_mutex;
+using runtime_lock = std::unique_lock<lease_mutex>;
+
+inline runtime_lock
+lock_runtime ()
+{
+  return runtime_lock (runtime_mutex);
+}
 
 class activity;
 struct host_thread;
@@ -81,6 +88,7 @@ private:
   friend class activity_list;
 
   uint64_t m_serial = 0;
+  size_t m_bytes = 0;
   std::atomic<uint64_t> m_finished_serial{ 0 };
   std::atomic<int> m_watchers{ 0 };
   activity *m_older = nullptr;
@@ -141,11 +149,25 @@ bool held_by_this_thread (const activity &hold);
 /* Whether any acquire is in force.  */
 bool any_hold ();
 
+/* How many activities are unfinished, acquires included.  */
+size_t pending_count ();
+
+/* The memory that they take is counted.  This adds BYTES to the newest.  */
+void charge (size_t bytes);
+size_t pending_bytes ();
+
+/* Stop counting that of those which wait for a `release'.  */
+void discharge_blocked ();
+
 /* Every unfinished activity other than an acquire, oldest first.  */
 std::vector<ticket> unfinished_work ();
 
 /* Whether only another thread can still make TICKET finish.  */
 bool is_blocked (ticket awaited);
+
+/* With no lock: wait for AWAITED, but for a few milliseconds at most.  The
+   result is whether it has finished.  */
+bool await_briefly (ticket awaited);
 
 /* Wait until all of AWAITED have finished, with LOCK released meanwhile.  If
    that would be for ever, report that WHAT, at WHERE, is stuck.  */

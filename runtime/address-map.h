@@ -83,7 +83,8 @@ public:
   {
     if (range.empty () || m_by_end.empty ())
       return nullptr;
-    if (T *exact = starting_at (range.begin))
+    /* A few comparisons are quicker than a hash.  */
+    if (T *exact = size () > 8 ? starting_at (range.begin) : nullptr)
       return exact;
     auto found = m_by_end.upper_bound (range.begin);
     if (found == m_by_end.end () || found->second.range.begin >= range.end)

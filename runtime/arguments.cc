@@ -3,6 +3,8 @@
 
 #include "arguments.h"
 
+#include "batches.h"
+#include "in-caller.h"
 #include "registrations.h"
 #include "segments.h"
 
@@ -74,7 +76,8 @@ buffer_range (const starpu_gcc_task &task,
 bool
 is_being_written (byte_range range, const std::vector<buffer_argument> &buffers)
 {
-  bool written = false;
+  bool written = conflicts_with_batches (range, false)
+                 || conflicts_with_callers (range, false);
   for (const buffer_argument &buffer : buffers)
     written |= (buffer.mode & STARPU_W) && buffer.range.overlaps (range);
   segments.for_each_in (range, [&] (segment &part) {

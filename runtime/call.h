@@ -6,6 +6,7 @@
 
 #include "activity.h"
 #include "address-map.h"
+#include "durations.h"
 #include "placement.h"
 #include "task-context.h"
 
@@ -115,6 +116,8 @@ public:
   linked_task *task = nullptr;
   bound_arguments arguments;
   call_placement placement;
+  /* Where its time on a CPU goes, or null.  */
+  duration_estimate *estimate = nullptr;
   std::vector<starpu_data_descr> handles;
   call_link link;
   call_stamp stamp;

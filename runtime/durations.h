@@ -62,6 +62,19 @@ private:
   std::atomic<const starpu_gcc_implementation *> m_implementation{ nullptr };
 };
 
+/* In nanoseconds: about what a call costs that StarPU has by itself.  */
+constexpr float cost_of_single_call = 8000;
+
+/* What a streak needs to know of a task.  These need the runtime's lock.  */
+struct streak_facts
+{
+  bool are_known = false;
+  bool is_plain = false;
+  /* A bit for each parameter that is a buffer.  */
+  uint64_t buffers = 0;
+  float tiny = 0;
+};
+
 /* A call's size class is the sum of the bit widths of its bytes and of the
    values that size its loops.  */
 constexpr unsigned size_classes = 128;

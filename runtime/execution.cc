@@ -3,7 +3,10 @@
 
 #include "execution.h"
 
+#include "batches.h"
 #include "call.h"
+#include "clock.h"
+#include "grain.h"
 #include "devices.h"
 #include "direct-calls.h"
 #include "generated.h"
@@ -68,8 +71,10 @@ run_our_call (const starpu_gcc_implementation &implementation, call &current,
       bool on_copies = has_several_rams ();
       if (on_copies)
         copy_replicas_home (current, interfaces);
+      ticks start = read_ticks ();
       run_checked (implementation, arguments.packed, current.origin,
                    current.stamp);
+      note_duration (current, implementation, nanoseconds_since (start));
       if (on_copies)
         update_replicas (current, interfaces);
     }
@@ -134,6 +139,8 @@ end_call (void *link)
   note_placed_end (ended);
   free_scratch (ended.arguments);
   ended.finish ();
+  resume_batches ();
+  wake_other_workers ();
 }
 
 }

@@ -3,6 +3,9 @@
 
 #include "holds.h"
 
+#include "batches.h"
+#include "idleness.h"
+#include "in-caller.h"
 #include "lifecycle.h"
 #include "segments.h"
 #include "task-context.h"
@@ -17,6 +20,7 @@ class hold : public pooled_activity<hold>
 public:
   /* What StarPU granted.  The segments may have been cut since.  */
   std::vector<starpu_data_handle_t> handles;
+  starpu_data_access_mode mode = STARPU_R;
   bool granted = false;
 };
 
@@ -45,15 +49,17 @@ release (registration &held, std::vector<hold *>::iterator position)
   held.holds.erase (position);
   for (starpu_data_handle_t handle : ended->handles)
     starpu_data_release (handle);
+  if (!ended->handles.empty ())
+    wake_workers ();
   end_hold (*ended);
 }
 
 /* Queue ACQUIRED behind the uses of RANGE.  The result finishes when the host
    may go on.  */
 ticket
-request (hold &acquired, byte_range range, starpu_data_access_mode mode,
-         bool with_starpu)
+request (hold &acquired, byte_range range, bool with_starpu)
 {
+  starpu_data_access_mode mode = acquired.mode;
   cover (range);
   segments.for_each_in (range, [&] (segment &part) {
     part.history.add (acquired, mode);
@@ -70,7 +76,27 @@ request (hold &acquired, byte_range range, starpu_data_access_mode mode,
   for (starpu_data_handle_t handle : acquired.handles)
     starpu_data_acquire_cb (handle, mode, grant::count_down, &pending);
   grant::count_down (&pending);
+  if (!result.finished ())
+    wake_devices ();
   return result;
+}
+
+/* Wait for the calls that use RANGE with no handle.  */
+void
+await_short_calls (runtime_lock &lock, byte_range range, site where,
+                   const char *what)
+{
+  for (;;)
+    {
+      std::vector<ticket> batches;
+      collect_batches (range, batches);
+      if (!batches.empty ())
+        await (lock, batches, where, what);
+      else if (conflicts_with_callers (range, true))
+        yield_to_callers (lock);
+      else
+        return;
+    }
 }
 
 }
@@ -81,6 +107,18 @@ release_all (registration &held)
   for (size_t i = held.holds.size (); i-- > 0;)
     if (held.holds[i]->granted)
       release (held, held.holds.begin () + static_cast<ptrdiff_t> (i));
+}
+
+void
+claim_held_memory ()
+{
+  registrations.for_each_in (all_addresses, [] (registration &held) {
+    for (hold *each : held.holds)
+      segments.for_each_in (held.range, [=] (segment &part) {
+        each->handles.push_back (part.need_handle ());
+        starpu_data_acquire (part.handle, each->mode);
+      });
+  });
 }
 
 void
@@ -110,16 +148,21 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
   if (!held)
     return;
 
-  bool with_starpu = need_starpu (where);
   byte_range range = held->range;
+  await_short_calls (lock, range, where, pragma);
+  held = find_registration (where, pragma, pointer);
+
+  /* With no task and no other acquire, there is nothing to start StarPU for. */
+  bool with_starpu = (starpu_is_initialized () || !held->holds.empty ())
+                     && need_starpu (where);
   hold &acquired = hold::create (where);
   acquired.handles.clear ();
   acquired.granted = false;
+  acquired.mode = read_only ? STARPU_R : STARPU_RW;
   begin_hold (acquired);
   held->holds.push_back (&acquired);
 
-  starpu_data_access_mode mode = read_only ? STARPU_R : STARPU_RW;
-  await (lock, { request (acquired, range, mode, with_starpu) }, where, pragma);
+  await (lock, { request (acquired, range, with_starpu) }, where, pragma);
   acquired.granted = true;
   segments.for_each_in (range, [] (segment &part) {
     if (!part.exposed && !part.history.has_writer (false))

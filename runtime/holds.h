@@ -12,7 +12,10 @@ namespace starpu_gcc
 /* End every acquire of HELD.  This needs the runtime's lock.  */
 void release_all (registration &held);
 
-/* Likewise for every registration, without touching StarPU, which has
+/* Tell StarPU, which has just started, of the acquires made before.  */
+void claim_held_memory ();
+
+/* End those of every registration, without touching StarPU, which has
    stopped.  */
 void abandon_holds ();
 

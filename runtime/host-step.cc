@@ -3,6 +3,9 @@
 
 #include "host-step.h"
 
+#include "batches.h"
+#include "idleness.h"
+
 #include <atomic>
 #include <map>
 
@@ -36,6 +39,8 @@ end_step (void *argument)
   if (current->afterwards)
     current->afterwards ();
   delete current;
+  resume_batches ();
+  wake_other_workers ();
 }
 
 /* StarPU reads where each handle goes from an array in the codelet, so there
@@ -72,16 +77,23 @@ codelet_for (size_t handle_count)
 void
 submit_host_step (const std::vector<starpu_data_descr> &handles,
                   std::function<void ()> work,
-                  std::function<void ()> afterwards)
+                  std::function<void ()> afterwards, starpu_task *earlier)
 {
   auto *created = new step{ std::move (work), std::move (afterwards) };
   ++unfinished_steps;
-  int status = starpu_task_insert (
+  charge (task_bytes);
+  starpu_task *task = starpu_task_build (
       codelet_for (handles.size ()), STARPU_DATA_MODE_ARRAY, handles.data (),
       static_cast<int> (handles.size ()), STARPU_CL_ARGS_NFREE, created,
       sizeof *created, STARPU_PRIORITY, starpu_sched_get_max_priority (),
       STARPU_CALLBACK_WITH_ARG_NFREE, end_step, created, 0);
-  STARPU_CHECK_RETURN_VALUE (status, "starpu_task_insert");
+  /* Unlike starpu_task_insert, that ignores the "NFREE".  */
+  task->cl_arg_free = 0;
+  if (earlier)
+    starpu_task_declare_deps_array (task, 1, &earlier);
+  int status = starpu_task_submit (task);
+  STARPU_CHECK_RETURN_VALUE (status, "starpu_task_submit");
+  wake_workers ();
 }
 
 int

@@ -1,4 +1,4 @@
-/* Letting idle CPU workers sleep.
+/* Letting idle workers sleep.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #ifndef STARPU_GCC_RUNTIME_IDLENESS_H
@@ -7,13 +7,23 @@
 namespace starpu_gcc
 {
 
-/* StarPU's own spin, and take cores from an OpenCL device on the CPU.  Call
-   this once it has started, and the second before it stops.  */
+/* StarPU's workers spin, and so take their cores from the program's own
+   threads and from an OpenCL device that is the CPU.  */
 void start_resting_workers ();
 void stop_resting_workers ();
 
-/* The calling worker runs a task.  */
+/* The calling worker has been given a task.  */
 void note_work ();
+
+/* Tasks may have become ready.  */
+void wake_workers ();
+
+/* A transfer may have been asked for.  */
+void wake_devices ();
+
+/* Tasks may have become ready, as the calling worker ends a task and is free
+ * for one of them.  */
+void wake_other_workers ();
 
 }
 

@@ -3,7 +3,10 @@
 
 #include "lifecycle.h"
 
+#include "batches.h"
+#include "clock.h"
 #include "devices.h"
+#include "grain.h"
 #include "generated.h"
 #include "holds.h"
 #include "idleness.h"
@@ -47,7 +50,9 @@ void
 detach ()
 {
   attached = false;
+  end_grain_control ();
   end_placement ();
+  abandon_batches ();
   abandon_segments ();
   /* A driver may have destroyed its own state by then.  */
   if (exit_handler_runs)
@@ -59,10 +64,9 @@ detach ()
 void
 notice_stop ()
 {
-  if (!attached
-      || (starpu_is_initialized ()
-          && starpu_sched_ctx_get_user_data (0) == instance_mark))
+  if (!attached || starpu_still_runs ())
     return;
+  stop_resting_workers ();
   for (ticket dropped : unfinished_work ())
     dropped.subject->finish ();
   abandon_holds ();
@@ -86,8 +90,13 @@ void
 stop (runtime_lock &lock, site where, const char *what)
 {
   if (!attached)
-    return;
+    {
+      abandon_holds ();
+      abandon_segments ();
+      return;
+    }
   drain (lock, where, what);
+  starpu_task_wait_for_all ();
   remove_segments (all_addresses, true);
   detach ();
   stop_resting_workers ();
@@ -151,6 +160,7 @@ install_process_hooks ()
         if (may_wait_at_exit ())
           runtime_lock released = std::move (fork_lock);
         forked = forked || starpu_is_initialized ();
+        end_grain_control ();
       });
 }
 
@@ -180,14 +190,15 @@ need_starpu (site where)
   first_use = where;
   started_by_us = !starpu_is_initialized ();
   if (started_by_us)
-    {
-      start_starpu (where);
-      start_resting_workers ();
-    }
+    start_starpu (where);
   starpu_wait_initialized ();
+  calibrate_clock ();
   survey_workers (where);
   survey_devices (where);
   begin_placement ();
+  begin_grain_control (where);
+  start_resting_workers ();
+  claim_held_memory ();
   if (!starpu_sched_ctx_get_user_data (0))
     starpu_sched_ctx_set_user_data (0, &instance_mark);
   instance_mark = starpu_sched_ctx_get_user_data (0);
@@ -203,6 +214,13 @@ bool
 using_starpu ()
 {
   return attached;
+}
+
+bool
+starpu_still_runs ()
+{
+  return starpu_is_initialized ()
+         && starpu_sched_ctx_get_user_data (0) == instance_mark;
 }
 
 bool
@@ -277,6 +295,11 @@ starpu_gcc_stop_starpu (const char *file, int line)
   starpu_shutdown ();
   lock.lock ();
   notice_stop ();
-  if (!starpu_is_initialized ())
-    registrations.clear ();
+  if (attached)
+    start_resting_workers ();
+  else if (!starpu_is_initialized ())
+    {
+      stop (lock, where, what);
+      registrations.clear ();
+    }
 }

@@ -20,6 +20,9 @@ bool need_starpu (site where);
 /* Whether StarPU runs and we have used it.  This needs the lock.  */
 bool using_starpu ();
 
+/* Whether the program has left running the StarPU that we last used.  */
+bool starpu_still_runs ();
+
 /* Whether StarPU has been stopped because the program exits.  */
 bool exiting ();
 

@@ -4,10 +4,17 @@ runtime_sources = \
   runtime/activity.cc \
   runtime/activity.h \
   runtime/address-map.h \
+  runtime/arena.h \
   runtime/arguments.cc \
   runtime/arguments.h \
+  runtime/batch-plan.cc \
+  runtime/batch-plan.h \
+  runtime/batches.cc \
+  runtime/batches.h \
   runtime/call.cc \
   runtime/call.h \
+  runtime/clock.cc \
+  runtime/clock.h \
   runtime/cuda.cc \
   runtime/devices.h \
   runtime/direct-calls.cc \
@@ -21,6 +28,8 @@ runtime_sources = \
   runtime/execution.h \
   runtime/generated.cc \
   runtime/generated.h \
+  runtime/grain.cc \
+  runtime/grain.h \
   runtime/hashing.h \
   runtime/heap.cc \
   runtime/history-files.cc \
@@ -33,6 +42,9 @@ runtime_sources = \
   runtime/host-step.h \
   runtime/idleness.cc \
   runtime/idleness.h \
+  runtime/in-caller.cc \
+  runtime/in-caller.h \
+  runtime/lease-mutex.h \
   runtime/lifecycle.cc \
   runtime/lifecycle.h \
   runtime/opencl.cc \
@@ -50,16 +62,25 @@ runtime_sources = \
   runtime/segment.h \
   runtime/segments.cc \
   runtime/segments.h \
+  runtime/short-call.cc \
+  runtime/short-call.h \
+  runtime/size-class.h \
   runtime/staging.cc \
   runtime/staging.h \
   runtime/startup.cc \
   runtime/startup.h \
+  runtime/streaks.cc \
+  runtime/streaks.h \
   runtime/submission.cc \
   runtime/task-context.cc \
   runtime/task-context.h \
   runtime/tasks.cc \
   runtime/tasks.h \
+  runtime/throttle.cc \
+  runtime/throttle.h \
   runtime/waits.cc \
   runtime/waits.h \
+  runtime/waves.cc \
+  runtime/waves.h \
   runtime/workers.cc \
   runtime/workers.h

@@ -3,6 +3,7 @@
 
 #include "reduction.h"
 
+#include "batches.h"
 #include "host-step.h"
 #include "segments.h"
 
@@ -26,13 +27,7 @@ struct pending_merge
 };
 
 /* Private buffers may take this much, once each worker has two.  */
-constexpr size_t private_memory_limit = size_t{ 128 } << 20;
-
-/* About what StarPU needs for a handle.  */
-constexpr size_t handle_cost = 8192;
-
-/* Enough for any vector instruction that the task's code may use.  */
-constexpr size_t private_alignment = 64;
+constexpr size_t private_memory_limit = size_t{ 32 } << 20;
 
 std::deque<pending_merge> &pending = *new std::deque<pending_merge>;
 size_t pending_cost;
@@ -115,13 +110,13 @@ submit_merges (call &submitted, std::vector<private_reduction> &reductions)
           = { { reduction.handle, STARPU_R } };
       cover (reduction.destination);
       join_if_worthwhile (reduction.destination, true);
+      order_after_batches (reduction.destination, true);
       segments.for_each_in (reduction.destination, [&] (segment &part) {
         handles.push_back ({ part.need_handle (), STARPU_RW });
-        part.history.add (step, STARPU_RW);
-        part.home_is_current = !part.exposed;
+        part.add_use (step, STARPU_RW, false);
       });
 
-      size_t cost = reduction.copy.size () + handle_cost;
+      size_t cost = reduction.copy.size () + handle_bytes;
       pending.push_back ({ step.current (), cost });
       pending_cost += cost;
       submit_host_step (

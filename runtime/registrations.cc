@@ -30,10 +30,7 @@ await_idle (runtime_lock &lock, byte_range range, site where, const char *what)
 {
   for (;;)
     {
-      std::vector<ticket> users;
-      segments.for_each_in (range, [&] (segment &used) {
-        used.history.collect (users, true, true);
-      });
+      std::vector<ticket> users = users_of (range, true);
       if (users.empty ())
         return;
       await (lock, users, where, what);
@@ -229,7 +226,7 @@ starpu_gcc_handle_at (const volatile void *registered, const char *file,
   remove_segments (range, true);
   whole = &segments.insert (range);
   whole->handle = register_vector (range, element_size);
-  whole->exposed = true;
+  whole->exposed = segments_may_be_away = true;
   whole->home_is_current = false;
   return whole->handle;
 }

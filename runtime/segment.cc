@@ -6,6 +6,8 @@
 namespace starpu_gcc
 {
 
+bool segments_may_be_away;
+
 namespace
 {
 
@@ -92,6 +94,28 @@ use_history::end_commuting ()
   m_commuting = m_writers.size ();
 }
 
+bool
+use_history::is_clear_for (bool writes)
+{
+  auto all_finished = [] (std::vector<ticket> &uses) {
+    while (!uses.empty () && uses.back ().finished ())
+      uses.pop_back ();
+    return uses.empty ();
+  };
+  bool clear = all_finished (m_writers);
+  m_commuting = std::min (m_commuting, m_writers.size ());
+  return clear && (!writes || all_finished (m_readers));
+}
+
+bool
+use_history::is_blocked_for (bool writes) const
+{
+  return std::any_of (m_writers.rbegin (), m_writers.rend (), is_blocked)
+         || (writes
+             && std::any_of (m_readers.rbegin (), m_readers.rend (),
+                             is_blocked));
+}
+
 void
 use_history::drop_finished ()
 {
@@ -124,6 +148,21 @@ segment::need_handle ()
 }
 
 void
+segment::add_use (activity &user, starpu_data_access_mode mode, bool away)
+{
+  history.add (user, mode);
+  segments_may_be_away |= away;
+  has_replicas |= away;
+  if (away && (mode & STARPU_W))
+    home_is_current = false;
+  else if (!exposed && (mode == STARPU_W || mode == STARPU_RW))
+    {
+      home_is_current = true;
+      has_replicas = false;
+    }
+}
+
+void
 segment::drop_handle (bool keep_value)
 {
   if (handle && keep_value && !home_is_current)
@@ -132,7 +171,8 @@ segment::drop_handle (bool keep_value)
     starpu_data_unregister_no_coherency (handle);
   handle = nullptr;
   home_is_current = true;
-  exposed = false;
+  has_replicas = exposed = false;
+  after_batch = 0;
 }
 
 void
@@ -151,6 +191,8 @@ register_vector (byte_range range, size_t element_size)
   /* A vector's length has 32 bits, but its elements' size has 64.  */
   if (range.size () / element_size > UINT32_MAX)
     element_size = range.size ();
+  if (is_small (range))
+    charge (handle_bytes);
   starpu_data_handle_t handle;
   starpu_vector_data_register (&handle, STARPU_MAIN_RAM, range.begin,
                                range.size () / element_size, element_size);

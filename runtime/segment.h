@@ -31,6 +31,12 @@ public:
   /* Later commuting writers follow the present ones.  */
   void end_commuting ();
 
+  /* Whether a new reader, or a writer, need wait for nothing.  */
+  bool is_clear_for (bool writes);
+
+  /* Whether it would wait for a `release'.  */
+  bool is_blocked_for (bool writes) const;
+
   void drop_finished ();
   bool has_writer (bool with_holds) const;
   bool idle () const;
@@ -55,6 +61,13 @@ struct segment
      If not, a device may have it.  */
   bool home_is_current = true;
 
+  /* Whether a device may have a copy, which only a task that StarPU knows to
+     write the segment makes it drop.  */
+  bool has_replicas = false;
+
+  /* The serial number of the last batch that its handle's tasks follow.  */
+  uint64_t after_batch = 0;
+
   /* Whether the program has the handle, which then can be neither replaced
      nor known to be unused.  */
   bool exposed = false;
@@ -71,6 +84,9 @@ struct segment
 
   starpu_data_handle_t need_handle ();
 
+  /* Note the next USER, in MODE, which may be AWAY from the user's memory.  */
+  void add_use (activity &user, starpu_data_access_mode mode, bool away);
+
   /* Unregister the handle of an idle segment.  KEEP_VALUE brings the value
      home first.  */
   void drop_handle (bool keep_value);
@@ -78,6 +94,19 @@ struct segment
   /* Bring the value home and keep the handle, if no writer is pending.  */
   void bring_home ();
 };
+
+/* About what StarPU needs for a handle.  */
+constexpr size_t handle_bytes = 4096 + 64 * STARPU_NMAXWORKERS;
+
+/* Whether a handle is a large part of what RANGE costs in memory.  */
+inline bool
+is_small (byte_range range)
+{
+  return range.size () < 16 * handle_bytes;
+}
+
+/* Whether a segment may have been on a device, or with the program.  */
+extern bool segments_may_be_away;
 
 /* A vector handle for RANGE, in elements of ELEMENT_SIZE if they are few
    enough for StarPU to count.  */

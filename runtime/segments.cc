@@ -3,6 +3,7 @@
 
 #include "segments.h"
 
+#include "batches.h"
 #include "host-step.h"
 #include "registrations.h"
 
@@ -17,6 +18,10 @@ namespace
 /* A cut that this many arguments in a row ran across is no longer needed.  It
    is well above the number of whole-block tasks between two uses of a halo.  */
 constexpr unsigned crossings_before_joining = 32;
+
+/* How many segments are added between two sweeps.  */
+constexpr size_t segments_between_sweeps = (size_t{ 16 } << 20) / handle_bytes;
+size_t segments_after_sweep;
 
 /* The segments outside any registration, so that a wait need not look at the
    others.  */
@@ -75,6 +80,7 @@ split (segment &whole, uintptr_t address)
     whole.drop_handle (true);
   starpu_data_handle_t old = whole.handle;
   whole.handle = nullptr;
+  whole.after_batch = 0;
 
   segment &lower = segments.split (whole, address);
   whole.crossings = 0;
@@ -203,6 +209,26 @@ join_if_worthwhile (byte_range range, bool overwritten)
 }
 
 void
+sweep_segments ()
+{
+  segments_after_sweep = std::min (segments_after_sweep, segments.size ());
+  if (segments.size () - segments_after_sweep
+      < std::max (segments_between_sweeps, segments_after_sweep / 4))
+    return;
+  segments.for_each_in (all_addresses, [] (segment &each) {
+    /* A whole registration costs what the program asked for.  */
+    registration *registered = registrations.starting_at (each.range.begin);
+    if (is_small (each.range) && each.history.idle ()
+        && !(registered && registered->range == each.range))
+      {
+        each.drop_handle (true);
+        erase (each);
+      }
+  });
+  segments_after_sweep = segments.size ();
+}
+
+void
 adopt_segments (byte_range range)
 {
   cut_at (range.begin);
@@ -211,11 +237,12 @@ adopt_segments (byte_range range)
 }
 
 std::vector<ticket>
-users_of (byte_range range)
+users_of (byte_range range, bool with_holds)
 {
   std::vector<ticket> users;
+  collect_batches (range, users);
   segments.for_each_in (range, [&] (segment &used) {
-    used.history.collect (users, true, false);
+    used.history.collect (users, true, with_holds);
   });
   return users;
 }

@@ -24,11 +24,21 @@ void cover (byte_range range);
    order.  */
 void join_if_worthwhile (byte_range range, bool overwritten);
 
+/* Forget small idle segments, if there have come to be many.  */
+void sweep_segments ();
+
+/* Whether the user's memory may not be the only copy of some segment.  */
+inline bool
+any_segment_away ()
+{
+  return segments_may_be_away = segments_may_be_away && segments.size () > 0;
+}
+
 /* RANGE is being registered: its segments now outlast waits.  */
 void adopt_segments (byte_range range);
 
-/* The unfinished calls that use RANGE.  */
-std::vector<ticket> users_of (byte_range range);
+/* The unfinished calls that use RANGE, and the acquires if WITH_HOLDS.  */
+std::vector<ticket> users_of (byte_range range, bool with_holds);
 
 /* Put in place the value of unregistered memory in RANGE, whose tasks have
    been waited for, and forget it unless newer ones use it.  */

@@ -4,6 +4,13 @@
 #include "arguments.h"
 #include "execution.h"
 #include "generated.h"
+#include "batches.h"
+#include "grain.h"
+#include "host-step.h"
+#include "idleness.h"
+#include "in-caller.h"
+#include "streaks.h"
+#include "throttle.h"
 #include "lifecycle.h"
 #include "reduction.h"
 #include "segments.h"
@@ -18,15 +25,6 @@ namespace starpu_gcc
 
 namespace
 {
-
-/* What the caller has said about its next call.  */
-struct call_options
-{
-  site where = { nullptr, 0 };
-  bool in_task = false;
-  int priority = STARPU_DEFAULT_PRIO;
-  int target = STARPU_GCC_ANY_TARGET;
-};
 
 thread_local call_options next_call;
 
@@ -43,8 +41,8 @@ insertion_state &inserting = *new insertion_state;
 
 /* Run a call now, on this thread and on the pointers that it has.  */
 void
-run_in_caller (const starpu_gcc_task &definition, const linked_task &task,
-               void *arguments, site where)
+run_at_once (const starpu_gcc_task &definition, const linked_task &task,
+             void *arguments, site where)
 {
   int target = current_target ();
   const starpu_gcc_implementation *implementation = task.first[target];
@@ -167,6 +165,18 @@ combine (starpu_data_access_mode a, starpu_data_access_mode b)
   return a == b ? a : STARPU_RW;
 }
 
+/* Wait until no other thread is itself running a call that one with BUFFERS
+   must follow.  */
+void
+await_callers (runtime_lock &lock, const std::vector<buffer_argument> &buffers)
+{
+  auto conflicts = [] (const buffer_argument &buffer) {
+    return conflicts_with_callers (buffer.range, buffer.mode != STARPU_R);
+  };
+  while (std::any_of (buffers.begin (), buffers.end (), conflicts))
+    yield_to_callers (lock);
+}
+
 /* Cut and join segments to fit BUFFERS.  */
 void
 fit_segments (const std::vector<buffer_argument> &buffers)
@@ -194,6 +204,7 @@ bind_handles (call &submitted, bool may_use_device)
     {
       if (buffer.parameter->mode == STARPU_GCC_REDUCE)
         continue;
+
       buffer.first_piece = arguments.pieces.size ();
       segments.for_each_in (buffer.range, [&] (segment &part) {
         starpu_data_access_mode mode = buffer.mode;
@@ -220,9 +231,8 @@ bind_handles (call &submitted, bool may_use_device)
   for (size_t i = 0; i < used.size (); i++)
     {
       starpu_data_access_mode mode = submitted.handles[i].mode;
-      used[i]->history.add (submitted, mode);
-      if ((mode & STARPU_W) && may_use_device)
-        used[i]->home_is_current = false;
+      order_after_batches (used[i]->range, mode != STARPU_R);
+      used[i]->add_use (submitted, mode, may_use_device);
     }
 }
 
@@ -260,6 +270,89 @@ clamp_priority (int priority)
   return lowest < highest ? std::clamp (priority, lowest, highest) : priority;
 }
 
+/* What starpu_gcc_call_begin does for a call that is not in a streak.  */
+__attribute__ ((noinline)) starpu_gcc_insertion *
+begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
+            const call_options &options)
+{
+  site where = options.where;
+  linked_task &task = linked (*definition);
+  check_extents (*definition, sizes, where);
+
+  if (options.in_task || inside_task ())
+    {
+      run_at_once (*definition, task, arguments, where);
+      return nullptr;
+    }
+
+  if (take_short_call (*definition, task, arguments, sizes, options))
+    return nullptr;
+
+  if (in_forked_child ())
+    enter_runtime (
+        where,
+        ("a call of task '" + std::string (definition->name) + "'").c_str ());
+
+  /* A constructor is the user's code: it may call tasks, or throw.  */
+  bound_arguments with_objects;
+  bool has_objects = has_parameter (*definition, &starpu_gcc_parameter::kind,
+                                    STARPU_GCC_OBJECT);
+  if (has_objects && !exiting ())
+    {
+      with_objects.reset (*definition);
+      memcpy (with_objects.packed, arguments, definition->arguments_size);
+      keep_objects (with_objects);
+    }
+
+  runtime_lock lock = enter_runtime (where, "a task call");
+  if (!need_starpu (where))
+    {
+      lock.unlock ();
+      run_at_once (*definition, task, arguments, where);
+      return nullptr;
+    }
+  if (has_parameter (*definition, &starpu_gcc_parameter::mode,
+                     STARPU_GCC_REDUCE))
+    limit_private_memory (lock, where);
+
+  limit_pending_memory (lock);
+  sweep_segments ();
+
+  call &submitted = call::create (where);
+  charge (task_bytes + definition->arguments_size);
+  submitted.task = &task;
+  submitted.stamp = next_stamp ();
+  if (has_objects)
+    submitted.arguments = std::move (with_objects);
+  else
+    {
+      submitted.arguments.reset (*definition);
+      memcpy (submitted.arguments.packed, arguments,
+              definition->arguments_size);
+    }
+  find_buffers (submitted.arguments, sizes, where);
+  await_callers (lock, submitted.arguments.buffers);
+  close_batch ();
+  uint32_t targets = note_single_call (
+      submitted, choose_targets (task, submitted.arguments, options));
+  targets = place_call (submitted, task, targets);
+  submitted.handles.clear ();
+  bind_handles (submitted, targets != STARPU_CPU || has_several_rams ());
+  privatize_reductions (submitted, inserting.reductions);
+
+  submitted.link.target = &submitted;
+  submitted.insertion = { submitted.handles.data (),
+                          static_cast<int> (submitted.handles.size ()),
+                          clamp_priority (options.priority),
+                          targets,
+                          &submitted.link,
+                          sizeof submitted.link,
+                          end_call };
+  inserting.current = &submitted;
+  inserting.lock = std::move (lock);
+  return &submitted.insertion;
+}
+
 }
 
 }
@@ -283,74 +376,20 @@ starpu_gcc_insertion *
 starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
                        const int64_t *sizes)
 {
-  call_options options = std::exchange (next_call, {});
-  if (!options.where.file)
-    options.where = { definition->file, definition->line };
-  site where = options.where;
-  linked_task &task = linked (*definition);
-  check_extents (*definition, sizes, where);
-  if (options.in_task || inside_task ())
-    {
-      run_in_caller (*definition, task, arguments, where);
-      return nullptr;
-    }
+  /* Field by field, as they have only just been stored so.  */
+  site where
+      = { std::exchange (next_call.where.file, nullptr), next_call.where.line };
+  if (!where.file)
+    where = { definition->file, definition->line };
+  int priority = std::exchange (next_call.priority, STARPU_DEFAULT_PRIO);
+  int target = std::exchange (next_call.target, STARPU_GCC_ANY_TARGET);
+  bool in_task = std::exchange (next_call.in_task, false);
 
-  if (in_forked_child ())
-    enter_runtime (
-        where,
-        ("a call of task '" + std::string (definition->name) + "'").c_str ());
-
-  /* A constructor is the user's code: it may call tasks, or throw.  */
-  bound_arguments with_objects;
-  bool has_objects = has_parameter (*definition, &starpu_gcc_parameter::kind,
-                                    STARPU_GCC_OBJECT);
-  if (has_objects && !exiting ())
-    {
-      with_objects.reset (*definition);
-      memcpy (with_objects.packed, arguments, definition->arguments_size);
-      keep_objects (with_objects);
-    }
-
-  runtime_lock lock = enter_runtime (where, "a task call");
-  if (!need_starpu (where))
-    {
-      lock.unlock ();
-      run_in_caller (*definition, task, arguments, where);
-      return nullptr;
-    }
-  if (has_parameter (*definition, &starpu_gcc_parameter::mode,
-                     STARPU_GCC_REDUCE))
-    limit_private_memory (lock, where);
-
-  call &submitted = call::create (where);
-  submitted.task = &task;
-  submitted.stamp = next_stamp ();
-  if (has_objects)
-    submitted.arguments = std::move (with_objects);
-  else
-    {
-      submitted.arguments.reset (*definition);
-      memcpy (submitted.arguments.packed, arguments,
-              definition->arguments_size);
-    }
-  find_buffers (submitted.arguments, sizes, where);
-  uint32_t targets = choose_targets (task, submitted.arguments, options);
-  targets = place_call (submitted, task, targets);
-  submitted.handles.clear ();
-  bind_handles (submitted, targets != STARPU_CPU || has_several_rams ());
-  privatize_reductions (submitted, inserting.reductions);
-
-  submitted.link.target = &submitted;
-  submitted.insertion = { submitted.handles.data (),
-                          static_cast<int> (submitted.handles.size ()),
-                          clamp_priority (options.priority),
-                          targets,
-                          &submitted.link,
-                          sizeof submitted.link,
-                          end_call };
-  inserting.current = &submitted;
-  inserting.lock = std::move (lock);
-  return &submitted.insertion;
+  if (!in_task && target == STARPU_GCC_ANY_TARGET && !inside_our_task ()
+      && run_in_streak (*definition, arguments, sizes, where))
+    return nullptr;
+  return begin_call (definition, arguments, sizes,
+                     { where, in_task, priority, target });
 }
 
 void
@@ -365,4 +404,5 @@ starpu_gcc_call_end (starpu_gcc_insertion *, int status)
            submitted.arguments.task->name, strerror (-status));
   if (!inserting.reductions.empty ())
     submit_merges (submitted, inserting.reductions);
+  wake_workers ();
 }

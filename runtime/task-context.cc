@@ -46,6 +46,7 @@ struct host_state
 
   /* For each thread, that of its earliest call.  */
   std::map<uint64_t, failure> failures;
+  std::atomic<bool> has_had_failure{ false };
 };
 
 host_state &host = *new host_state;
@@ -76,8 +77,9 @@ keep_in (frame &task, const failure &failed)
 void
 keep_for_host (failure failed, call_stamp stamp)
 {
-  failed.order = stamp.order ? stamp.order : ++calls_so_far;
+  failed.order = stamp.order ? stamp.order : calls_so_far + 1;
   std::lock_guard<std::mutex> guard (host.mutex);
+  host.has_had_failure = true;
   failure &kept = host.failures[stamp.thread];
   if (!kept.exception || failed.order < kept.order)
     std::swap (kept, failed);
@@ -103,6 +105,8 @@ take (bool of_any_thread)
 {
   if (innermost)
     return std::exchange (innermost->first_failure, {});
+  if (!host.has_had_failure)
+    return {};
   std::lock_guard<std::mutex> guard (host.mutex);
   auto found = find_host_failure (of_any_thread);
   if (found == host.failures.end ())
@@ -120,6 +124,12 @@ inside_task ()
              && (starpu_worker_get_id () >= 0 || starpu_task_get_current ()));
 }
 
+bool
+inside_our_task ()
+{
+  return innermost != nullptr;
+}
+
 starpu_gcc_target
 current_target ()
 {
@@ -129,7 +139,8 @@ current_target ()
 call_stamp
 next_stamp ()
 {
-  uint64_t order = ++calls_so_far;
+  uint64_t order = calls_so_far.load (std::memory_order_relaxed) + 1;
+  calls_so_far.store (order, std::memory_order_relaxed);
   if (!own_thread_number)
     {
       own_thread_number = order;
@@ -174,6 +185,8 @@ has_task_exception ()
 {
   if (innermost)
     return innermost->first_failure.exception != nullptr;
+  if (!host.has_had_failure)
+    return false;
   std::lock_guard<std::mutex> guard (host.mutex);
   return find_host_failure (false) != host.failures.end ();
 }

@@ -16,6 +16,9 @@ namespace starpu_gcc
    own, and so must not ask StarPU to wait.  */
 bool inside_task ();
 
+/* Whether it is running one of ours.  This is quicker to tell.  */
+bool inside_our_task ();
+
 /* The target whose pointers this thread's innermost task has.  */
 starpu_gcc_target current_target ();
 
@@ -27,7 +30,8 @@ struct call_stamp
   uint64_t order = 0;
 };
 
-/* That of a call which this thread is making.  */
+/* That of a call which this thread is making.  This needs the runtime's lock.
+ */
 call_stamp next_stamp ();
 
 /* Call IMPLEMENTATION with packed ARGUMENTS, for the call at WHERE.  If it

@@ -51,6 +51,7 @@ struct linked_task
   std::atomic<size_t> sizing_count{ 0 };
 
   duration_estimate durations[size_classes];
+  streak_facts streaks;
 };
 
 /* The task that DEFINITION is one file's view of.  Call this without the

@@ -3,7 +3,9 @@
 
 #include "waits.h"
 
+#include "batches.h"
 #include "host-step.h"
+#include "waves.h"
 #include "lifecycle.h"
 #include "registrations.h"
 #include "segments.h"
@@ -36,8 +38,12 @@ this_thread_holds_exposed_memory ()
 void
 wait_for_direct_tasks (runtime_lock &lock, site where, const char *what)
 {
-  if (!any_hold () && unfinished_work ().empty ())
+  if (pending_count () == 0)
     {
+      /* What is left of a batch's tasks will find nothing to do.  */
+      int submitted = starpu_task_nsubmitted ();
+      if (submitted <= unfinished_wave_tasks ())
+        return;
       lock.unlock ();
       starpu_task_wait_for_all ();
       lock.lock ();
@@ -94,7 +100,7 @@ void
 wait_for_range (runtime_lock &lock, byte_range range, site where,
                 const char *what)
 {
-  await (lock, users_of (range), where, what);
+  await (lock, users_of (range, false), where, what);
   wait_for_direct_users (lock, range);
   settle_implicit (range);
 }
@@ -124,7 +130,9 @@ wait_for_all (runtime_lock &lock, site where, const char *what)
 {
   if (!starpu_is_initialized ())
     return;
-  await (lock, unfinished_work (), where, what);
+  drain_batches (lock);
+  if (pending_count () > 0)
+    await (lock, unfinished_work (), where, what);
   wait_for_direct_tasks (lock, where, what);
   settle_implicit (all_addresses);
 }
@@ -132,6 +140,7 @@ wait_for_all (runtime_lock &lock, site where, const char *what)
 void
 wait_for_unblocked (runtime_lock &lock, site where, const char *what)
 {
+  close_batch ();
   std::vector<ticket> work = unfinished_work ();
   work.erase (std::remove_if (work.begin (), work.end (), is_blocked),
               work.end ());
