@@ -268,10 +268,14 @@ public:
              kernel.name, starpu_opencl_error_string (status));
   }
 
-  /* OpenCL returns each error to the call that caused it.  */
+  /* OpenCL returns each error to the call that caused it.  But StarPU would now
+   * spin until the kernels end, on a core that a CPU device needs.  */
   void
   check_errors (const char *, site) override
   {
+    int index = starpu_worker_get_devid (starpu_worker_get_id ());
+    if (property<cl_device_type> (index, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU)
+      synchronize ();
   }
 
   size_t

@@ -40,12 +40,21 @@ has_choice_of_device ()
              && policy_target == STARPU_GCC_ANY_TARGET);
 }
 
+/* Under work stealing, an idle worker keeps locking the queues of others to
+ * look through tasks that it cannot run.  */
+bool
+has_unlike_workers ()
+{
+  unsigned workers = starpu_worker_get_count ();
+  return workers > 1 && workers > starpu_cpu_worker_get_count ();
+}
+
 /* A context has a copy of its policy, which this replaces.  */
 void
 become_policy (unsigned context)
 {
   starpu_sched_policy &policy = *starpu_sched_ctx_get_sched_policy (context);
-  if (context == 0 && has_choice_of_device ())
+  if (context == 0 && has_unlike_workers ())
     policy = earliest_finish_policy ();
   else
     {
@@ -81,7 +90,9 @@ scheduler_model_use ()
     return model_use::none;
   if (policy->pop_task == steal_and_choose)
     return model_use::rivals;
-  for (const char *family : { "earliest-finish", "dm", "heft", "mct" })
+  if (policy->pop_task == earliest_finish_policy ().pop_task)
+    return has_choice_of_device () ? model_use::all_tasks : model_use::rivals;
+  for (const char *family : { "dm", "heft", "mct" })
     if (strstr (policy->policy_name, family))
       return model_use::all_tasks;
   return model_use::none;
