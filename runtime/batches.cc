@@ -40,7 +40,7 @@ constexpr float cost_of_handover = 20 * microsecond;
 /* After a batch that did not, calls run in the caller for this many times its
    cost, and twice as long after each further one.  */
 constexpr float serial_factor = 50;
-constexpr float longest_serial_time = 32 * millisecond;
+constexpr float longest_serial_time = 128 * millisecond;
 
 /* As far as the limit on memory goes, a batch takes at least this much, since
    each call that is not in one looks at them all.  */
@@ -115,10 +115,16 @@ void
 judge (const batch &judged, closing reason)
 {
   const batch_plan &plan = judged.work.plan;
-  float gain = plan.work - (reason == closing::overlapped ? 0 : plan.duration);
+
   float cost
       = cost_of_batching (judged.log.call_count (), judged.log.access_count ())
         + (reason == closing::awaited ? cost_of_batch : cost_of_handover);
+  float gain = plan.work - plan.duration;
+  /* Even a chain pays if it runs beside the caller's own work.  */
+  if (reason == closing::overlapped)
+    gain
+        = std::max (gain, std::min (plan.work, nanoseconds_since (judged.opened)
+                                                   - 2 * cost));
   queue.last_serial_time
       = gain > cost ? 0
                     : std::min (std::max (serial_factor * cost,
@@ -423,8 +429,14 @@ close_batch ()
 void
 limit_batches (runtime_lock &lock)
 {
-  if (queue.count > most_closed_batches + 1)
-    await_batches (lock, most_closed_batches);
+  if (queue.count <= most_closed_batches + 1)
+    return;
+  ticks start = read_ticks ();
+  await_batches (lock, most_closed_batches);
+  /* That was not time spent on the caller's own work.  */
+  queue_guard guard (queue.mutex);
+  if (queue.open && queue.open->opened < start)
+    queue.open->opened += read_ticks () - start;
 }
 
 void

@@ -20,7 +20,7 @@ namespace starpu_gcc
 constexpr float
 cost_of_batching (size_t calls, size_t buffers)
 {
-  return static_cast<float> (static_cast<int64_t> (100 * calls + 80 * buffers));
+  return static_cast<float> (static_cast<int64_t> (120 * calls + 90 * buffers));
 }
 
 /* StarPU has started.  ERRATIC is for tests: batches close at random, and their

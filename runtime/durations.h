@@ -57,6 +57,9 @@ public:
     m_implementation.store (nullptr, std::memory_order_relaxed);
   }
 
+  /* How many were made before it was known.  This needs the runtime's lock.  */
+  unsigned unknown_calls = 0;
+
 private:
   std::atomic<float> m_nanoseconds{ 0 };
   std::atomic<const starpu_gcc_implementation *> m_implementation{ nullptr };

@@ -14,6 +14,7 @@
 #include "workers.h"
 
 #include <random>
+#include <thread>
 
 namespace starpu_gcc
 {
@@ -21,10 +22,17 @@ namespace starpu_gcc
 namespace
 {
 
-/* One above this hardly notices what StarPU costs.  */
-constexpr float long_call = 150 * microsecond;
+/* A long call hardly notices what StarPU costs.  With few workers, little is
+   lost at the end of a batch's waves, so the limit is higher.  */
+constexpr float always_short = 150 * microsecond;
+constexpr float short_for_one_worker = 2 * millisecond;
+float long_call;
 
-/* One above this may be quicker on a device.  */
+/* With this many calls of unknown duration pending for each worker, the caller
+   gives the first a chance to end.  */
+constexpr unsigned unknown_calls_for_worker = 2;
+
+/* A call above this may be quicker on a device.  */
 constexpr float long_call_for_device = 25 * microsecond;
 
 /* So much longer than expected, a call is a sign of change, or an interrupt:
@@ -38,7 +46,7 @@ constexpr size_t most_bytes_fetched = size_t{ 256 } << 10;
 /* Short calls behind a long one go singly while that costs little beside it,
    since a batch would tie them to each other.  */
 constexpr float duration_worth_a_single = 100 * microsecond;
-constexpr int singles_after_unknown_call = 64;
+constexpr int singles_after_unknown_call = 16;
 constexpr int most_singles = 256;
 
 enum class grain_setting
@@ -283,11 +291,29 @@ run_here (runtime_lock &lock, const starpu_gcc_task &definition,
     offer_streak (serial_time_left);
 }
 
+/* A caller can make hundreds of calls before a worker has timed one.  So once,
+   it waits until ESTIMATE is known or must be long, and the result is true.  */
+bool
+await_estimate (runtime_lock &lock, duration_estimate &estimate)
+{
+  if (estimate.implementation ()
+      || ++estimate.unknown_calls
+             != unknown_calls_for_worker * starpu_cpu_worker_get_count () + 1)
+    return false;
+  lock.unlock ();
+  for (ticks start = read_ticks ();
+       !estimate.implementation () && nanoseconds_since (start) < long_call;)
+    std::this_thread::sleep_for (std::chrono::microseconds (1));
+  lock.lock ();
+  return true;
+}
+
 /* Fill in CALL, and tell whether it is known to be short.  */
 bool
 describe (short_call &call, const starpu_gcc_task &definition,
           linked_task &task, const int64_t *sizes)
 {
+  call.estimate = nullptr;
   if (!call.find_buffers (definition, sizes))
     return false;
   call.estimate = &estimate_for (task, call.packed, call.bytes);
@@ -312,7 +338,9 @@ begin_grain_control (site where)
   may_batch = !getenv ("STARPU_LIMIT_MAX_SUBMITTED_TASKS");
   device_targets = available_targets () & ~STARPU_CPU;
   preferred_devices = preferred_targets () & ~STARPU_CPU;
-  best_saving = 1 - 1 / std::max<float> (starpu_cpu_worker_get_count (), 2);
+  float workers = std::max<float> (starpu_cpu_worker_get_count (), 2);
+  best_saving = 1 - 1 / workers;
+  long_call = std::max (always_short, short_for_one_worker / workers);
   prepare_batches (chosen == grain_setting::random);
   setting = available_targets () & STARPU_CPU ? chosen : grain_setting::off;
 }
@@ -341,6 +369,14 @@ take_short_call (const starpu_gcc_task &definition, linked_task &task,
       call.packed = packed;
       call.where = options.where;
       if (!describe (call, definition, task, sizes))
+        {
+          if (call.estimate && await_estimate (lock, *call.estimate))
+            continue;
+          return false;
+        }
+      /* A batch has no priorities.  */
+      if (options.priority != STARPU_DEFAULT_PRIO
+          && call.expected > always_short)
         return false;
       switch (route chosen = choose_route (lock, call))
         {
@@ -394,7 +430,7 @@ void
 note_duration (call &timed, const starpu_gcc_implementation &implementation,
                float duration)
 {
-  if (timed.estimate && fastest_cpu_implementation (timed) == &implementation)
+  if (fastest_cpu_implementation (timed) == &implementation && timed.estimate)
     timed.estimate->add (duration, &implementation);
 }
 

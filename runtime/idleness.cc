@@ -32,7 +32,7 @@ constexpr float spinning_time = 300 * microsecond;
 constexpr float looking_time = 50 * microsecond;
 
 /* However many sleep, about one wakes in this time.  */
-constexpr float polling_period = millisecond;
+constexpr float polling_period = 2 * millisecond;
 
 /* A longer time between two looks for a task was spent on one, perhaps of
    the program's own.  */

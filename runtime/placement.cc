@@ -8,6 +8,7 @@
 #include "hashing.h"
 #include "history-files.h"
 #include "scheduler.h"
+#include "size-class.h"
 #include "tasks.h"
 #include "workers.h"
 
@@ -99,16 +100,6 @@ requested_calibration ()
   return level > 0 ? calibration::always : calibration::only_if_needed;
 }
 
-template <typename Signed>
-uint64_t
-magnitude_at (const char *place, bool is_signed)
-{
-  Signed value;
-  memcpy (&value, place, sizeof value);
-  auto bits = static_cast<std::make_unsigned_t<Signed>> (value);
-  return is_signed && value < 0 ? static_cast<decltype (bits)> (-bits) : bits;
-}
-
 size_key
 size_key_of (const call &sized, const linked_task &task)
 {
@@ -116,15 +107,7 @@ size_key_of (const call &sized, const linked_task &task)
   for (const buffer_argument &buffer : sized.arguments.buffers)
     key.add_extent (buffer.range.size ());
   for (size_t i = 0, count = task.sizing_count; i < count; i++)
-    {
-      const sizing_value &value = task.sizing[i];
-      auto read = value.size == 8   ? magnitude_at<int64_t>
-                  : value.size == 4 ? magnitude_at<int32_t>
-                  : value.size == 2 ? magnitude_at<int16_t>
-                                    : magnitude_at<int8_t>;
-      key.add_loop_size (
-          read (sized.arguments.packed + value.offset, value.is_signed));
-    }
+    key.add_loop_size (magnitude (task.sizing[i], sized.arguments.packed));
   return key;
 }
 

@@ -20,7 +20,7 @@ namespace
 constexpr unsigned crossings_before_joining = 32;
 
 /* How many segments are added between two sweeps.  */
-constexpr size_t segments_between_sweeps = (size_t{ 16 } << 20) / handle_bytes;
+constexpr size_t segments_between_sweeps = (size_t{ 8 } << 20) / handle_bytes;
 size_t segments_after_sweep;
 
 /* The segments outside any registration, so that a wait need not look at the

@@ -25,7 +25,7 @@ magnitude_at (const char *place, bool is_signed)
   Signed value;
   memcpy (&value, place, sizeof value);
   return static_cast<std::make_unsigned_t<Signed>> (
-      is_signed && value < 0 ? ~value : value);
+      is_signed && value < 0 ? -static_cast<uint64_t> (value) : value);
 }
 
 inline uint64_t

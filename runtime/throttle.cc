@@ -15,8 +15,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* About ten thousand calls, and more where there are many workers to feed.  */
-constexpr size_t least_pending_limit = size_t{ 24 } << 20;
+/* Some thousands of calls, and more where there are many workers to feed.  */
+constexpr size_t least_pending_limit = size_t{ 16 } << 20;
 constexpr size_t pending_limit_for_worker = size_t{ 1 } << 20;
 
 /* The program may hold tasks up in ways that we cannot see.  So if none ends
