@@ -7,6 +7,7 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
   build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
+  build-aux/starpu-gcc-mpi.pc.in \
   build-aux/fetch-gcc build-aux/lint build-aux/matrix \
   build-aux/whole-folder .clang-format \
   .clang-tidy COPYING.LESSER README.md docs
@@ -35,9 +36,10 @@ include plugin/local.mk
 whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
   whole/plugin-checks.cc whole/plugin-cuda.cc whole/plugin.cc
-CLEANFILES += $(whole_plugin) whole/runtime.cc
+CLEANFILES += $(whole_plugin) whole/runtime.cc whole/runtime-mpi.cc
 
-$(whole_plugin) whole/runtime.cc: Makefile build-aux/whole-folder
+$(whole_plugin) whole/runtime.cc whole/runtime-mpi.cc: Makefile \
+  build-aux/whole-folder
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(srcdir)/build-aux/whole-folder \
 	  $(srcdir)/$(subst -,/,$(basename $(@F))) >$@
@@ -70,12 +72,29 @@ plugin/starpu.so: plugin/libplugin.a build-aux/link-plugin
 include runtime/local.mk
 
 lib_LTLIBRARIES = libstarpu-gcc.la
+if WHOLE_FOLDERS
+nodist_libstarpu_gcc_la_SOURCES = whole/runtime.cc
+EXTRA_DIST += $(runtime_sources)
+else
 libstarpu_gcc_la_SOURCES = $(runtime_sources)
+endif
 libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
 libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden \
   -ftls-model=initial-exec
-libstarpu_gcc_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined
+libstarpu_gcc_la_LDFLAGS = -version-info 1:0:1 -Wl,--no-undefined
 libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
+
+# Apart, so that other programs do not link MPI.
+if HAVE_MPI
+lib_LTLIBRARIES += libstarpu-gcc-mpi.la
+toolchain += libstarpu-gcc-mpi.la
+endif
+libstarpu_gcc_mpi_la_SOURCES = $(mpi_sources)
+libstarpu_gcc_mpi_la_CPPFLAGS = $(libstarpu_gcc_la_CPPFLAGS) $(MPI_CFLAGS)
+libstarpu_gcc_mpi_la_CXXFLAGS = $(libstarpu_gcc_la_CXXFLAGS)
+libstarpu_gcc_mpi_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined
+libstarpu_gcc_mpi_la_LIBADD = libstarpu-gcc.la $(MPI_LIBS) $(STARPU_LIBS) \
+  -lhwloc -ldl
 
 include_HEADERS = include/starpu-gcc.h
 noinst_HEADERS = include/starpu-gcc-abi.h
@@ -89,13 +108,17 @@ tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
 .PHONY: tidy
-tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc)
+tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc) \
+  $(if $(filter yes,$(have_mpi)),tidy/whole/runtime-mpi.cc)
 
 tidy/whole/plugin%: whole/plugin%
 	$(tidy) $< -- $(tidy_flags) -fno-rtti $(plugin_libplugin_a_CPPFLAGS)
 
 tidy/whole/runtime.cc: whole/runtime.cc
 	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_la_CPPFLAGS)
+
+tidy/whole/runtime-mpi.cc: whole/runtime-mpi.cc
+	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_mpi_la_CPPFLAGS)
 
 include build-aux/drivers.mk
 include examples/local.mk

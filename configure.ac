@@ -25,13 +25,14 @@ AC_SUBST([WARNING_FLAGS])
 
 AC_ARG_ENABLE([whole-folders],
   [AS_HELP_STRING([--enable-whole-folders],
-     [compile each of the plugin's folders as one file, for a quicker build])])
+     [compile each folder as one file, for a quicker build])])
 AM_CONDITIONAL([WHOLE_FOLDERS], [test "$enable_whole_folders" = yes])
 
 SG_TARGET_GCC
 SG_GCC_PLUGIN_SUPPORT
 SG_ISL
 SG_STARPU
+SG_STARPU_MPI
 SG_TARGET_GCC_LINKS_STARPU
 
 PKG_CHECK_MODULES([OPENBLAS], [openblas], [have_openblas=yes],
@@ -55,6 +56,7 @@ $PACKAGE_STRING, to be installed in $prefix
   CPU         yes, up to $starpu_max_cpus workers
   OpenCL      $have_opencl
   CUDA        $have_cuda
+  MPI         $have_mpi
   OpenBLAS    $have_openblas (for examples and benchmarks)
   CLBlast     $have_clblast (for a benchmark)
 

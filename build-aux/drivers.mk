@@ -4,8 +4,12 @@
 
 drivers = bin/starpu-gcc bin/starpu-g++
 noinst_SCRIPTS = $(drivers)
-noinst_DATA = starpu-gcc.pc
-CLEANFILES += $(drivers) starpu-gcc.pc
+pc_files = starpu-gcc.pc
+if HAVE_MPI
+pc_files += starpu-gcc-mpi.pc
+endif
+noinst_DATA = $(pc_files)
+CLEANFILES += $(drivers) $(pc_files)
 pkgconfigdir = $(libdir)/pkgconfig
 
 instantiate = $(SED) \
@@ -14,6 +18,9 @@ instantiate = $(SED) \
   -e 's|[@]TARGET_GXX_PROGRAM@|$(TARGET_GXX_PROGRAM)|' \
   -e 's|[@]TARGET_GCC_FLAGS@|$(TARGET_GCC_FLAGS)|' \
   -e 's|[@]STARPU_CFLAGS@|$(STARPU_CFLAGS)|' \
+  -e 's|[@]have_mpi@|$(have_mpi)|' \
+  -e 's|[@]MPI_CFLAGS@|$(MPI_CFLAGS)|' \
+  -e 's|[@]MPI_LIBS@|$(MPI_LIBS)|' \
   -e 's|[@]STARPU_LIBS@|$(STARPU_LIBS)|'
 in_build_tree = \
   -e 's|[@]plugindir@|$(abs_builddir)/plugin|' \
@@ -37,22 +44,24 @@ bin/starpu-g++: build-aux/driver.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin \
 	  && $(instantiate) $(in_build_tree) $(for_cxx) >$@ && chmod +x $@
 
-starpu-gcc.pc: build-aux/starpu-gcc.pc.in Makefile
-	$(AM_V_GEN)$(instantiate) $(in_build_tree) \
-	  $(srcdir)/build-aux/starpu-gcc.pc.in >$@
+$(pc_files): %: build-aux/%.in Makefile
+	$(AM_V_GEN)$(instantiate) $(in_build_tree) $< >$@
 
 installed_gcc = $(DESTDIR)$(bindir)/starpu-gcc
 installed_gxx = $(DESTDIR)$(bindir)/starpu-g++
-installed_pc = $(DESTDIR)$(pkgconfigdir)/starpu-gcc.pc
+installed_pcs = $(DESTDIR)$(pkgconfigdir)
 
 install-exec-local:
 	$(MKDIR_P) '$(DESTDIR)$(bindir)' '$(DESTDIR)$(pkgconfigdir)'
 	$(instantiate) $(in_prefix) $(for_c) >'$(installed_gcc)'
 	$(instantiate) $(in_prefix) $(for_cxx) >'$(installed_gxx)'
-	$(instantiate) $(in_prefix) $(srcdir)/build-aux/starpu-gcc.pc.in \
-	  >'$(installed_pc)'
 	chmod 755 '$(installed_gcc)' '$(installed_gxx)'
-	chmod 644 '$(installed_pc)'
+	for file in $(pc_files); do \
+	  $(instantiate) $(in_prefix) $(srcdir)/build-aux/$$file.in \
+	    >'$(installed_pcs)'/$$file && chmod 644 '$(installed_pcs)'/$$file \
+	    || exit; \
+	done
 
 uninstall-local:
-	rm -f '$(installed_gcc)' '$(installed_gxx)' '$(installed_pc)'
+	rm -f '$(installed_gcc)' '$(installed_gxx)' \
+	  $(addprefix '$(installed_pcs)'/,$(pc_files))

@@ -97,6 +97,9 @@ extern "C"
     /* For objects.  */
     void (*move) (void *to, void *from);
     void (*destroy) (void *object);
+    /* From version 2: whether it is a value that is a number, with no padding.
+     */
+    int is_number;
   };
 
   /* What generated kernels need of a device.  */
@@ -259,6 +262,9 @@ extern "C"
 
   /* The pragmas.  */
   void starpu_gcc_initialize (const char *file, int line);
+  /* This is in libstarpu-gcc-mpi.  Its name is what a linker prints without it.
+   */
+  void starpu_gcc_distributed_needs_option_mpi (const char *file, int line);
   void starpu_gcc_shutdown (const char *file, int line);
   void starpu_gcc_wait (const char *file, int line);
   void starpu_gcc_wait_in_task (const char *file, int line);
@@ -269,6 +275,8 @@ extern "C"
                                  size_t element_size);
   void starpu_gcc_register (const char *file, int line, const void *pointer,
                             int64_t count, size_t element_size);
+  /* The `owner' clause of the registration that follows.  */
+  void starpu_gcc_next_owner (const char *file, int line, int64_t rank);
   /* For an array of ARRAY_COUNT elements, which COUNT must agree with.  */
   void starpu_gcc_register_array (const char *file, int line,
                                   const void *pointer, int64_t count,

@@ -4,6 +4,7 @@
 #include "activity.h"
 
 #include "clock.h"
+#include "distribution.h"
 
 #include <algorithm>
 #include <chrono>
@@ -332,6 +333,7 @@ await (runtime_lock &lock, const std::vector<ticket> &awaited, site where,
         /* A thread may have ended without releasing.  */
         runtime_lock again = lock_runtime ();
         refuse_endless_wait (blockers, where, what);
+        check_ranks_while_waiting ();
       }
   lock.lock ();
 

@@ -23,7 +23,8 @@ namespace
 
 /* A batch sees no parallelism past its own calls, and each has them all in
    memory.  */
-constexpr size_t most_calls = 8192;
+constexpr size_t most_calls_for_worker = 1024;
+constexpr size_t most_calls = 16384;
 constexpr size_t most_bytes = size_t{ 2 } << 20;
 
 /* The caller gets no further ahead of the workers than this.  */
@@ -410,7 +411,9 @@ add_to_batch (const starpu_gcc_task &task, const short_call &added,
           + added.buffers.size () * sizeof (short_buffer));
 
   size_t count = open.log.call_count ();
-  if (count >= most_calls || open.arguments.used () >= most_bytes)
+  if (count >= std::min (most_calls,
+                         most_calls_for_worker * std::max (queue.workers, 2U))
+      || open.arguments.used () >= most_bytes)
     close_open (closing::full);
   else if (queue.erratic ? queue.chance () % 8 == 0
                          : has_collected_enough (queue.waiting_since))

@@ -52,6 +52,14 @@ public:
     return m_found == m_tasks.end () ? nullptr : m_found->second;
   }
 
+  /* The one that would be taken last, or null.  */
+  starpu_task *
+  last ()
+  {
+    return m_tasks.empty () ? nullptr
+                            : (m_found = std::prev (m_tasks.end ()))->second;
+  }
+
   void
   remove_found ()
   {
@@ -99,7 +107,7 @@ public:
     lane *&home = m_workers[id].home;
     if (!home)
       home = starpu_worker_get_type (id) == STARPU_CPU_WORKER
-                 ? &m_lanes.front ()
+                 ? m_cpus
                  : &m_lanes.emplace_back ();
     if (!std::count (home->workers.begin (), home->workers.end (), id))
       home->workers.push_back (id);
@@ -146,9 +154,13 @@ public:
   pop (int id, bool &has_moved)
   {
     lane_worker &worker = m_workers[id];
-    if (!worker.home || (worker.home->ready.empty () && m_undecided.empty ()))
+    bool is_cpu = worker.home == m_cpus;
+    if (!worker.home
+        || (!is_cpu && worker.home->ready.empty () && m_undecided.empty ()))
       return nullptr;
     std::lock_guard<std::mutex> guard (m_mutex);
+    if (is_cpu && m_cpus->ready.empty () && m_undecided.empty ())
+      relieve_devices (id);
     starpu_task *undecided;
     while ((undecided = m_undecided.first_for (id)))
       {
@@ -203,6 +215,33 @@ private:
   {
     place.ready.remove_found ();
     place.queued_time = std::max (place.queued_time - task.predicted, 0.0);
+  }
+
+  /* A device may be slower than its history says, which leaves out the driver's
+     time.  So an idle CPU WORKER takes a task that it would end sooner.  */
+  void
+  relieve_devices (int worker)
+  {
+    for (lane &device : m_lanes)
+      {
+        starpu_task *task = device.ready.last ();
+        call *subject = task ? modelled_call (*task) : nullptr;
+        if (!subject
+            || !starpu_worker_can_execute_task_first_impl (worker, task,
+                                                           nullptr))
+          continue;
+        lane_offer offer{ m_cpus, worker,
+                          expected_microseconds (*subject, worker) };
+        double transfer
+            = starpu_task_expected_data_transfer_time_for (task, worker);
+        if (offer.length * least_useful_share <= task->predicted
+            && offer.length + transfer
+                   < delay_in (device, starpu_timing_now ()))
+          {
+            take (device, *task);
+            return commit (offer, *task)->ready.add (task);
+          }
+      }
   }
 
   /* How long a new task would wait in PLACE.  */
@@ -278,8 +317,8 @@ private:
   }
 
   std::mutex m_mutex;
-  /* The CPUs' comes first.  */
   std::deque<lane> m_lanes = std::deque<lane> (1);
+  lane *const m_cpus = &m_lanes.front ();
   lane_worker m_workers[STARPU_NMAXWORKERS];
   ready_queue m_undecided;
   std::vector<lane_offer> m_offers;

@@ -20,12 +20,14 @@ fatal (site where, const char *format, ...)
   if (ftrylockfile (stdout) == 0)
     fflush (stdout);
 
-  fprintf (stderr, "%s:%d: starpu-gcc: error: ", where.file, where.line);
+  /* In one write, as other ranks may be writing theirs.  */
+  char *text;
   va_list arguments;
   va_start (arguments, format);
-  vfprintf (stderr, format, arguments);
+  int length = vasprintf (&text, format, arguments);
   va_end (arguments);
-  fputc ('\n', stderr);
+  fprintf (stderr, "%s:%d: starpu-gcc: error: %s\n", where.file, where.line,
+           length < 0 ? format : text);
 
   /* What the program wrote to its files is kept, unless a thread that is
      blocked in one of them would make this hang.  */

@@ -16,7 +16,7 @@ struct site
 
 /* Print an error about WHERE and end the program.  */
 [[noreturn]] void fatal (site where, const char *format, ...)
-    __attribute__ ((format (printf, 2, 3)));
+    __attribute__ ((format (printf, 2, 3), visibility ("default")));
 
 }
 

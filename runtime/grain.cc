@@ -5,6 +5,7 @@
 
 #include "batches.h"
 #include "clock.h"
+#include "distribution.h"
 #include "in-caller.h"
 #include "lifecycle.h"
 #include "segments.h"
@@ -32,7 +33,8 @@ float long_call;
    gives the first a chance to end.  */
 constexpr unsigned unknown_calls_for_worker = 2;
 
-/* A call above this may be quicker on a device.  */
+/* A call above this may be quicker on a device.  On several ranks, it should
+   not be tied to others that wait for messages.  */
 constexpr float long_call_for_device = 25 * microsecond;
 
 /* So much longer than expected, a call is a sign of change, or an interrupt:
@@ -85,7 +87,9 @@ bool
 is_short (const linked_task &task, const duration_estimate &estimate)
 {
   return estimate.nanoseconds ()
-         < (task.targets & device_targets ? long_call_for_device : long_call);
+         < ((task.targets & device_targets) || distributing
+                ? long_call_for_device
+                : long_call);
 }
 
 /* How a call stands to those that StarPU has by themselves.  */
@@ -285,7 +289,8 @@ run_here (runtime_lock &lock, const starpu_gcc_task &definition,
   /* A streak does not look at targets.  */
   if (!(task.targets & preferred_devices))
     prepare_for_streaks (task, definition, tiny_limit (call));
-  bool may_lead = task.streaks.is_plain && setting == grain_setting::on;
+  bool may_lead
+      = task.streaks.is_plain && setting == grain_setting::on && !distributing;
   spend_serial_time (tiny, expected, run_in_caller (lock, call));
   if (may_lead)
     offer_streak (serial_time_left);
@@ -314,7 +319,9 @@ describe (short_call &call, const starpu_gcc_task &definition,
           linked_task &task, const int64_t *sizes)
 {
   call.estimate = nullptr;
-  if (!call.find_buffers (definition, sizes))
+  /* Between ranks, only a reduction's merge must wait for the value so far.  */
+  if (!call.find_buffers (definition, sizes)
+      || (call.has_reduction && distributing))
     return false;
   call.estimate = &estimate_for (task, call.packed, call.bytes);
   call.expected = call.estimate->nanoseconds ();

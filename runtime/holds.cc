@@ -4,6 +4,7 @@
 #include "holds.h"
 
 #include "batches.h"
+#include "distribution.h"
 #include "idleness.h"
 #include "in-caller.h"
 #include "lifecycle.h"
@@ -149,6 +150,8 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
     return;
 
   byte_range range = held->range;
+  gather (lock, range, read_only ? gathering::read : gathering::read_and_write,
+          where, pragma);
   await_short_calls (lock, range, where, pragma);
   held = find_registration (where, pragma, pointer);
 

@@ -176,10 +176,14 @@ rest_device_worker (void *)
     resting_devices.wake_all ();
   else if (starpu_worker_get_type (worker) == STARPU_CPU_WORKER)
     return 1;
-  else if (starpu_task_nready () > unfinished_wave_tasks ())
-    spell.has_worked = true;
-  else
-    rest_in (resting_devices);
+  else if (starpu_task_nready () <= unfinished_wave_tasks ())
+    {
+      rest_in (resting_devices);
+      return 1;
+    }
+  spell.has_worked = true;
+  /* The driver's own threads may need this core for what is being polled.  */
+  sched_yield ();
   return 1;
 }
 

@@ -7,6 +7,7 @@
 #include "clock.h"
 #include "devices.h"
 #include "grain.h"
+#include "distribution.h"
 #include "generated.h"
 #include "holds.h"
 #include "idleness.h"
@@ -19,6 +20,8 @@
 #include <cstdlib>
 #include <pthread.h>
 #include <starpu-gcc-abi.h>
+#include <thread>
+#include <utility>
 #include <unistd.h>
 
 namespace starpu_gcc
@@ -40,6 +43,11 @@ void *instance_mark;
 
 /* How many `initialize' pragmas have had no `shutdown'.  */
 int nesting;
+
+/* Once `initialize distributed' has been seen.  */
+network *joined_network;
+job_place &own_place = *new job_place;
+bool is_distributed;
 
 bool exit_handler_runs;
 bool exit_has_begun;
@@ -66,6 +74,9 @@ notice_stop ()
 {
   if (!attached || starpu_still_runs ())
     return;
+  if (distributing)
+    fatal (first_use, "StarPU was stopped while it ran on several ranks; use "
+                      "'#pragma starpu shutdown' first");
   stop_resting_workers ();
   for (ticket dropped : unfinished_work ())
     dropped.subject->finish ();
@@ -76,10 +87,20 @@ notice_stop ()
   detach ();
 }
 
+void
+leave_ranks (runtime_lock &lock, bool with_owned, site where, const char *what)
+{
+  if (distributing)
+    registrations.for_each_in (all_addresses, release_all);
+  end_distribution (lock, with_owned, where, what);
+  is_distributed = false;
+}
+
 /* Finish all tasks and put every value in place.  Registrations remain.  */
 void
 drain (runtime_lock &lock, site where, const char *what)
 {
+  leave_ranks (lock, true, where, what);
   registrations.for_each_in (all_addresses, release_all);
   wait_for_all (lock, where, what);
   segments.for_each_in (all_addresses,
@@ -121,6 +142,30 @@ stop_at_exit ()
   stop (lock, first_use, "exit");
   exit_has_begun = true;
   refuse_pending_exception ();
+}
+
+/* A rank that has failed ends the job, even if the others never come to exit.
+   It gives them a moment, as they may be failing too and have output to write.
+ */
+void
+leave_job_at_exit (int status, void *)
+{
+  if (!may_wait_at_exit ())
+    return;
+  static std::atomic<bool> has_left;
+  if (status != 0)
+    std::thread ([status] {
+      std::this_thread::sleep_for (std::chrono::seconds (3));
+      if (!has_left)
+        _exit (status);
+    }).detach ();
+  fflush (nullptr);
+  {
+    runtime_lock lock = enter_runtime (first_use, "exit");
+    leave_ranks (lock, false, first_use, "exit");
+  }
+  joined_network->leave ();
+  has_left = true;
 }
 
 /* exit destroys the main thread's own objects before any static one, even one
@@ -190,7 +235,7 @@ need_starpu (site where)
   first_use = where;
   started_by_us = !starpu_is_initialized ();
   if (started_by_us)
-    start_starpu (where);
+    start_starpu (where, own_place.variables);
   starpu_wait_initialized ();
   calibrate_clock ();
   survey_workers (where);
@@ -208,6 +253,34 @@ need_starpu (site where)
   static std::once_flag installed;
   std::call_once (installed, atexit, stop_at_exit);
   return true;
+}
+
+void
+initialize_distributed (network &means, site where)
+{
+  if (inside_task ())
+    return;
+  const char *pragma = "'initialize distributed'";
+  runtime_lock lock = enter_runtime (where, pragma);
+  nesting++;
+  if (is_distributed || exiting ())
+    return;
+  own_place = means.join (where);
+  need_starpu (where);
+  if (!std::exchange (joined_network, &means))
+    on_exit (leave_job_at_exit, nullptr);
+  /* Until now every rank has run every call.  */
+  wait_for_unblocked (lock, where, pragma);
+  begin_distribution (means, own_place, where);
+  is_distributed = true;
+}
+
+void
+network_goes_down ()
+{
+  const char *what = "'MPI_Finalize'";
+  runtime_lock lock = enter_runtime (first_use, what);
+  leave_ranks (lock, true, first_use, what);
 }
 
 bool

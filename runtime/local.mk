@@ -4,6 +4,8 @@ runtime_sources = \
   runtime/activity.cc \
   runtime/activity.h \
   runtime/address-map.h \
+  runtime/agreement.cc \
+  runtime/agreement.h \
   runtime/arena.h \
   runtime/arguments.cc \
   runtime/arguments.h \
@@ -19,6 +21,10 @@ runtime_sources = \
   runtime/devices.h \
   runtime/direct-calls.cc \
   runtime/direct-calls.h \
+  runtime/directory.cc \
+  runtime/directory.h \
+  runtime/distribution.cc \
+  runtime/distribution.h \
   runtime/durations.h \
   runtime/earliest-finish.cc \
   runtime/earliest-finish.h \
@@ -47,6 +53,9 @@ runtime_sources = \
   runtime/lease-mutex.h \
   runtime/lifecycle.cc \
   runtime/lifecycle.h \
+  runtime/messages.cc \
+  runtime/messages.h \
+  runtime/network.h \
   runtime/opencl.cc \
   runtime/operators.cc \
   runtime/operators.h \
@@ -78,9 +87,16 @@ runtime_sources = \
   runtime/tasks.h \
   runtime/throttle.cc \
   runtime/throttle.h \
+  runtime/transfers.cc \
+  runtime/transfers.h \
   runtime/waits.cc \
   runtime/waits.h \
   runtime/waves.cc \
   runtime/waves.h \
   runtime/workers.cc \
   runtime/workers.h
+
+mpi_sources = \
+  runtime/mpi/network.cc \
+  runtime/mpi/sharing.cc \
+  runtime/mpi/sharing.h

@@ -3,6 +3,7 @@
 
 #include "registrations.h"
 
+#include "distribution.h"
 #include "holds.h"
 #include "lifecycle.h"
 #include "segments.h"
@@ -10,6 +11,7 @@
 
 #include <cinttypes>
 #include <starpu-gcc-abi.h>
+#include <utility>
 
 #pragma GCC visibility push(default)
 #include <starpu-gcc.h>
@@ -23,6 +25,9 @@ std::multiset<uintptr_t> &empty_registrations = *new std::multiset<uintptr_t>;
 
 namespace
 {
+
+/* What the `owner' clause of this thread's next registration says, or -1.  */
+thread_local int next_owner = -1;
 
 /* Wait until nothing uses RANGE, acquires included.  */
 void
@@ -52,6 +57,7 @@ void
 add_registration (site where, byte_range range, size_t element_size,
                   bool scoped)
 {
+  int owner = std::exchange (next_owner, -1);
   if (inside_task ())
     return;
   runtime_lock lock = enter_runtime (where, "'register'");
@@ -63,8 +69,12 @@ add_registration (site where, byte_range range, size_t element_size,
 
   while (registration *other = registrations.first_in (range))
     if (scoped && other->scoped)
-      /* Two live arrays cannot overlap: longjmp left the other's scope.  */
-      end_registrations (lock, other->range, false, where, "'registered'");
+      {
+        /* Two live arrays cannot overlap: longjmp left the other's scope.  */
+        byte_range dead = other->range;
+        gather_local (lock, dead, gathering::discard, where, "'registered'");
+        end_registrations (lock, dead, false, where, "'registered'");
+      }
     else
       fatal (where,
              "'register' of %zu bytes at %p overlaps the %zu bytes at %p "
@@ -78,6 +88,7 @@ add_registration (site where, byte_range range, size_t element_size,
   added.element_size = element_size;
   added.origin = where;
   added.scoped = scoped;
+  distribute_registration (lock, range, owner, where);
 }
 
 /* The registration that starts at POINTER, or null for an empty one.  */
@@ -158,6 +169,18 @@ starpu_gcc_register (const char *file, int line, const void *pointer,
 }
 
 void
+starpu_gcc_next_owner (const char *file, int line, int64_t rank)
+{
+  if (rank < 0 || rank >= rank_count ())
+    fatal ({ file, line },
+           "'register' names rank %" PRId64 " as owner, but there %s %d; take "
+           "it modulo 'starpu_gcc_ranks ()', after '#pragma starpu initialize "
+           "distributed'",
+           rank, rank_count () == 1 ? "is only" : "are only", rank_count ());
+  next_owner = static_cast<int> (rank);
+}
+
+void
 starpu_gcc_register_array (const char *file, int line, const void *pointer,
                            int64_t count, size_t element_size,
                            int64_t array_count)
@@ -195,10 +218,14 @@ starpu_gcc_unregister (const char *file, int line, const void *pointer,
   /* An empty one may share its address with a neighbour.  */
   auto empty = empty_registrations.find (byte_range::of (pointer, 0).begin);
   if (empty != empty_registrations.end ())
-    empty_registrations.erase (empty);
-  else
-    remove_registration (lock, find_start (where, pragma, pointer)->range,
-                         !discard, where, pragma);
+    {
+      empty_registrations.erase (empty);
+      return;
+    }
+  byte_range range = find_start (where, pragma, pointer)->range;
+  gather (lock, range, discard ? gathering::discard : gathering::unregister,
+          where, pragma);
+  remove_registration (lock, range, !discard, where, pragma);
 }
 
 starpu_data_handle_t
@@ -210,6 +237,12 @@ starpu_gcc_handle_at (const volatile void *registered, const char *file,
   if (inside_task ())
     fatal (where, "%s is called inside a task; call it from the host", what);
   runtime_lock lock = enter_runtime (where, what);
+  if (distributing)
+    fatal (where,
+           "%s is called on several ranks, where a task given to StarPU "
+           "directly would not see other ranks' results; call the task as a "
+           "function",
+           what);
   registration *found = find_start (where, what, registered);
   if (!found)
     fatal (where, "%s of an empty registration, which has no handle", what);

@@ -208,6 +208,18 @@ join_if_worthwhile (byte_range range, bool overwritten)
     join (parts);
 }
 
+segment &
+as_one_segment (byte_range range)
+{
+  cover (range);
+  std::vector<segment *> parts;
+  segments.for_each_in (range,
+                        [&] (segment &part) { parts.push_back (&part); });
+  if (parts.size () > 1)
+    join (parts);
+  return *segments.first_in (range);
+}
+
 void
 sweep_segments ()
 {

@@ -24,6 +24,9 @@ void cover (byte_range range);
    order.  */
 void join_if_worthwhile (byte_range range, bool overwritten);
 
+/* Make RANGE one segment.  It is all in one registration, or in none.  */
+segment &as_one_segment (byte_range range);
+
 /* Forget small idle segments, if there have come to be many.  */
 void sweep_segments ();
 

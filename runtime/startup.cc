@@ -161,10 +161,12 @@ measurement_folder ()
 }
 
 void
-start_starpu (site where)
+start_starpu (site where, const std::map<std::string, std::string> &variables)
 {
   check_worker_counts (where);
   default_variables defaults;
+  for (const auto &[name, value] : variables)
+    defaults.set (name.c_str (), value.c_str ());
   defaults.set ("STARPU_SILENT", "1");
   /* A crash should look as it does in the sequential program.  */
   defaults.set ("STARPU_CATCH_SIGNALS", "0");
@@ -179,6 +181,11 @@ start_starpu (site where)
   if (preferred_target (where) == STARPU_GCC_OPENCL
       && !has_opencl_accelerator ())
     defaults.set ("STARPU_OPENCL_ON_CPUS", "1");
+
+  /* StarPU would poll for a copy's end, on a core that PoCL needs to make it.
+   */
+  if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
+    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
 
   starpu_conf configuration;
   starpu_conf_init (&configuration);

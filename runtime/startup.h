@@ -6,16 +6,19 @@
 
 #include "error.h"
 
+#include <map>
 #include <string>
 
 namespace starpu_gcc
 {
 
-/* Start StarPU, which WHERE needs.  Its own variables win over our choices.  */
-void start_starpu (site where);
+/* Start StarPU, which WHERE needs.  Its own variables win over our choices,
+   which include VARIABLES.  */
+void start_starpu (site where,
+                   const std::map<std::string, std::string> &variables);
 
 /* The folder that StarPU keeps its measurements in when we start it, or an
- * empty string if there is none.  */
+   empty string if there is none.  */
 std::string measurement_folder ();
 
 }

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "arguments.h"
+#include "distribution.h"
 #include "execution.h"
 #include "generated.h"
 #include "batches.h"
@@ -270,21 +271,13 @@ clamp_priority (int priority)
   return lowest < highest ? std::clamp (priority, lowest, highest) : priority;
 }
 
-/* What starpu_gcc_call_begin does for a call that is not in a streak.  */
-__attribute__ ((noinline)) starpu_gcc_insertion *
-begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
-            const call_options &options)
+/* Deal with a call on this machine, or prepare it for starpu_task_insert.  */
+starpu_gcc_insertion *
+begin_local_call (starpu_gcc_task *definition, linked_task &task,
+                  void *arguments, const int64_t *sizes,
+                  const call_options &options)
 {
   site where = options.where;
-  linked_task &task = linked (*definition);
-  check_extents (*definition, sizes, where);
-
-  if (options.in_task || inside_task ())
-    {
-      run_at_once (*definition, task, arguments, where);
-      return nullptr;
-    }
-
   if (take_short_call (*definition, task, arguments, sizes, options))
     return nullptr;
 
@@ -353,6 +346,35 @@ begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
   return &submitted.insertion;
 }
 
+/* What starpu_gcc_call_begin does for a call that is not in a streak.  */
+__attribute__ ((noinline)) starpu_gcc_insertion *
+begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
+            const call_options &options)
+{
+  site where = options.where;
+  linked_task &task = linked (*definition);
+  check_extents (*definition, sizes, where);
+  if (options.in_task || inside_task ())
+    {
+      run_at_once (*definition, task, arguments, where);
+      return nullptr;
+    }
+  if (!distributing || in_forked_child ())
+    return begin_local_call (definition, task, arguments, sizes, options);
+
+  runtime_lock lock = enter_runtime (where, "a task call");
+  if (distribute_call (*definition, arguments, sizes, where))
+    {
+      lock.unlock ();
+      if (auto *insertion
+          = begin_local_call (definition, task, arguments, sizes, options))
+        return insertion;
+      lock.lock ();
+    }
+  finish_distributed_call (lock);
+  return nullptr;
+}
+
 }
 
 }
@@ -405,4 +427,6 @@ starpu_gcc_call_end (starpu_gcc_insertion *, int status)
   if (!inserting.reductions.empty ())
     submit_merges (submitted, inserting.reductions);
   wake_workers ();
+  if (distributing)
+    finish_distributed_call (lock);
 }

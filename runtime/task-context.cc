@@ -3,6 +3,8 @@
 
 #include "task-context.h"
 
+#include "distribution.h"
+
 #include <atomic>
 #include <cxxabi.h>
 #include <exception>
@@ -100,6 +102,24 @@ find_host_failure (bool of_any_thread)
   return found;
 }
 
+/* The text lasts as long as THROWN does.  */
+const char *
+describe_exception (const std::exception_ptr &thrown)
+{
+  try
+    {
+      std::rethrow_exception (thrown);
+    }
+  catch (const std::exception &exception)
+    {
+      return exception.what ();
+    }
+  catch (...)
+    {
+      return "not a std::exception";
+    }
+}
+
 failure
 take (bool of_any_thread)
 {
@@ -176,6 +196,13 @@ run_implementation (const starpu_gcc_implementation &implementation,
     return;
   if (outer)
     keep_in (*outer, current.first_failure);
+  else if (distributing)
+    fatal (
+        where,
+        "task '%s' threw an exception (%s) on rank %d, and an exception cannot "
+        "cross ranks; catch it in the task, and report it in a buffer",
+        current.first_failure.task,
+        describe_exception (current.first_failure.exception), this_rank ());
   else
     keep_for_host (std::move (current.first_failure), stamp);
 }
@@ -204,22 +231,10 @@ refuse_pending_exception ()
   failure pending = take (true);
   if (!pending.exception)
     return;
-  const char *description = "not a std::exception";
-  try
-    {
-      std::rethrow_exception (pending.exception);
-    }
-  catch (const std::exception &exception)
-    {
-      description = exception.what ();
-    }
-  catch (...)
-    {
-    }
   fatal (pending.where,
          "task '%s' threw an exception (%s) that is still pending at exit; "
          "catch it around a '#pragma starpu wait' in the calling thread",
-         pending.task, description);
+         pending.task, describe_exception (pending.exception));
 }
 
 }

@@ -5,6 +5,8 @@
 
 #include "batches.h"
 #include "clock.h"
+#include "distribution.h"
+#include "transfers.h"
 
 #include <starpu.h>
 #include <thread>
@@ -55,9 +57,11 @@ limit_pending_memory (runtime_lock &lock)
       if (pending_bytes () < before)
         last_progress = read_ticks ();
       else if (nanoseconds_since (last_progress)
-               > (starpu_task_nready () > 0 ? patience_with_running_tasks
-                                            : patience_with_stuck_tasks))
+               > (starpu_task_nready () > 0 || any_transfer ()
+                      ? patience_with_running_tasks
+                      : patience_with_stuck_tasks))
         {
+          check_ranks_while_waiting ();
           pending_threshold = pending_bytes () + concession;
           return;
         }

@@ -4,6 +4,7 @@
 #include "waits.h"
 
 #include "batches.h"
+#include "distribution.h"
 #include "host-step.h"
 #include "waves.h"
 #include "lifecycle.h"
@@ -105,17 +106,29 @@ wait_for_range (runtime_lock &lock, byte_range range, site where,
   settle_implicit (range);
 }
 
-/* Carry out the `wait' pragma at WHERE, by calling WAIT with the lock.  */
-template <typename Wait>
 void
-wait_pragma (site where, Wait wait)
+wait_for (runtime_lock &lock, byte_range range, site where, const char *what)
+{
+  if (range == all_addresses)
+    wait_for_all (lock, where, what);
+  else
+    wait_for_range (lock, range, where, what);
+}
+
+/* Carry out the `wait' pragma at WHERE, for the bytes that FIND_RANGE returns
+   when it is called with the lock.  */
+template <typename Finder>
+void
+wait_pragma (site where, Finder find_range)
 {
   /* A task's own calls have run at once, and a child that inherits no task has
      none to wait for.  */
   if (!inside_task () && !(in_forked_child () && !forked_with_tasks ()))
     {
       runtime_lock lock = enter_runtime (where, "'wait'");
-      wait (lock);
+      byte_range range = find_range ();
+      gather (lock, range, gathering::wait, where, "'wait'");
+      wait_for (lock, range, where, "'wait'");
       /* An earlier call, which this wait does not cover, may yet throw.  */
       if (has_task_exception () && starpu_is_initialized ())
         wait_for_unblocked (lock, where, "'wait'");
@@ -155,10 +168,7 @@ using namespace starpu_gcc;
 void
 starpu_gcc_wait (const char *file, int line)
 {
-  site where{ file, line };
-  wait_pragma (where, [=] (runtime_lock &lock) {
-    wait_for_all (lock, where, "'wait'");
-  });
+  wait_pragma ({ file, line }, [] { return all_addresses; });
 }
 
 void
@@ -170,13 +180,10 @@ starpu_gcc_wait_in_task (const char *, int)
 void
 starpu_gcc_wait_pointer (const char *file, int line, const void *pointer)
 {
-  site where{ file, line };
-  wait_pragma (where, [=] (runtime_lock &lock) {
-    uintptr_t address = byte_range::of (pointer, 0).begin;
-    if (registration *found = registrations.containing (address))
-      wait_for_range (lock, found->range, where, "'wait'");
-    else
-      wait_for_all (lock, where, "'wait'");
+  wait_pragma ({ file, line }, [=] {
+    registration *found
+        = registrations.containing (byte_range::of (pointer, 0).begin);
+    return found ? found->range : all_addresses;
   });
 }
 
@@ -187,9 +194,7 @@ starpu_gcc_wait_elements (const char *file, int line, const void *pointer,
   site where{ file, line };
   byte_range range
       = checked_elements (where, "'wait'", pointer, count, element_size);
-  wait_pragma (where, [=] (runtime_lock &lock) {
-    wait_for_range (lock, range, where, "'wait'");
-  });
+  wait_pragma (where, [=] { return range; });
 }
 
 void
@@ -200,10 +205,10 @@ starpu_gcc_settle (const char *file, int line, const void *pointer, size_t size)
   site where{ file, line };
   const char *what = "waiting for the tasks that use a local";
   runtime_lock lock = enter_runtime (where, what);
-  if (size == SIZE_MAX)
-    wait_for_all (lock, where, what);
-  else
-    wait_for_range (lock, byte_range::of (pointer, size), where, what);
+  byte_range range
+      = size == SIZE_MAX ? all_addresses : byte_range::of (pointer, size);
+  gather_local (lock, range, gathering::wait, where, what);
+  wait_for (lock, range, where, what);
 }
 
 void
@@ -216,6 +221,7 @@ starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
   const char *what = "leaving the scope of a local that tasks use";
   byte_range range = byte_range::of (pointer, size);
   runtime_lock lock = enter_runtime (where, what);
+  gather_local (lock, range, gathering::discard, where, what);
   end_registrations (lock, range, false, where, what);
   wait_for_range (lock, range, where, what);
 

@@ -196,11 +196,12 @@ add_address (replacement &out, const token_list &operand)
   out.code (") )");
 }
 
-/* The statement for ACTION on OPERANDS: a pointer, and perhaps a count.  The
+/* The statement for ACTION on OPERANDS: a pointer, and perhaps a count; and
+   then OWNER, if there is one.  The
    pointer's own type has to survive, as an array's would decay.  */
 token_list
 statement (const pragma_text &pragma, const std::string &action,
-           const operand_list &operands)
+           const operand_list &operands, const token_list &owner = {})
 {
   replacement out (pragma.location);
   out.code (statement_marker).code ("(").string (action);
@@ -214,6 +215,8 @@ statement (const pragma_text &pragma, const std::string &action,
         .code (")");
   if (operands.size () > 1)
     out.code (", (").tokens (operands[1]).code (")");
+  if (!owner.empty ())
+    out.code (", (").tokens (owner).code (")");
   return out.code (")").end_statement ().result ();
 }
 
@@ -223,6 +226,19 @@ rewrite_bare (const pragma_rule &rule, const pragma_text &pragma)
   if (!pragma.operands.empty ())
     return refuse (rule, pragma, "surplus operand");
   return statement (pragma, rule.name, {});
+}
+
+token_list
+rewrite_initialize (const pragma_rule &rule, const pragma_text &pragma)
+{
+  const token_list &operands = pragma.operands;
+  if (operands.size () != 1 || operands[0].type != CPP_NAME)
+    return rewrite_bare (rule, pragma);
+  if (is_name (operands[0], "distributed"))
+    return statement (pragma, "initialize distributed", {});
+  report_unknown (pragma.location, "clause", spelling (operands[0]),
+                  { "distributed" });
+  return {};
 }
 
 /* Whether TOKENS are `&' and a name, which may be qualified.  */
@@ -248,22 +264,45 @@ rewrite_wait (const pragma_rule &rule, const pragma_text &pragma)
   return statement (pragma, variable ? "wait variable" : "wait", operands);
 }
 
+/* Whether TOKENS are `owner' and something in parentheses.  */
+bool
+is_owner_clause (const token_list &tokens)
+{
+  return tokens.size () >= 3 && is_name (tokens[0], "owner")
+         && tokens[1].type == CPP_OPEN_PAREN
+         && find_outside_brackets (tokens, [] (size_t i) { return i > 1; })
+                == tokens.size ();
+}
+
 token_list
 rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
 {
   operand_list operands = split_at_commas (pragma.operands);
-  if (operands.size () == 2 && operands[1].size () == 1
-      && (is_name (operands[1][0], "read")
-          || is_name (operands[1][0], "discard")))
+  token_list owner;
+  if (operands.size () > 1 && is_owner_clause (operands.back ()))
+    {
+      owner = part (operands.back (), 2, operands.back ().size () - 1);
+      operands.pop_back ();
+      if (!check_operands (rule, pragma, split_at_commas (owner), 1))
+        return {};
+    }
+  if (operands.size () > 1
+      && (is_owner_clause (operands[1])
+          || (operands[1].size () == 1
+              && (is_name (operands[1][0], "read")
+                  || is_name (operands[1][0], "discard")))))
     return refuse (rule, pragma, "misplaced clause");
   if (operands.size () == 1)
-    if (size_t count = find_second_expression (pragma.operands, true);
-        count < pragma.operands.size ())
-      operands = { part (pragma.operands, 0, count),
-                   part (pragma.operands, count, pragma.operands.size ()) };
+    {
+      token_list both = operands[0];
+      if (size_t count = find_second_expression (both, true);
+          count < both.size ())
+        operands = { part (both, 0, count), part (both, count, both.size ()) };
+    }
   if (!check_operands (rule, pragma, operands, 2))
     return {};
-  return statement (pragma, rule.name, operands);
+  return statement (pragma, owner.empty () ? "register" : "register owner",
+                    operands, owner);
 }
 
 /* For a pragma that takes a pointer, and perhaps CLAUSE.  */
@@ -474,10 +513,10 @@ ignore (const pragma_rule &rule, const pragma_text &pragma)
 }
 
 const pragma_rule rules[] = {
-  { "initialize", "", true, rewrite_bare },
+  { "initialize", " [distributed]", true, rewrite_initialize },
   { "shutdown", "", true, rewrite_bare },
   { "wait", " [PTR[, COUNT]]", true, rewrite_wait },
-  { "register", " PTR[, COUNT]", true, rewrite_register },
+  { "register", " PTR[, COUNT][, owner(RANK)]", true, rewrite_register },
   { "unregister", " PTR[, discard]", true,
     [] (const pragma_rule &rule, const pragma_text &pragma) {
       return rewrite_with_clause (rule, pragma, "discard");

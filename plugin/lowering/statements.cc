@@ -27,6 +27,7 @@ struct pragma_call
   tree type = NULL_TREE;
   element_run operand{};
   tree count = NULL_TREE;
+  tree owner = NULL_TREE;
 };
 
 tree
@@ -49,7 +50,15 @@ read_operands (pragma_call &pragma, tree marker)
 {
   /* C++ passes the operand's address; C, a null pointer to its type first.  */
   int next = c_dialect_cxx () ? 1 : 2;
-  if (call_expr_nargs (marker) <= next)
+  int end = call_expr_nargs (marker);
+  if (pragma.clause == "owner")
+    pragma.owner = CALL_EXPR_ARG (marker, --end);
+  if (pragma.owner && !INTEGRAL_TYPE_P (TREE_TYPE (pragma.owner)))
+    {
+      refuse (pragma, "needs an integer as its owner");
+      return false;
+    }
+  if (end <= next)
     return true;
   pragma.type = TREE_TYPE (TREE_TYPE (CALL_EXPR_ARG (marker, 1)));
   tree value = save_expr (CALL_EXPR_ARG (marker, next++));
@@ -74,7 +83,7 @@ read_operands (pragma_call &pragma, tree marker)
       return false;
     }
 
-  if (call_expr_nargs (marker) <= next)
+  if (end <= next)
     return true;
   pragma.count = CALL_EXPR_ARG (marker, next);
   tree constant = c_fully_fold (pragma.count, false, nullptr);
@@ -168,6 +177,9 @@ lower_statement (tree marker, tree function)
   location_t where = pragma.location;
   tree pointer = pragma.operand.pointer;
   tree clause = int_constant (!pragma.clause.empty ());
+  if (pragma.clause == "distributed")
+    return call_with_site (
+        where, RUNTIME_FUNCTION (starpu_gcc_distributed_needs_option_mpi), {});
   if (pragma.name == "initialize")
     return call_with_site (where, RUNTIME_FUNCTION (starpu_gcc_initialize), {});
   if (pragma.name == "shutdown")
@@ -176,6 +188,12 @@ lower_statement (tree marker, tree function)
     return lower_wait (pragma, function);
   if (!pointer)
     return nothing (pragma);
+  if (pragma.owner)
+    return build2 (COMPOUND_EXPR, void_type_node,
+                   call_with_site (where,
+                                   RUNTIME_FUNCTION (starpu_gcc_next_owner),
+                                   { pragma.owner }),
+                   lower_register (pragma));
   if (pragma.name == "register")
     return lower_register (pragma);
   if (pragma.name == "unregister")

@@ -86,6 +86,16 @@ object_functions (const std::string &symbol, const parameter &kept)
   return { address_of (move), address_of (destroy) };
 }
 
+/* Whether equal values of DESCRIBED have equal bytes, in any process.  */
+bool
+is_plain_number (const parameter &described)
+{
+  tree type = described.type;
+  return described.kind == STARPU_GCC_VALUE
+         && (INTEGRAL_TYPE_P (type) || SCALAR_FLOAT_TYPE_P (type))
+         && int_size_in_bytes (type) <= 8;
+}
+
 tree
 describe_parameter (const task &owner, size_t index, tree field)
 {
@@ -117,7 +127,9 @@ describe_parameter (const task &owner, size_t index, tree field)
             { MEMBER (described, reduction_number),
               int_constant (number.value_or (STARPU_GCC_SIGNED)) },
             { MEMBER (described, move), move },
-            { MEMBER (described, destroy), destroy } }));
+            { MEMBER (described, destroy), destroy },
+            { MEMBER (described, is_number),
+              int_constant (is_plain_number (each)) } }));
 }
 
 tree

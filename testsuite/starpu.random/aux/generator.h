@@ -9,9 +9,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#ifdef STARPU_GCC_PLUGIN
 #include <starpu-gcc.h>
-#endif
 
 enum
 {
@@ -322,7 +320,16 @@ register_slice (struct program *p, struct registration *r, struct slice slice)
   if (r->slice.size || registration_over (p, slice))
     return;
   TRACE (p, "register %d+%d", slice.begin, slice.size);
+  if (starpu_gcc_ranks () > 1 && draw (p, 2))
+    {
+      int rank = draw (p, starpu_gcc_ranks ());
+      TRACE (p, "  with owner (%d)", rank);
+#pragma starpu register p->memory + slice.begin, slice.size, owner(rank)
+    }
+  else
+    {
 #pragma starpu register p->memory + slice.begin, slice.size
+    }
   r->slice = slice;
 }
 
@@ -392,7 +399,7 @@ release_all (struct program *p)
 static void
 take_handle (struct program *p, struct registration *r)
 {
-  if (!r->slice.size || r->acquires || p->blocked)
+  if (!r->slice.size || r->acquires || p->blocked || starpu_gcc_ranks () > 1)
     return;
   TRACE (p, "starpu_gcc_handle (%d)", r->slice.begin);
 #ifdef STARPU_GCC_PLUGIN

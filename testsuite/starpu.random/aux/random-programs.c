@@ -8,8 +8,9 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
-/* A build for several machines defines this with its own clause.  */
-#ifndef INITIALIZE
+#ifdef DISTRIBUTED
+#define INITIALIZE _Pragma ("starpu initialize distributed")
+#else
 #define INITIALIZE _Pragma ("starpu initialize")
 #endif
 
