@@ -8,7 +8,7 @@ without_plugin = $(MKDIR_P) $(@D) && $(TARGET_GCC) $(EXAMPLE_CFLAGS) \
   $(ignore_annotations) -o $@
 
 cholesky_support = examples/cholesky/matrix.c examples/cholesky/matrix.h \
-  examples/cholesky/tile-blas.h
+  examples/cholesky/tile-blas.h examples/cholesky/factorise.h
 cholesky_flags = $(srcdir)/examples/cholesky/matrix.c $(OPENBLAS_CFLAGS) \
   $(OPENBLAS_LIBS) -lm
 cholesky_programs = examples/cholesky/cholesky \
@@ -16,7 +16,8 @@ cholesky_programs = examples/cholesky/cholesky \
 
 stencil = examples/stencil/stencil
 stencil_sources = $(stencil).c examples/stencil/advance.h \
-  examples/stencil/advance.cl examples/stencil/rod.h examples/arguments.h
+  examples/stencil/advance.cl examples/stencil/rod.h \
+  examples/stencil/simulate.h examples/arguments.h
 stencil_programs = $(stencil) $(stencil)-sequential
 
 solver = examples/conjugate-gradient/conjugate-gradient
@@ -89,6 +90,49 @@ $(heat): $(heat_sources) $(toolchain)
 $(heat)-sequential: $(heat_sources)
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(heat).c -lm
 
+## On several ranks.  Without the plugin these need no MPI.
+
+distributed_cholesky = examples/distributed-cholesky/distributed-cholesky
+spread_matrix = examples/distributed-cholesky/spread-matrix.h \
+  $(cholesky_support)
+distributed_stencil = examples/distributed-stencil/distributed-stencil
+
+EXTRA_DIST += $(distributed_cholesky).c $(spread_matrix) \
+  $(distributed_stencil).c
+CLEANFILES += $(distributed_cholesky) $(distributed_cholesky)-sequential \
+  $(distributed_stencil) $(distributed_stencil)-sequential
+
+distributed_examples = $(distributed_stencil)-sequential
+if HAVE_OPENBLAS
+distributed_examples += $(distributed_cholesky)-sequential
+endif
+if HAVE_MPI
+usable_mpirun = $(MPIRUN)
+distributed_examples += $(distributed_stencil)
+if HAVE_OPENBLAS
+distributed_examples += $(distributed_cholesky)
+endif
+else
+usable_mpirun =
+endif
+check_DATA += $(distributed_examples)
+
+$(distributed_cholesky): $(need_openblas) $(distributed_cholesky).c \
+  $(spread_matrix) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) --mpi $(srcdir)/$(distributed_cholesky).c \
+	  $(cholesky_flags)
+
+$(distributed_cholesky)-sequential: $(need_openblas) $(distributed_cholesky).c \
+  $(spread_matrix) include/starpu-gcc.h
+	$(AM_V_GEN)$(without_plugin) -I$(srcdir)/include \
+	  $(srcdir)/$(distributed_cholesky).c $(cholesky_flags)
+
+$(distributed_stencil): $(distributed_stencil).c $(stencil_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) --mpi $(srcdir)/$(distributed_stencil).c -lm
+
+$(distributed_stencil)-sequential: $(distributed_stencil).c $(stencil_sources)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(distributed_stencil).c -lm
+
 if HAVE_OPENCL
 demo_opencl = yes
 else
@@ -96,9 +140,9 @@ demo_opencl = no
 endif
 
 .PHONY: demo no-openblas
-demo: $(cholesky_programs) $(paired_examples) \
+demo: $(cholesky_programs) $(paired_examples) $(distributed_examples) \
   examples/vector-scale/vector-scale
-	@$(srcdir)/examples/demo examples $(demo_opencl)
+	@$(srcdir)/examples/demo examples $(demo_opencl) '$(usable_mpirun)'
 
 no-openblas:
 	@echo "This needs OpenBLAS: install libopenblas-dev and configure again." >&2

@@ -39,10 +39,10 @@ noise (uint64_t seed)
   return (double)(seed >> 11) * 0x1p-53 - 0.5;
 }
 
-/* The test matrix, for J <= I.  Its diagonal dominates, so it is positive
-   definite; being a formula, it need not be stored for the check.  */
-static double
-original (int order, int i, int j)
+/* The diagonal dominates, so the matrix is positive definite; being a formula,
+   it need not be stored for the check.  */
+double
+original_element (int order, int i, int j)
 {
   return noise ((uint64_t)i * order + j) + (i == j ? order : 0);
 }
@@ -75,7 +75,7 @@ residual (const struct matrix *l, int order)
       double column_times_x = 0;
       for (int i = j; i < order; i++)
         {
-          double a = original (order, i, j);
+          double a = original_element (order, i, j);
           row[i].ax += a * row[j].x;
           if (i != j)
             row[j].ax += a * row[i].x;
@@ -96,21 +96,16 @@ residual (const struct matrix *l, int order)
   return error / norm;
 }
 
-static struct matrix
-make_matrix (int order, int tile_order)
+void
+fill_tile (int order, int n, int row, int column, double *a)
 {
-  struct matrix a = { order / tile_order, tile_order, NULL };
-  size_t count = (size_t)order * (order + tile_order) / 2;
-
-  a.elements = allocate (count * sizeof (double));
-  for (int j = 0; j < order; j++)
-    for (int i = j - j % tile_order; i < order; i++)
-      *element (&a, i, j) = i < j ? 0 : original (order, i, j);
-  return a;
+  for (int j = column * n; j < (column + 1) * n; j++)
+    for (int i = row * n; i < (row + 1) * n; i++)
+      *a++ = i < j ? 0 : original_element (order, i, j);
 }
 
-static double
-seconds (void)
+double
+wall_seconds (void)
 {
   struct timespec now;
   clock_gettime (CLOCK_MONOTONIC, &now);
@@ -126,9 +121,8 @@ parse_order (const char *text)
   return *end == '\0' && order > 0 && order <= MAX_ORDER ? (int)order : 0;
 }
 
-int
-time_and_check (void (*factorise) (const struct matrix *), int argc,
-                char **argv)
+struct matrix
+allocate_matrix (int argc, char **argv)
 {
   int order = argc > 1 ? parse_order (argv[1]) : DEFAULT_ORDER;
   int tile_order = argc > 2 ? parse_order (argv[2]) : DEFAULT_TILE_ORDER;
@@ -138,22 +132,41 @@ time_and_check (void (*factorise) (const struct matrix *), int argc,
                "Usage: %s [ORDER [TILE-ORDER]]\n"
                "ORDER (%d) must be a multiple of TILE-ORDER (%d).\n",
                argv[0], DEFAULT_ORDER, DEFAULT_TILE_ORDER);
-      return EXIT_FAILURE;
+      exit (EXIT_FAILURE);
     }
 
   /* The parallelism is between tiles, not within them.  */
   openblas_set_num_threads (1);
 
-  struct matrix a = make_matrix (order, tile_order);
-  double start = seconds ();
-  factorise (&a);
-  double elapsed = seconds () - start;
-  double error = residual (&a, order);
-  int correct = error <= 4 * order * DBL_EPSILON;
-  free (a.elements);
+  size_t count = (size_t)order * (order + tile_order) / 2;
+  return (struct matrix){ order / tile_order, tile_order,
+                          allocate (count * sizeof (double)) };
+}
 
+int
+report_factorisation (int order, double elapsed, double error)
+{
+  int correct = error <= 4 * order * DBL_EPSILON;
   printf ("%.4f s, %.1f GFLOP/s, residual %.1e (%s)\n", elapsed,
           1e-9 * order * order * order / 3 / elapsed, error,
           correct ? "correct" : "WRONG");
   return correct ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int
+time_and_check (void (*factorise) (const struct matrix *), int argc,
+                char **argv)
+{
+  struct matrix a = allocate_matrix (argc, argv);
+  int order = order_of (&a);
+  for (int i = 0; i < a.tiles; i++)
+    for (int j = 0; j <= i; j++)
+      fill_tile (order, a.tile_order, i, j, tile (&a, i, j));
+
+  double start = wall_seconds ();
+  factorise (&a);
+  double elapsed = wall_seconds () - start;
+  double error = residual (&a, order);
+  free (a.elements);
+  return report_factorisation (order, elapsed, error);
 }

@@ -24,6 +24,28 @@ tile (const struct matrix *a, int row, int column)
   return a->elements + index * a->tile_order * a->tile_order;
 }
 
+static inline int
+order_of (const struct matrix *a)
+{
+  return a->tiles * a->tile_order;
+}
+
+/* Return a matrix of the size that the command line gives, or exit.  Its
+   memory is untouched.  */
+struct matrix allocate_matrix (int argc, char **argv);
+
+/* The test matrix of ORDER, for J <= I.  */
+double original_element (int order, int i, int j);
+
+/* Set A to its tile of order N at ROW and COLUMN, with zeros above the
+   diagonal.  */
+void fill_tile (int order, int n, int row, int column, double *a);
+
+double wall_seconds (void);
+
+/* Print the time ELAPSED and the residual ERROR; return an exit status.  */
+int report_factorisation (int order, double elapsed, double error);
+
 /* Run FACTORISE on a positive definite matrix of the size that the command
    line gives, print the time and the residual, and return an exit status.  */
 int time_and_check (void (*factorise) (const struct matrix *), int argc,
