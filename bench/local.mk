@@ -14,7 +14,7 @@ EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
   bench/call-implicit.c bench/cholesky-starpu.c bench/halo-traffic.c \
   bench/live-buffers.c bench/memory.c bench/step.h bench/cholesky-dpotrf.c \
-  bench/cholesky-openmp.c
+  bench/cholesky-openmp.c bench/cholesky-codelets.h
 CLEANFILES += $(bench_only_programs) bench/cholesky-openmp
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
@@ -43,7 +43,7 @@ bench/call-starpu: bench/call-starpu.c bench/call.h bench/by-hand.h
 	  $(starpu_by_hand)
 
 bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
-  bench/by-hand.h $(cholesky_support)
+  bench/by-hand.h bench/cholesky-codelets.h $(cholesky_support)
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
 	  $(cholesky_flags) $(starpu_by_hand)
 
@@ -196,9 +196,37 @@ bench/placement-cpus: bench/placement.c $(toolchain)
 bench/placement-opencl: bench/placement.c bench/placement.cl $(toolchain)
 	$(AM_V_GEN)$(with_plugin) -DON_OPENCL $(srcdir)/bench/placement.c
 
+## Several ranks.  These need MPI, and so stay out of the bundle.
+
+ranks_only_programs = bench/ranks-starpu bench/ranks-footprint \
+  bench/ranks-bystander
+ranks_programs =
+if HAVE_MPI
+ranks_programs += $(ranks_only_programs) $(distributed_cholesky) \
+  $(distributed_stencil)
+endif
+
+EXTRA_DIST += bench/ranks/starpu.c bench/ranks/footprint.c \
+  bench/ranks/bystander.c
+CLEANFILES += $(ranks_only_programs)
+
+bench/ranks-starpu: $(need_openblas) bench/ranks/starpu.c bench/by-hand.h \
+  bench/cholesky-codelets.h $(spread_matrix)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/ranks/starpu.c \
+	  $(cholesky_flags) $(MPI_CFLAGS) $(MPI_LIBS) $(starpu_by_hand)
+
+bench/ranks-footprint: $(need_openblas) bench/ranks/footprint.c \
+  $(spread_matrix) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) --mpi $(srcdir)/bench/ranks/footprint.c \
+	  $(cholesky_flags)
+
+bench/ranks-bystander: bench/ranks/bystander.c bench/clock.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) --mpi $(srcdir)/bench/ranks/bystander.c
+
 .PHONY: bench
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
   $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
-  $(toolchain)
+  $(ranks_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
+	  BENCH_MPIRUN='$(usable_mpirun)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)
