@@ -265,7 +265,11 @@ initialize_distributed (network &means, site where)
   nesting++;
   if (is_distributed || exiting ())
     return;
-  own_place = means.join (where);
+  /* With no mpirun, MPI forks a helper, and a fork takes the lock.  */
+  lock.unlock ();
+  job_place joined = means.join (where);
+  lock.lock ();
+  own_place = joined;
   need_starpu (where);
   if (!std::exchange (joined_network, &means))
     on_exit (leave_job_at_exit, nullptr);

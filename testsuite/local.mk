@@ -12,7 +12,8 @@ EXTRA_DIST += testsuite/run-suite testsuite/config testsuite/lib/starpu.exp \
   testsuite/lib/mpi.exp testsuite/starpu.mpi \
   testsuite/starpu.offload testsuite/starpu.run testsuite/starpu.tools
 
-check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA)
+check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA) \
+  testsuite/site.exp
 	@TEST_LEVELS='$(TEST_LEVELS)' JOBS='$(JOBS)' \
 	  $(abs_srcdir)/testsuite/run-suite $(RUNTESTFLAGS)
 
