@@ -28,8 +28,8 @@ example_on ()
 cholesky_on_1_rank () { example_on 1 cholesky 6144; }
 cholesky_on_2_ranks () { example_on 2 cholesky 6144; }
 starpu_mpi_task_insert () { on_ranks 2 core bench/ranks-starpu 6144; }
-stencil_on_1_rank () { example_on 1 stencil 100000 8 200; }
-stencil_on_2_ranks () { example_on 2 stencil 100000 8 200; }
+stencil_on_1_rank () { example_on 1 stencil 300000 8 200; }
+stencil_on_2_ranks () { example_on 2 stencil 300000 8 200; }
 call_on_another_rank () { on_ranks 2 core bench/ranks-bystander; }
 
 echo "Cholesky of order 6144, with one core a rank"
@@ -39,7 +39,7 @@ target "speed against one rank" cholesky_on_1_rank cholesky_on_2_ranks \
 target "speed against hand-written" starpu_mpi_task_insert cholesky_on_2_ranks \
   "at least" 0.95
 
-echo "A halo stencil in 8 blocks of 100000 cells, with one core a rank"
+echo "A halo stencil in 8 blocks of 300000 cells, with one core a rank"
 race s stencil_on_2_ranks stencil_on_1_rank
 target "speed against one rank" stencil_on_1_rank stencil_on_2_ranks \
   "at least" 1.6
