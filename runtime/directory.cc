@@ -154,11 +154,12 @@ directory::owner_for_writer (byte_range range,
   for (const shared_buffer &input : buffers)
     if (input.use == buffer_use::read)
       m_pieces.for_each_in (input.range, [&] (piece &part) {
-        if (part.range.size () > largest && !part.is_everywhere
+        size_t read = std::min (part.range.end, input.range.end)
+                      - std::max (part.range.begin, input.range.begin);
+        if (read > largest && !part.is_everywhere
             && !is_free_to_spread (part, input.range)
             && m_ranks[part.source].load <= least->load + range.size ())
-          std::tie (chosen, largest)
-              = std::pair (part.source, part.range.size ());
+          std::tie (chosen, largest) = std::pair (part.source, read);
       });
   return chosen;
 }

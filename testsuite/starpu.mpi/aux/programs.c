@@ -121,6 +121,25 @@ traffic (void)
 
 
 __attribute__ ((task)) static void
+shift (long n, const char in[n + 2], __attribute__ ((output)) char out[n])
+{
+  memcpy (out, in, n);
+}
+
+/* Blocks stay where they are, so rank 1 sends its half of each array once.  */
+static void
+halos (void)
+{
+  enum { BLOCK = 1 << 18, BLOCKS = 8 };
+  static char rods[2][BLOCK * BLOCKS + 2] = { { 0, 1 } };
+  for (int step = 0; step < 20; step++)
+    for (int b = 0; b < BLOCKS; b++)
+      shift (BLOCK, &rods[step % 2][b * BLOCK], &rods[1 - step % 2][b * BLOCK + 1]);
+#pragma starpu wait
+  CHECK (rods[0][21] == 1);
+}
+
+__attribute__ ((task)) static void
 mark_ends (long n, char bytes[n])
 {
   bytes[0] = bytes[n - 1] = 3;
@@ -223,6 +242,8 @@ main (int argc, char **argv)
     cache ();
   else if (strcmp (name, "traffic") == 0)
     traffic ();
+  else if (strcmp (name, "halos") == 0)
+    halos ();
   else if (strcmp (name, "huge") == 0)
     huge ();
   else if (strcmp (name, "cores") == 0)
