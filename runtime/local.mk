@@ -53,6 +53,8 @@ runtime_sources = \
   runtime/lease-mutex.h \
   runtime/lifecycle.cc \
   runtime/lifecycle.h \
+  runtime/machine.cc \
+  runtime/machine.h \
   runtime/messages.cc \
   runtime/messages.h \
   runtime/network.h \

@@ -1,0 +1,80 @@
+/* The machine's cores, and those that StarPU leaves unused.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "machine.h"
+
+#include <cstdlib>
+#include <sched.h>
+#include <starpu.h>
+
+namespace starpu_gcc
+{
+
+int
+allowed_cores ()
+{
+#ifdef STARPU_HAVE_HWLOC
+  hwloc_topology_t topology = starpu_get_hwloc_topology ();
+  hwloc_bitmap_t allowed = hwloc_bitmap_alloc ();
+  if (hwloc_get_cpubind (topology, allowed, HWLOC_CPUBIND_THREAD) != 0)
+    hwloc_bitmap_fill (allowed);
+  int depth = hwloc_get_type_or_below_depth (topology, HWLOC_OBJ_CORE);
+  int count = 0;
+  for (hwloc_obj_t core = nullptr;
+       (core = hwloc_get_next_obj_covering_cpuset_by_depth (topology, allowed,
+                                                            depth, core));)
+    count++;
+  hwloc_bitmap_free (allowed);
+  return count;
+#else
+  cpu_set_t allowed;
+  return sched_getaffinity (0, sizeof allowed, &allowed) == 0
+             ? CPU_COUNT (&allowed)
+             : 1;
+#endif
+}
+
+int
+driving_cores ()
+{
+  return static_cast<int> (starpu_opencl_worker_get_count ()
+                           + starpu_cuda_worker_get_count ());
+}
+
+const char *
+cpu_count_variable ()
+{
+  for (const char *name : { "STARPU_NCPU", "STARPU_NCPUS" })
+    if (const char *value = getenv (name); value && *value)
+      return name;
+  return nullptr;
+}
+
+std::string
+unused_cores_advice ()
+{
+  if (starpu_cpu_worker_get_count () < STARPU_MAXCPUS)
+    return "";
+  if (const char *name = cpu_count_variable ();
+      name && strtol (getenv (name), nullptr, 10) <= STARPU_MAXCPUS)
+    return "";
+  int cores = allowed_cores ();
+  int unused = cores - driving_cores () - STARPU_MAXCPUS;
+  if (unused <= 0)
+    return "";
+
+  /* Which is the most that build-aux/build-starpu asks for.  */
+  const int most_by_bootstrap = 256;
+  return "This StarPU was built for at most " + std::to_string (STARPU_MAXCPUS)
+         + " CPU workers, which leaves " + std::to_string (unused) + " of the "
+         + std::to_string (cores) + " cores unused. "
+         + (cores <= most_by_bootstrap
+                ? "To use them all, run './bootstrap starpu PREFIX' in "
+                  "starpu-gcc's sources, and build starpu-gcc again with "
+                  "PREFIX/lib/pkgconfig in PKG_CONFIG_PATH."
+                : "To use them all, build StarPU with --enable-maxcpus="
+                      + std::to_string (cores)
+                      + ", and build starpu-gcc again with it.");
+}
+
+}
