@@ -9,7 +9,7 @@ EXTRA_DIST += testsuite/run-suite testsuite/config testsuite/lib/starpu.exp \
   testsuite/lib/process.exp testsuite/lib/sample-program.exp \
   testsuite/lib/test-case.exp testsuite/lib/offload.exp \
   testsuite/lib/workers.exp testsuite/starpu.compile testsuite/starpu.install \
-  testsuite/lib/mpi.exp testsuite/starpu.mpi \
+  testsuite/lib/mpi.exp testsuite/starpu.mpi testsuite/starpu.docs \
   testsuite/starpu.offload testsuite/starpu.run testsuite/starpu.tools
 
 check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA) \
