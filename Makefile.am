@@ -1,16 +1,24 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 ACLOCAL_AMFLAGS = -I m4
+AM_DISTCHECK_CONFIGURE_FLAGS = --enable-whole-folders \
+  --with-gcc='$(TARGET_GCC_PROGRAM)' --with-gxx='$(TARGET_GXX_PROGRAM)' \
+  PKG_CONFIG_PATH='$(PKG_CONFIG_PATH)'
 
 # The fragments add to these.
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
-  build-aux/link-plugin build-aux/driver.in build-aux/starpu-gcc.pc.in \
-  build-aux/starpu-gcc-mpi.pc.in \
-  build-aux/fetch-gcc build-aux/lint build-aux/matrix \
-  build-aux/whole-folder .clang-format \
-  .clang-tidy COPYING.LESSER README.md docs
+  build-aux/link-plugin build-aux/fetch-gcc build-aux/lint build-aux/matrix \
+  build-aux/whole-folder build-aux/check-release .clang-format .clang-tidy \
+  COPYING.LESSER README.md docs
+# So that a new example or test needs no line here.  Patterns, since a build in
+# the source tree leaves programs beside these.
+sources_like = $(sort $(wildcard $(addprefix $(srcdir)/,$1)))
+EXTRA_DIST += $(call sources_like,$(addprefix examples/*/*.,c cc h cl cu) \
+    testsuite/lib/*.exp) \
+  $(patsubst %/,%,$(sort $(dir $(call sources_like,testsuite/starpu.*/*))))
+dist_man1_MANS = man/starpu-gcc.1 man/starpu-g++.1
 EXTRA_LTLIBRARIES =
 EXTRA_PROGRAMS =
 check_DATA =
@@ -92,9 +100,12 @@ endif
 libstarpu_gcc_mpi_la_SOURCES = $(mpi_sources)
 libstarpu_gcc_mpi_la_CPPFLAGS = $(libstarpu_gcc_la_CPPFLAGS) $(MPI_CFLAGS)
 libstarpu_gcc_mpi_la_CXXFLAGS = $(libstarpu_gcc_la_CXXFLAGS)
-libstarpu_gcc_mpi_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined
-libstarpu_gcc_mpi_la_LIBADD = libstarpu-gcc.la $(MPI_LIBS) $(STARPU_LIBS) \
-  -lhwloc -ldl
+# Given libstarpu-gcc.la, libtool would link again at installation, and refuse
+# any prefix but configure's.
+libstarpu_gcc_mpi_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined \
+  -Wl,.libs/libstarpu-gcc.so -Wl,-rpath,'$$ORIGIN'
+libstarpu_gcc_mpi_la_LIBADD = $(MPI_LIBS) $(STARPU_LIBS) -lhwloc -ldl
+EXTRA_libstarpu_gcc_mpi_la_DEPENDENCIES = libstarpu-gcc.la
 
 include_HEADERS = include/starpu-gcc.h
 noinst_HEADERS = include/starpu-gcc-abi.h
@@ -108,7 +119,7 @@ tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
 .PHONY: tidy
-tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc) \
+tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc) tidy/info \
   $(if $(filter yes,$(have_mpi)),tidy/whole/runtime-mpi.cc)
 
 tidy/whole/plugin%: whole/plugin%
@@ -120,7 +131,11 @@ tidy/whole/runtime.cc: whole/runtime.cc
 tidy/whole/runtime-mpi.cc: whole/runtime-mpi.cc
 	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_mpi_la_CPPFLAGS)
 
+tidy/info: info/workers.cc
+	$(tidy) $< -- $(tidy_flags) $(info_workers_CPPFLAGS)
+
 include build-aux/drivers.mk
+include info/local.mk
 include examples/local.mk
 include bench/local.mk
 include testsuite/local.mk

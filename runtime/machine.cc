@@ -37,8 +37,13 @@ allowed_cores ()
 int
 driving_cores ()
 {
-  return static_cast<int> (starpu_opencl_worker_get_count ()
-                           + starpu_cuda_worker_get_count ());
+  /* A device has one thread and one memory node, but may have several workers.
+   */
+  int count = 0;
+  for (unsigned node = 0; node < starpu_memory_nodes_get_count (); node++)
+    count += starpu_node_get_kind (node) != STARPU_CPU_RAM
+             && starpu_node_get_kind (node) != STARPU_DISK_RAM;
+  return count;
 }
 
 const char *

@@ -4,13 +4,7 @@ check_PROGRAMS += testsuite/lib/count-workers
 testsuite_lib_count_workers_SOURCES = testsuite/lib/count-workers.c
 testsuite_lib_count_workers_LDADD = $(STARPU_LIBS)
 
-EXTRA_DIST += testsuite/run-suite testsuite/config testsuite/lib/starpu.exp \
-  testsuite/lib/diagnostics.exp testsuite/lib/directives.exp \
-  testsuite/lib/process.exp testsuite/lib/sample-program.exp \
-  testsuite/lib/test-case.exp testsuite/lib/offload.exp \
-  testsuite/lib/workers.exp testsuite/starpu.compile testsuite/starpu.install \
-  testsuite/lib/mpi.exp testsuite/starpu.mpi testsuite/starpu.docs \
-  testsuite/starpu.offload testsuite/starpu.run testsuite/starpu.tools
+EXTRA_DIST += testsuite/run-suite testsuite/config
 
 check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA) \
   testsuite/site.exp

@@ -1,7 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-EXTRA_DIST += testsuite/starpu.random
-
 sanitizer_checks = check-sanitizer/address,undefined check-sanitizer/thread
 
 .PHONY: check-sanitizers
