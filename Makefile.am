@@ -44,9 +44,10 @@ include plugin/local.mk
 whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
   whole/plugin-checks.cc whole/plugin-cuda.cc whole/plugin.cc
-CLEANFILES += $(whole_plugin) whole/runtime.cc whole/runtime-mpi.cc
+whole_runtime = whole/runtime.cc whole/runtime-observation.cc
+CLEANFILES += $(whole_plugin) $(whole_runtime) whole/runtime-mpi.cc
 
-$(whole_plugin) whole/runtime.cc whole/runtime-mpi.cc: Makefile \
+$(whole_plugin) $(whole_runtime) whole/runtime-mpi.cc: Makefile \
   build-aux/whole-folder
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(srcdir)/build-aux/whole-folder \
@@ -81,7 +82,7 @@ include runtime/local.mk
 
 lib_LTLIBRARIES = libstarpu-gcc.la
 if WHOLE_FOLDERS
-nodist_libstarpu_gcc_la_SOURCES = whole/runtime.cc
+nodist_libstarpu_gcc_la_SOURCES = $(whole_runtime)
 EXTRA_DIST += $(runtime_sources)
 else
 libstarpu_gcc_la_SOURCES = $(runtime_sources)
@@ -119,13 +120,13 @@ tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
 .PHONY: tidy
-tidy: $(addprefix tidy/,$(whole_plugin) whole/runtime.cc) tidy/info \
+tidy: $(addprefix tidy/,$(whole_plugin) $(whole_runtime)) tidy/info \
   $(if $(filter yes,$(have_mpi)),tidy/whole/runtime-mpi.cc)
 
 tidy/whole/plugin%: whole/plugin%
 	$(tidy) $< -- $(tidy_flags) -fno-rtti $(plugin_libplugin_a_CPPFLAGS)
 
-tidy/whole/runtime.cc: whole/runtime.cc
+$(addprefix tidy/,$(whole_runtime)): tidy/%: %
 	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_la_CPPFLAGS)
 
 tidy/whole/runtime-mpi.cc: whole/runtime-mpi.cc

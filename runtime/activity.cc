@@ -5,6 +5,7 @@
 
 #include "clock.h"
 #include "distribution.h"
+#include "observation/progress.h"
 
 #include <algorithm>
 #include <chrono>
@@ -326,10 +327,12 @@ await (runtime_lock &lock, const std::vector<ticket> &awaited, site where,
 
   lock.unlock ();
   /* The newest tends to finish last, so starting there saves wake-ups.  */
+  observation::progress_line progress (where.line);
   for (auto each = awaited.rbegin (); each != awaited.rend (); ++each)
-    while (!each->finished ()
-           && !activities.sleep_on (*each, std::chrono::seconds (1)))
+    for (; !each->finished (); progress.update ())
       {
+        if (activities.sleep_on (*each, std::chrono::seconds (1)))
+          continue;
         /* A thread may have ended without releasing.  */
         runtime_lock again = lock_runtime ();
         refuse_endless_wait (blockers, where, what);

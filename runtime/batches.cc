@@ -10,6 +10,7 @@
 #include "idleness.h"
 #include "segments.h"
 #include "waves.h"
+#include "observation/calls.h"
 
 #include <deque>
 #include <random>
@@ -288,8 +289,10 @@ record (batch &open, const starpu_gcc_task &task, const short_call &added,
         }
       log_access (open, range, buffer.writes, unready);
     }
-  open.work.calls.push_back ({ added.implementation, packed, added.estimate,
-                               added.where, next_stamp () });
+  open.work.calls.push_back (
+      { added.implementation, packed, added.estimate, added.where,
+        next_stamp (),
+        observation::on () ? observation::make_call (task, added) : nullptr });
   open.log.end_call (queue.erratic
                          ? static_cast<float> (queue.chance () % 100000)
                          : added.expected);

@@ -9,6 +9,7 @@
 #include "durations.h"
 #include "placement.h"
 #include "task-context.h"
+#include "observation/calls.h"
 
 #include <cstring>
 #include <starpu-gcc-abi.h>
@@ -121,6 +122,7 @@ public:
   std::vector<starpu_data_descr> handles;
   call_link link;
   call_stamp stamp;
+  observation::step *observed = nullptr;
   starpu_gcc_insertion insertion{};
 };
 

@@ -11,6 +11,7 @@
 #include "throttle.h"
 #include "transfers.h"
 #include "waits.h"
+#include "observation/ranks.h"
 
 #include <link.h>
 #include <thread>
@@ -103,6 +104,7 @@ public:
              step.is_call ? "this call of task '" : "", step.name,
              step.is_call ? "'" : "");
     m_where = step.where;
+    m_is_call = step.is_call;
     steps.record (step);
   }
 
@@ -151,8 +153,12 @@ private:
   move (byte_range range, int from, int to)
   {
     int64_t tag = steps.next_tag ();
+    observation::step *observed
+        = observation::on () ? observation::share_message (
+              m_is_call ? arguments.task : nullptr, range, from, to)
+                             : nullptr;
     if (from == own_rank)
-      post_transfer (means, true, range, to, tag, m_where);
+      post_transfer (means, true, range, to, tag, m_where, nullptr);
     if (to != own_rank)
       return;
     while (!m_receipts.empty () && m_receipts.back ().finished ())
@@ -162,10 +168,11 @@ private:
                                         std::mem_fn (&ticket::finished)),
                         m_receipts.end ());
     m_receipts.push_back (
-        post_transfer (means, false, range, from, tag, m_where));
+        post_transfer (means, false, range, from, tag, m_where, observed));
   }
 
   site m_where{};
+  bool m_is_call = false;
   const byte_range m_executable = executable_range ();
   std::vector<ticket> m_receipts;
   std::vector<ticket> m_older_receipts;
@@ -235,6 +242,7 @@ begin_distribution (network &means, const job_place &place, site where)
   means.start (where);
   active_run = new distributed_run (means, cache_limit);
   distributing = true;
+  observation::join_ranks (means, active_run->steps.next_tag ());
   active_run->record ({ "'initialize distributed' (and STARPU_GCC_MPI_CACHE)",
                         false, where, 0, cache_limit >> 20 });
 }
@@ -251,6 +259,8 @@ end_distribution (runtime_lock &lock, bool with_owned, site where,
   broadcast_all (lock, with_owned ? run.places.pieces_in (all_addresses)
                                   : run.places.unowned_pieces ());
   wait_for_all (lock, where, what);
+  if (observation::on ())
+    observation::collect_ranks (run.means, run.steps.next_tag ());
   distributing = false;
   run.means.stop ();
   delete std::exchange (active_run, nullptr);
@@ -280,6 +290,8 @@ distribute_call (const starpu_gcc_task &task, const void *packed,
         });
       }
   run.runner = run.places.begin_call (run.buffers);
+  if (observation::on ())
+    observation::share_call (run.arguments, where, run.runner);
   return run.runner == own_rank;
 }
 

@@ -15,6 +15,8 @@
 #include "task-context.h"
 #include "workers.h"
 
+#include <utility>
+
 namespace starpu_gcc
 {
 
@@ -64,10 +66,16 @@ run_our_call (const starpu_gcc_implementation &implementation, call &current,
   bound_arguments &arguments = current.arguments;
   note_placed_start (current, implementation);
   if (implementation.target != STARPU_GCC_CPU)
-    run_on_device (implementation, arguments, interfaces, current.origin,
-                   current.stamp);
+    {
+      if (current.observed)
+        observation::start_on_device (*current.observed, implementation.target,
+                                      arguments);
+      run_on_device (implementation, arguments, interfaces, current.origin,
+                     current.stamp);
+    }
   else
     {
+      observation::cpu_timer timer (std::exchange (current.observed, nullptr));
       bool on_copies = has_several_rams ();
       if (on_copies)
         copy_replicas_home (current, interfaces);
@@ -89,16 +97,23 @@ run_direct_call (const starpu_gcc_implementation &implementation,
   site where{ task.file, task.line };
   bound_arguments arguments;
   bind_direct_call (arguments, task, interfaces, values);
+  observation::step *observed
+      = observation::on () ? observation::make_unordered_call (task, where)
+                           : nullptr;
+  if (observed)
+    observation::start_call (*observed, implementation.target);
   if (implementation.target == STARPU_GCC_CPU)
     run_checked (implementation, arguments.packed, where);
   else
     {
       run_on_device (implementation, arguments, interfaces, where);
       /* The task's callback is the program's, so there is no later chance.  */
-      if (!arguments.scratch.empty ())
+      if (!arguments.scratch.empty () || observed)
         device_for (implementation.target).synchronize ();
       free_scratch (arguments);
     }
+  if (observed)
+    observation::end_call (*observed);
 }
 
 }
@@ -136,6 +151,8 @@ void
 end_call (void *link)
 {
   call &ended = *static_cast<call_link *> (link)->target;
+  if (ended.observed)
+    observation::end_call (*ended.observed);
   note_placed_end (ended);
   free_scratch (ended.arguments);
   ended.finish ();

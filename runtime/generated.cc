@@ -116,7 +116,7 @@ survey_devices (site where)
     }
 }
 
-uint32_t
+unfitness
 unfit_targets (const linked_task &task, const bound_arguments &arguments,
                uint32_t targets)
 {
@@ -131,8 +131,13 @@ unfit_targets (const linked_task &task, const bound_arguments &arguments,
           unfit |= target_mask (worker.target);
       }
   if (checked && !holds (*checked, arguments, sizes_of (arguments)))
-    return targets & ~STARPU_CPU;
-  return unfit;
+    return { targets & ~target_mask (STARPU_GCC_CPU),
+             "its arguments break what its generated kernels assume, such as "
+             "that buffers are apart and that loops stay within their extents; "
+             "the plugin's 'verbose' argument lists that" };
+  return { unfit,
+           "the device lacks something that its generated kernels need, such "
+           "as double precision, exact floats or room for their tables" };
 }
 
 void

@@ -13,10 +13,16 @@ namespace starpu_gcc
 /* Look at the devices of a StarPU that has just started for WHERE.  */
 void survey_devices (site where);
 
+struct unfitness
+{
+  uint32_t targets;
+  const char *reason;
+};
+
 /* Those of TARGETS where TASK's generated kernels cannot run a call with
    ARGUMENTS: what they assume is not so, or a device lacks what they need.  */
-uint32_t unfit_targets (const linked_task &task,
-                        const bound_arguments &arguments, uint32_t targets);
+unfitness unfit_targets (const linked_task &task,
+                         const bound_arguments &arguments, uint32_t targets);
 
 /* Queue the kernels of IMPLEMENTATION on the calling worker, for the call at
    WHERE.  ARGUMENTS point to its memory.  */

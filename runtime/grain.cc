@@ -289,9 +289,9 @@ run_here (runtime_lock &lock, const starpu_gcc_task &definition,
   /* A streak does not look at targets.  */
   if (!(task.targets & preferred_devices))
     prepare_for_streaks (task, definition, tiny_limit (call));
-  bool may_lead
-      = task.streaks.is_plain && setting == grain_setting::on && !distributing;
-  spend_serial_time (tiny, expected, run_in_caller (lock, call));
+  bool may_lead = task.streaks.is_plain && setting == grain_setting::on
+                  && !distributing && !observation::on ();
+  spend_serial_time (tiny, expected, run_in_caller (lock, definition, call));
   if (may_lead)
     offer_streak (serial_time_left);
 }

@@ -10,6 +10,7 @@
 #include "lifecycle.h"
 #include "segments.h"
 #include "task-context.h"
+#include "observation/calls.h"
 
 #include <starpu-gcc-abi.h>
 
@@ -167,6 +168,8 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
 
   await (lock, { request (acquired, range, with_starpu) }, where, pragma);
   acquired.granted = true;
+  if (observation::on ())
+    observation::note_pause (range, where, pragma);
   segments.for_each_in (range, [] (segment &part) {
     if (!part.exposed && !part.history.has_writer (false))
       part.home_is_current = true;

@@ -5,6 +5,7 @@
 
 #include "clock.h"
 #include "execution.h"
+#include "observation/calls.h"
 
 #include <climits>
 #include <thread>
@@ -58,19 +59,26 @@ spare_short_call ()
 }
 
 float
-run_in_caller (runtime_lock &lock, short_call &ready)
+run_in_caller (runtime_lock &lock, const starpu_gcc_task &task,
+               short_call &ready)
 {
   call_stamp stamp = next_stamp ();
+  observation::step *observed
+      = observation::on () ? observation::make_call (task, ready) : nullptr;
   duration_estimate &estimate = *ready.estimate;
   ready.running.store (true, std::memory_order_relaxed);
   lock.unlock ();
 
-  ticks start = read_ticks ();
-  if (ready.has_reduction)
-    run_with_copies (ready, 0, stamp);
-  else
-    run_plainly (ready, stamp);
-  float duration = nanoseconds_since (start);
+  float duration;
+  {
+    observation::cpu_timer timer (observed);
+    ticks start = read_ticks ();
+    if (ready.has_reduction)
+      run_with_copies (ready, 0, stamp);
+    else
+      run_plainly (ready, stamp);
+    duration = nanoseconds_since (start);
+  }
   ready.running.store (false, std::memory_order_release);
   estimate.add (duration);
   return duration;

@@ -17,8 +17,10 @@ namespace starpu_gcc
 /* A call to fill in, which is free until the lock is released.  */
 short_call &spare_short_call ();
 
-/* Release LOCK and run that call, READY.  The result is how long it took.  */
-float run_in_caller (runtime_lock &lock, short_call &ready);
+/* Release LOCK and run that call of TASK, READY.  The result is how long it
+ * took.  */
+float run_in_caller (runtime_lock &lock, const starpu_gcc_task &task,
+                     short_call &ready);
 
 /* Whether a use of RANGE must follow a call that another thread is running.  */
 bool conflicts_with_callers (byte_range range, bool writes);

@@ -16,6 +16,7 @@
 #include "task-context.h"
 #include "waits.h"
 #include "workers.h"
+#include "observation/session.h"
 
 #include <cstdlib>
 #include <pthread.h>
@@ -240,6 +241,7 @@ need_starpu (site where)
   calibrate_clock ();
   survey_workers (where);
   survey_devices (where);
+  observation::begin_session (where);
   begin_placement ();
   begin_grain_control (where);
   start_resting_workers ();

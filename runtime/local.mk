@@ -58,6 +58,34 @@ runtime_sources = \
   runtime/messages.cc \
   runtime/messages.h \
   runtime/network.h \
+  runtime/observation/advice.cc \
+  runtime/observation/advice.h \
+  runtime/observation/calls.cc \
+  runtime/observation/calls.h \
+  runtime/observation/copies.cc \
+  runtime/observation/copies.h \
+  runtime/observation/dependencies.cc \
+  runtime/observation/dependencies.h \
+  runtime/observation/events.cc \
+  runtime/observation/events.h \
+  runtime/observation/graph.cc \
+  runtime/observation/output-file.cc \
+  runtime/observation/output-file.h \
+  runtime/observation/output.h \
+  runtime/observation/progress.cc \
+  runtime/observation/progress.h \
+  runtime/observation/ranks.cc \
+  runtime/observation/ranks.h \
+  runtime/observation/recorder.cc \
+  runtime/observation/recorder.h \
+  runtime/observation/report.cc \
+  runtime/observation/session.cc \
+  runtime/observation/session.h \
+  runtime/observation/totals.cc \
+  runtime/observation/totals.h \
+  runtime/observation/trace.cc \
+  runtime/observation/units.cc \
+  runtime/observation/units.h \
   runtime/opencl.cc \
   runtime/operators.cc \
   runtime/operators.h \
@@ -83,6 +111,8 @@ runtime_sources = \
   runtime/streaks.cc \
   runtime/streaks.h \
   runtime/submission.cc \
+  runtime/targets.cc \
+  runtime/targets.h \
   runtime/task-context.cc \
   runtime/task-context.h \
   runtime/tasks.cc \

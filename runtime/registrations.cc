@@ -8,6 +8,7 @@
 #include "lifecycle.h"
 #include "segments.h"
 #include "task-context.h"
+#include "observation/calls.h"
 
 #include <cinttypes>
 #include <starpu-gcc-abi.h>
@@ -226,6 +227,8 @@ starpu_gcc_unregister (const char *file, int line, const void *pointer,
   gather (lock, range, discard ? gathering::discard : gathering::unregister,
           where, pragma);
   remove_registration (lock, range, !discard, where, pragma);
+  if (observation::on ())
+    observation::note_pause (range, where, pragma);
 }
 
 starpu_data_handle_t

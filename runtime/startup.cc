@@ -6,6 +6,7 @@
 #include "devices.h"
 #include "scheduler.h"
 #include "workers.h"
+#include "observation/session.h"
 
 #include <cstdlib>
 #include <cstring>
@@ -186,6 +187,10 @@ start_starpu (site where, const std::map<std::string, std::string> &variables)
    */
   if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
+
+  /* StarPU does not tell when an asynchronous copy ends.  */
+  if (observation::is_asked_for ())
+    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
 
   starpu_conf configuration;
   starpu_conf_init (&configuration);

@@ -7,12 +7,18 @@
 #include "durations.h"
 
 #include <atomic>
+#include <memory>
 #include <starpu-gcc-abi.h>
 #include <starpu.h>
 #include <vector>
 
 namespace starpu_gcc
 {
+
+namespace observation
+{
+struct task_texts;
+}
 
 /* An integer among the packed arguments.  */
 struct sizing_value
@@ -52,6 +58,7 @@ struct linked_task
 
   duration_estimate durations[size_classes];
   streak_facts streaks;
+  std::shared_ptr<observation::task_texts> observed;
 };
 
 /* The task that DEFINITION is one file's view of.  Call this without the

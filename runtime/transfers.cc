@@ -20,14 +20,19 @@ namespace
 
 class transfer : public pooled_activity<transfer>
 {
+public:
+  observation::step *observed = nullptr;
 };
 
 std::atomic<int> unfinished_transfers;
 
 void
-end_transfer (void *ended)
+end_transfer (void *argument)
 {
-  static_cast<transfer *> (ended)->finish ();
+  auto &ended = *static_cast<transfer *> (argument);
+  if (ended.observed)
+    observation::end_call (*ended.observed);
+  ended.finish ();
   resume_batches ();
   wake_workers ();
   --unfinished_transfers;
@@ -47,10 +52,11 @@ release_pages (byte_range range)
 
 ticket
 post_transfer (network &means, bool is_send, byte_range range, int peer,
-               int64_t tag, site where)
+               int64_t tag, site where, observation::step *observed)
 {
   transfer &posted = transfer::create (where);
   ticket result = posted.current ();
+  posted.observed = observed;
   charge (task_bytes);
   close_batch ();
   sweep_segments ();

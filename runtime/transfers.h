@@ -9,13 +9,15 @@
 #include "activity.h"
 #include "address-map.h"
 #include "network.h"
+#include "observation/calls.h"
 
 namespace starpu_gcc
 {
 
-/* Send RANGE to PEER or receive it from there, over MEANS, for WHERE.  */
+/* Send RANGE to PEER or receive it from there, over MEANS, for WHERE.
+   OBSERVED, unless null, ends with it.  */
 ticket post_transfer (network &means, bool is_send, byte_range range, int peer,
-                      int64_t tag, site where);
+                      int64_t tag, site where, observation::step *observed);
 
 /* Whether any has not finished.  */
 bool any_transfer ();

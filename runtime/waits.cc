@@ -11,6 +11,7 @@
 #include "registrations.h"
 #include "segments.h"
 #include "task-context.h"
+#include "observation/calls.h"
 
 #include <chrono>
 #include <starpu-gcc-abi.h>
@@ -113,6 +114,8 @@ wait_for (runtime_lock &lock, byte_range range, site where, const char *what)
     wait_for_all (lock, where, what);
   else
     wait_for_range (lock, range, where, what);
+  if (observation::on ())
+    observation::note_pause (range, where, what);
 }
 
 /* Carry out the `wait' pragma at WHERE, for the bytes that FIND_RANGE returns
@@ -223,7 +226,7 @@ starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
   runtime_lock lock = enter_runtime (where, what);
   gather_local (lock, range, gathering::discard, where, what);
   end_registrations (lock, range, false, where, what);
-  wait_for_range (lock, range, where, what);
+  wait_for (lock, range, where, what);
 
   auto empty = empty_registrations.find (range.begin);
   if (size == 0 && empty != empty_registrations.end ())

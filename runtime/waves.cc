@@ -171,7 +171,10 @@ private:
   {
     if (!each.implementation)
       return static_cast<const private_copy *> (each.packed)->merge ();
-    run_checked (*each.implementation, each.packed, each.where, each.stamp);
+    {
+      observation::cpu_timer timer (each.observed);
+      run_checked (*each.implementation, each.packed, each.where, each.stamp);
+    }
     ticks before = std::exchange (m_now, read_ticks ());
     each.estimate->add (nanoseconds_between (before, m_now));
   }

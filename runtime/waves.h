@@ -11,6 +11,7 @@
 
 #include "batch-plan.h"
 #include "short-call.h"
+#include "observation/calls.h"
 
 namespace starpu_gcc
 {
@@ -23,6 +24,7 @@ struct batched_call
   duration_estimate *estimate;
   site where;
   call_stamp stamp;
+  observation::step *observed = nullptr;
 };
 
 struct planned_calls

@@ -1,0 +1,22 @@
+/* What a run's totals suggest that the user change.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_ADVICE_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_ADVICE_H
+
+#include "output.h"
+#include "totals.h"
+
+namespace starpu_gcc::observation
+{
+
+/* What any number of workers could gain, with PATH as the critical one.  */
+double speed_up_bound (const run_totals &totals, const chain &path);
+
+/* A few sentences for each thing.  */
+std::vector<std::string> give_advice (const run_totals &totals,
+                                      const run_summary &summary);
+
+}
+
+#endif

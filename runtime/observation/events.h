@@ -1,0 +1,83 @@
+/* What is recorded of a run.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   Everything in this folder that has state needs the recorder's mutex.  */
+
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_EVENTS_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_EVENTS_H
+
+#include <cstdint>
+#include <starpu-gcc-abi.h>
+#include <string>
+#include <vector>
+
+namespace starpu_gcc::observation
+{
+
+/* Texts are kept once, and for good: a library that had them may be unloaded.
+   Number 0 is the empty one.  */
+using text_id = uint32_t;
+text_id intern (const std::string &text);
+const std::string &text_of (text_id id);
+const std::vector<const std::string *> &all_texts ();
+
+/* In nanoseconds.  All processes of one machine have the same clock.  */
+using moment = int64_t;
+moment now ();
+
+/* Where a call ran: a starpu_gcc_target, or the thread that made it.  */
+constexpr int in_caller = STARPU_GCC_TARGET_COUNT;
+constexpr int venue_count = in_caller + 1;
+const char *venue_name (int venue);
+
+enum class event_kind : uint8_t
+{
+  call,
+  /* One that a task makes, within its own time.  */
+  inner_call,
+  /* Between the host and a device.  */
+  copy,
+  /* Between ranks.  */
+  message,
+  /* The program waits for some calls.  */
+  pause,
+  /* This says only that its lane is a worker's.  */
+  worker
+};
+
+struct event
+{
+  moment start = 0;
+  moment end = 0;
+  uint64_t bytes = 0;
+  /* On several ranks, all know a call or a message by this, counted from 1.  */
+  uint64_t shared_step = 0;
+
+  /* A transfer has those of the task that it was for, if any.  */
+  text_id task = 0;
+  text_id definition = 0;
+
+  text_id place = 0;
+  text_id lane = 0;
+  /* Why the call could not run on a device.  */
+  text_id fallback = 0;
+  int rank = 0;
+  event_kind kind = event_kind::call;
+  uint8_t venue = in_caller;
+
+  moment
+  duration () const
+  {
+    return end - start;
+  }
+
+  bool
+  is_transfer () const
+  {
+    return kind == event_kind::copy || kind == event_kind::message;
+  }
+};
+
+}
+
+#endif

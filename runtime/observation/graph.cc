@@ -1,0 +1,111 @@
+/* The task graph, for Graphviz.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "output.h"
+#include "units.h"
+
+namespace starpu_gcc::observation
+{
+
+namespace
+{
+
+/* Beyond these, dot takes minutes and nobody can read the picture.  */
+constexpr uint64_t most_nodes = 2000;
+constexpr size_t most_edges = 10000;
+
+/* For each venue.  */
+constexpr const char *node_colours[venue_count]
+    = { "lightblue", "orange", "palegreen", "lightgrey" };
+
+std::string
+dot_string (const std::string &text)
+{
+  std::string result = "\"";
+  for (char each : text)
+    if (each == '"' || each == '\\')
+      result += { '\\', each };
+    /* Graphviz reads `a&lt;' as `a<'.  */
+    else if (each == '&' && text.find (';') != std::string::npos)
+      result += "&amp;";
+    else
+      result += each;
+  return result + '"';
+}
+
+std::string
+node_name (uint64_t number)
+{
+  return "call" + std::to_string (number);
+}
+
+class graph final : public output
+{
+public:
+  explicit graph (output_file file) : m_file (std::move (file)) {}
+
+  void
+  add (const step &settled) override
+  {
+    m_calls += settled.number != 0;
+    if (!settled.number || settled.number > most_nodes)
+      return;
+    m_nodes[settled.number] = settled.facts;
+    for (const link &each : settled.links)
+      if (each.is_data && m_links++ < most_edges)
+        m_edges.emplace_back (settled.number, each.earlier->number);
+  }
+
+  void
+  finish (const run_summary &summary) override
+  {
+    std::string text = "digraph calls {\n  label=" + dot_string (caption ())
+                       + ";\n  node [shape=box, style=filled];\n";
+    for (const auto &[number, facts] : m_nodes)
+      {
+        std::string details = text_of (facts.place) + ", "
+                              + show_time (facts.duration ()) + " on "
+                              + text_of (facts.lane);
+        if (summary.ranks > 1)
+          details += " of rank " + std::to_string (facts.rank);
+        text += "  " + node_name (number)
+                + " [label=" + dot_string (text_of (facts.task))
+                + ", fillcolor=" + node_colours[facts.venue]
+                + ", tooltip=" + dot_string (details) + "];\n";
+      }
+    std::sort (m_edges.begin (), m_edges.end ());
+    for (auto [later, earlier] : m_edges)
+      text += "  " + node_name (earlier) + " -> " + node_name (later) + ";\n";
+    m_file.write (text + "}\n");
+    m_file.close ();
+  }
+
+private:
+  std::string
+  caption () const
+  {
+    std::string text = show_count (m_calls, "call");
+    if (m_calls > most_nodes)
+      text = "The first " + std::to_string (most_nodes) + " of " + text;
+    if (m_links > most_edges)
+      text += ", with " + std::to_string (most_edges) + " of their "
+              + std::to_string (m_links) + " dependencies";
+    return text + ". Blue: cpu. Orange: opencl. Green: cuda. Grey: caller.";
+  }
+
+  output_file m_file;
+  std::map<uint64_t, event> m_nodes;
+  std::vector<std::pair<uint64_t, uint64_t>> m_edges;
+  uint64_t m_calls = 0;
+  size_t m_links = 0;
+};
+
+}
+
+std::unique_ptr<output>
+make_graph (output_file file)
+{
+  return std::make_unique<graph> (std::move (file));
+}
+
+}

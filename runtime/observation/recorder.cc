@@ -1,0 +1,83 @@
+/* The steps of a run, from their beginning until the outputs have them.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "recorder.h"
+
+namespace starpu_gcc::observation
+{
+
+namespace
+{
+
+constexpr size_t steps_between_sweeps = 64;
+
+}
+
+recorder &records = *new recorder;
+
+const step_pointer &
+recorder::begin (const event &facts)
+{
+  if (m_unsettled.size () >= m_next_sweep)
+    sweep ();
+  const step_pointer &begun
+      = m_unsettled.emplace_back (std::make_shared<step> ());
+  begun->facts = facts;
+  return begun;
+}
+
+void
+recorder::add (const event &facts)
+{
+  step alone;
+  alone.facts = facts;
+  pass_on (alone);
+}
+
+void
+recorder::pass_on (const step &settled)
+{
+  if (is_remote)
+    unsent.push_back (settled.facts);
+  for (const auto &each : outputs)
+    each->add (settled);
+}
+
+void
+recorder::sweep ()
+{
+  size_t kept = 0;
+  for (step_pointer &each : m_unsettled)
+    if (each->can_settle () && !(each->follows_all && kept > 0))
+      {
+        each->settle (m_critical_path);
+        pass_on (*each);
+        /* Otherwise each step would keep all those before it.  */
+        each->links = std::vector<link> ();
+      }
+    else
+      m_unsettled[kept++].swap (each);
+  m_unsettled.resize (kept);
+  m_next_sweep = 2 * kept + steps_between_sweeps;
+}
+
+uint64_t
+recorder::calls_unfinished () const
+{
+  return std::count_if (m_unsettled.begin (), m_unsettled.end (),
+                        [] (const step_pointer &each) {
+                          return each->number && !each->has_ended;
+                        });
+}
+
+void
+recorder::finish (int ranks, std::string machine_advice)
+{
+  sweep ();
+  for (const auto &each : outputs)
+    each->finish (
+        { m_critical_path, !uses.has_forgotten (), ranks, machine_advice });
+  outputs.clear ();
+}
+
+}

@@ -1,0 +1,56 @@
+/* The steps of a run, from their beginning until the outputs have them.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
+
+#include "output.h"
+
+#include <mutex>
+
+namespace starpu_gcc::observation
+{
+
+class recorder
+{
+public:
+  /* Nothing that takes the runtime's lock may be called with this.  */
+  std::mutex mutex;
+
+  std::vector<std::unique_ptr<output>> outputs;
+  dependencies uses;
+
+  /* Rank 0 does all the sums.  Another only keeps its events, to send.  */
+  bool is_remote = false;
+  std::vector<event> unsent;
+
+  uint64_t calls_made = 0;
+
+  /* Begin a step.  It lasts at least until it has ended.  */
+  const step_pointer &begin (const event &facts);
+
+  /* Add an event that has ended, and follows nothing.  */
+  void add (const event &facts);
+
+  /* Pass on the steps that can be settled.  */
+  void sweep ();
+
+  /* How many of this rank's calls have not ended.  */
+  uint64_t calls_unfinished () const;
+
+  void finish (int ranks, std::string machine_advice);
+
+private:
+  void pass_on (const step &settled);
+
+  std::vector<step_pointer> m_unsettled;
+  size_t m_next_sweep = 0;
+  chain m_critical_path;
+};
+
+extern recorder &records;
+using records_lock = std::lock_guard<std::mutex>;
+
+}
+
+#endif

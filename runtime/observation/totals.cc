@@ -1,0 +1,68 @@
+/* The events of a run, added up.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "totals.h"
+
+namespace starpu_gcc::observation
+{
+
+tally &
+tally::operator+= (const tally &other)
+{
+  count += other.count;
+  time += other.time;
+  bytes += other.bytes;
+  return *this;
+}
+
+tally
+task_totals::all_calls () const
+{
+  tally sum;
+  for (const tally &each : venues)
+    sum += each;
+  return sum;
+}
+
+void
+run_totals::add (const event &added)
+{
+  if (added.kind == event_kind::pause)
+    return;
+  lane_totals &lane
+      = (added.is_transfer () ? routes : threads)[{ added.rank, added.lane }];
+  if (added.kind == event_kind::worker)
+    {
+      workers += !lane.is_worker;
+      lane.is_worker = true;
+      return;
+    }
+
+  tally one = { 1, added.duration (), added.bytes };
+  first_start = std::min (first_start, added.start);
+  last_end = std::max (last_end, added.end);
+  if (added.kind != event_kind::inner_call)
+    lane.used += one;
+  if (added.kind == event_kind::call)
+    work += one;
+  if (!added.task)
+    return;
+
+  task_totals &task = tasks[{ added.task, added.definition }];
+  (added.is_transfer () ? task.transfers : task.venues[added.venue]) += one;
+  task.inner_calls += added.kind == event_kind::inner_call;
+  if (added.fallback
+      && (added.venue == STARPU_GCC_CPU || added.venue == in_caller))
+    task.fallbacks[added.fallback]++;
+}
+
+std::string
+run_totals::title (std::pair<text_id, text_id> task) const
+{
+  auto [name, definition] = task;
+  bool is_alone = std::next (tasks.lower_bound ({ name, 0 }))
+                  == tasks.lower_bound ({ name + 1, 0 });
+  return text_of (name) + (is_alone ? "" : " (" + text_of (definition) + ")");
+}
+
+}

@@ -1,0 +1,65 @@
+/* The events of a run, added up.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_TOTALS_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_TOTALS_H
+
+#include "events.h"
+
+#include <map>
+
+namespace starpu_gcc::observation
+{
+
+struct tally
+{
+  uint64_t count = 0;
+  moment time = 0;
+  uint64_t bytes = 0;
+
+  tally &operator+= (const tally &other);
+};
+
+struct task_totals
+{
+  tally venues[venue_count];
+  /* Those of the caller's that a task made.  */
+  uint64_t inner_calls = 0;
+  tally transfers;
+  /* For each reason, the calls that it kept on the CPU.  */
+  std::map<text_id, uint64_t> fallbacks;
+
+  tally all_calls () const;
+};
+
+struct lane_totals
+{
+  tally used;
+  bool is_worker = false;
+};
+
+struct run_totals
+{
+  /* By name and definition.  */
+  std::map<std::pair<text_id, text_id>, task_totals> tasks;
+
+  /* By rank and name: threads, and the ways that bytes take.  */
+  using lane_map = std::map<std::pair<int, text_id>, lane_totals>;
+  lane_map threads;
+  lane_map routes;
+
+  /* Without the calls that tasks make, whose time is in those tasks'.  */
+  tally work;
+  unsigned workers = 0;
+  moment first_start = INT64_MAX;
+  moment last_end = 0;
+
+  void add (const event &added);
+
+  /* A task's name, with its definition if another has the same.  */
+  std::string title (std::pair<text_id, text_id> task) const;
+};
+
+}
+
+#endif
