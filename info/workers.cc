@@ -127,7 +127,10 @@ print_cpus ()
   print ("CPU", counted (starpu_cpu_worker_get_count (), "worker") + ", for "
                     + counted (starpu_gcc::allowed_cores (), "core"));
   if (const char *name = starpu_gcc::cpu_count_variable ())
-    explain (setting ({ name }) + " asks for that many.");
+    explain (setting ({ name })
+             + (starpu_get_env_number (name) > STARPU_MAXCPUS
+                    ? " asks for more than this StarPU was built for."
+                    : " asks for that many."));
   else if (int driving = starpu_gcc::driving_cores ())
     explain ("Driving devices takes " + counted (driving, "core")
              + "; STARPU_NCPU sets the number of workers regardless.");
