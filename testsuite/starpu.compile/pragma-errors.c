@@ -20,7 +20,7 @@ spelling (float *p)
 void
 operand_count (float *p)
 {
-#pragma starpu initialize now /* { dg-error "initialize" } */
+#pragma starpu initialize now /* { dg-error "unknown clause 'now'; the known ones are distributed" } */
 #pragma starpu shutdown p /* { dg-error "shutdown" } */
 #pragma starpu register /* { dg-error "register" } */
 #pragma starpu register p, /* { dg-error "missing operand" } */
