@@ -3,6 +3,7 @@
 
 #include "devices.h"
 
+#include "observation/calls.h"
 #include "placement.h"
 
 #include <starpu.h>
@@ -134,6 +135,7 @@ private:
     check_load (cudaLibraryLoadData (&found.handle, found.image.data (),
                                      nullptr, nullptr, 0, nullptr, nullptr, 0),
                 kernel);
+    observation::note_program_built ();
     return found.handle;
   }
 

@@ -72,6 +72,7 @@ runtime_sources = \
   runtime/observation/output-file.cc \
   runtime/observation/output-file.h \
   runtime/observation/output.h \
+  runtime/observation/packed-map.h \
   runtime/observation/progress.cc \
   runtime/observation/progress.h \
   runtime/observation/ranks.cc \
@@ -81,6 +82,8 @@ runtime_sources = \
   runtime/observation/report.cc \
   runtime/observation/session.cc \
   runtime/observation/session.h \
+  runtime/observation/steps.cc \
+  runtime/observation/steps.h \
   runtime/observation/totals.cc \
   runtime/observation/totals.h \
   runtime/observation/trace.cc \

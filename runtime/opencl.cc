@@ -4,6 +4,7 @@
 #include "devices.h"
 
 #include "hashing.h"
+#include "observation/calls.h"
 #include "placement.h"
 
 #include <starpu.h>
@@ -171,6 +172,7 @@ private:
              kernel.name, kernel.program->name,
              starpu_opencl_error_string (status),
              program ? build_log (program, id).c_str () : "");
+    observation::note_program_built ();
     return program;
   }
 

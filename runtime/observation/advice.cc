@@ -5,6 +5,8 @@
 
 #include "units.h"
 
+#include <algorithm>
+
 namespace starpu_gcc::observation
 {
 

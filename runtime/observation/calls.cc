@@ -38,7 +38,7 @@ std::deque<step_pointer> &last_pauses = *new std::deque<step_pointer>;
 struct thread_state
 {
   text_id lane = 0;
-  moment last_device_end = 0;
+  moment device_ready = 0;
   step_pointer *last_pause = nullptr;
   text_id pause_cause = 0;
 };
@@ -122,7 +122,7 @@ begin_ordered_call (const starpu_gcc_task &task, const Buffers &buffers,
                                     buffer.parameter)
                          - task.parameters];
       if (buffer.parameter->kind == STARPU_GCC_CONSTANT)
-        records.uses.follow_writers (*call, buffer.range, cause);
+        records.uses.follow_writers (call, buffer.range, cause);
       else
         records.uses.add_use (call, buffer.range, buffer.parameter->mode,
                               cause);
@@ -139,8 +139,8 @@ make_local_call (const starpu_gcc_task &task, const Buffers &buffers,
                  site where)
 {
   records_lock lock (records.mutex);
-  if (next_local_call)
-    return std::exchange (next_local_call, nullptr).get ();
+  if (next_local_call.get ())
+    return std::exchange (next_local_call, {}).get ();
   return begin_ordered_call (task, buffers, where).get ();
 }
 
@@ -221,9 +221,15 @@ end_call (step &call)
   facts.end = now ();
   /* A device's call is queued behind the one before.  */
   if (facts.venue != STARPU_GCC_CPU && facts.venue != in_caller)
-    facts.start = std::max (facts.start,
-                            std::exchange (own.last_device_end, facts.end));
+    facts.start
+        = std::max (facts.start, std::exchange (own.device_ready, facts.end));
   call.has_ended.store (true, std::memory_order_release);
+}
+
+void
+note_program_built ()
+{
+  own.device_ready = now ();
 }
 
 void
@@ -238,7 +244,7 @@ note_pause (byte_range range, site where, const char *what)
   pause->has_ended = true;
   pause->follows_all = range == all_addresses;
   if (!pause->follows_all)
-    records.uses.follow_writers (*pause, range, 0);
+    records.uses.follow_writers (pause, range, 0);
   if (own.last_pause)
     pause->follow (*own.last_pause, 0, false);
   else

@@ -10,8 +10,6 @@
 #include "events.h"
 #include "session.h"
 
-#include <memory>
-
 namespace starpu_gcc
 {
 
@@ -24,6 +22,7 @@ namespace starpu_gcc::observation
 {
 
 struct step;
+class step_pointer;
 
 /* A call is made, and is to run on this rank.  These need the runtime's lock.
  */
@@ -40,6 +39,9 @@ void note_fallback (step &call, std::string_view reason);
 void start_call (step &call, int target);
 void start_on_device (step &call, int target, const bound_arguments &arguments);
 void end_call (step &call);
+
+/* What this worker has done so far for its call was to build a program.  */
+void note_program_built ();
 
 /* Times a call on a CPU, unless it is null.  */
 class cpu_timer
@@ -77,8 +79,8 @@ event describe_task (const starpu_gcc_task &task);
 
 /* Record a call that any rank may run.  If IS_OURS, the next make_call gives
    the same step.  */
-std::shared_ptr<step> make_shared_call (const bound_arguments &arguments,
-                                        site where, bool is_ours);
+step_pointer make_shared_call (const bound_arguments &arguments, site where,
+                               bool is_ours);
 
 }
 

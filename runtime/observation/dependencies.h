@@ -1,4 +1,4 @@
-/* Which calls must follow which, and the longest chain of them.
+/* Which calls must follow which.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
    This is the program's own graph, found from the bytes that its calls
@@ -8,66 +8,42 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
 
-#include "address-map.h"
-#include "events.h"
-
-#include <atomic>
-#include <memory>
+#include "packed-map.h"
+#include "steps.h"
 
 namespace starpu_gcc::observation
 {
 
-/* Calls after this many keep only the links that the longest chain needs.  */
-constexpr uint64_t calls_with_all_links = 100000;
-
-/* Calls that must run one after another.  */
-struct chain
+/* Most have one step or none, which takes no allocation.  */
+class step_list
 {
-  moment duration = 0;
-  moment longest_call = 0;
-  uint64_t calls = 0;
+public:
+  const step_pointer *
+  begin () const
+  {
+    return m_many ? m_many->data () : &m_only;
+  }
 
-  /* What makes most of its links, if anything does; and by what margin.  */
-  text_id cause = 0;
-  int64_t lead = 0;
-};
+  const step_pointer *
+  end () const
+  {
+    return begin () + size ();
+  }
 
-struct step;
-using step_pointer = std::shared_ptr<step>;
+  size_t
+  size () const
+  {
+    return m_many ? m_many->size () : m_only.get () != nullptr;
+  }
 
-struct link
-{
-  step_pointer earlier;
-  text_id cause;
-  /* Otherwise it is a pause or a `commute' that keeps the two apart.  */
-  bool is_data;
-};
+  /* Steps from index FIRST on may be dropped, if nothing needs them.  */
+  void append (const step_pointer &added, size_t first);
+  void clear ();
+  step_list copy () const;
 
-/* A call, a message or a pause.  */
-struct step
-{
-  event facts;
-  /* The thread that runs it sets this once FACTS are complete.  */
-  std::atomic<bool> has_ended{ false };
-
-  /* Its place among the calls, from 1.  */
-  uint64_t number = 0;
-  std::vector<link> links;
-  bool follows_all = false;
-
-  /* Once it has ended, and all that it follows are settled: the longest chain
-     that ends with it.  */
-  bool is_settled = false;
-  chain longest;
-
-  /* The number of the last call to follow it.  */
-  uint64_t last_follower = 0;
-
-  void follow (const step_pointer &earlier, text_id cause, bool is_data);
-  bool can_settle () const;
-
-  /* LONGEST_SO_FAR is among all steps.  */
-  void settle (chain &longest_so_far);
+private:
+  step_pointer m_only;
+  std::unique_ptr<std::vector<step_pointer>> m_many;
 };
 
 class dependencies
@@ -79,7 +55,8 @@ public:
                 text_id cause);
 
   /* READER needs the value of RANGE, and nothing need wait for it.  */
-  void follow_writers (step &reader, byte_range range, text_id cause);
+  void follow_writers (const step_pointer &reader, byte_range range,
+                       text_id cause);
 
   /* Whether some uses were forgotten, to bound the memory.  */
   bool
@@ -91,19 +68,18 @@ public:
 private:
   struct cell
   {
-    byte_range range{};
-    /* From COMMUTING on, these may run in any order.  */
-    std::vector<step_pointer> writers;
+    byte_range range;
+    step_list writers{};
+    step_list readers{};
+    /* The writers from this index on may run in any order.  */
     size_t commuting = 0;
-    std::vector<step_pointer> readers;
 
     void add_use (const step_pointer &user, int mode, text_id cause);
   };
 
-  void cut_at (uintptr_t address);
-  void fit (byte_range range);
+  cell &first_cell_of (byte_range range);
 
-  address_map<cell> m_cells;
+  packed_map<cell> m_cells;
   bool m_has_forgotten = false;
 };
 

@@ -4,6 +4,9 @@
 #include "output.h"
 #include "units.h"
 
+#include <algorithm>
+#include <map>
+
 namespace starpu_gcc::observation
 {
 

@@ -203,7 +203,7 @@ share_message (const starpu_gcc_task *task, byte_range range, int from, int to)
   facts.lane = intern ("from rank " + std::to_string (from));
   facts.start = now ();
   const step_pointer &begun = records.begin (facts);
-  records.uses.follow_writers (*begun, range, 0);
+  records.uses.follow_writers (begun, range, 0);
   number_step (begun, to);
   return is_ours ? begun.get () : nullptr;
 }

@@ -20,10 +20,7 @@ recorder::begin (const event &facts)
 {
   if (m_unsettled.size () >= m_next_sweep)
     sweep ();
-  const step_pointer &begun
-      = m_unsettled.emplace_back (std::make_shared<step> ());
-  begun->facts = facts;
-  return begun;
+  return m_unsettled.emplace_back (step_pointer::create (facts));
 }
 
 void
@@ -52,11 +49,10 @@ recorder::sweep ()
       {
         each->settle (m_critical_path);
         pass_on (*each);
-        /* Otherwise each step would keep all those before it.  */
-        each->links = std::vector<link> ();
+        each->drop_links ();
       }
     else
-      m_unsettled[kept++].swap (each);
+      std::swap (m_unsettled[kept++], each);
   m_unsettled.resize (kept);
   m_next_sweep = 2 * kept + steps_between_sweeps;
 }

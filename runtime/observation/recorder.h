@@ -4,6 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 
+#include "dependencies.h"
 #include "output.h"
 
 #include <mutex>

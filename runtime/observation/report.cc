@@ -4,6 +4,8 @@
 #include "advice.h"
 #include "units.h"
 
+#include <algorithm>
+
 namespace starpu_gcc::observation
 {
 

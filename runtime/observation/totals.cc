@@ -62,7 +62,9 @@ run_totals::title (std::pair<text_id, text_id> task) const
   auto [name, definition] = task;
   bool is_alone = std::next (tasks.lower_bound ({ name, 0 }))
                   == tasks.lower_bound ({ name + 1, 0 });
-  return text_of (name) + (is_alone ? "" : " (" + text_of (definition) + ")");
+  const std::string &place = text_of (definition);
+  return text_of (name)
+         + (is_alone ? "" : " (" + place.substr (place.rfind ('/') + 1) + ")");
 }
 
 }

@@ -5,6 +5,9 @@ check_PROGRAMS += testsuite/unit/unit-tests
 endif
 
 testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
-  testsuite/unit/batch-plan.cc runtime/batch-plan.cc
-testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime $(GTEST_CFLAGS)
+  testsuite/unit/batch-plan.cc runtime/batch-plan.cc \
+  testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
+  runtime/observation/steps.cc
+testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \
+  $(GTEST_CFLAGS)
 testsuite_unit_unit_tests_LDADD = $(GTEST_LIBS)
