@@ -38,10 +38,10 @@ std::string
 advise_on_transfers (const std::string &name, const task_totals &task)
 {
   tally all = task.all_calls ();
-  if (task.transfers.count < several_calls || task.transfers.time <= all.time)
+  if (task.copies.count < several_calls || task.copies.time <= all.time)
     return {};
   return "Task '" + name + "' spends longer on transfers ("
-         + show_time (task.transfers.time) + ") than on its work ("
+         + show_time (task.copies.time) + ") than on its work ("
          + show_time (all.time)
          + "). Register its buffers, so that they stay where they are used "
            "across a 'wait', and acquire them less often.";

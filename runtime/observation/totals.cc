@@ -50,6 +50,8 @@ run_totals::add (const event &added)
 
   task_totals &task = tasks[{ added.task, added.definition }];
   (added.is_transfer () ? task.transfers : task.venues[added.venue]) += one;
+  if (added.kind == event_kind::copy)
+    task.copies += one;
   task.inner_calls += added.kind == event_kind::inner_call;
   if (added.fallback
       && (added.venue == STARPU_GCC_CPU || added.venue == in_caller))

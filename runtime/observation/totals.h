@@ -26,6 +26,8 @@ struct task_totals
   /* Those of the caller's that a task made.  */
   uint64_t inner_calls = 0;
   tally transfers;
+  /* Those of them that are within a machine.  */
+  tally copies;
   /* For each reason, the calls that it kept on the CPU.  */
   std::map<text_id, uint64_t> fallbacks;
 

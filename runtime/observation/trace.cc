@@ -162,8 +162,10 @@ private:
   json_writer &
   locate (const event &facts, moment time)
   {
-    return m_out << R"(,"pid":)" << facts.rank << R"(,"tid":)" << facts.lane
-                 << R"(,"ts":)" << trace_time{ time - m_origin };
+    /* Viewers take a thread's number to be unique among processes.  */
+    return m_out << R"(,"pid":)" << facts.rank << R"(,"tid":)"
+                 << facts.rank * 10000ULL + facts.lane << R"(,"ts":)"
+                 << trace_time{ time - m_origin };
   }
 
   void
@@ -217,8 +219,8 @@ private:
     for (bool begins : { true, false })
       {
         m_out << R"({"ph":")" << (begins ? "b" : "e") << R"(","name":)"
-              << quoted{ facts.lane } << R"(,"cat":"transfer","id":)"
-              << m_transfers;
+              << quoted{ facts.lane } << R"(,"cat":"transfer","id2":{"local":")"
+              << m_transfers << "\"}";
         locate (facts, begins ? facts.start : facts.end);
         if (begins)
           m_out << R"(,"args":{"bytes":)" << facts.bytes << R"(,"for":)"
