@@ -4,14 +4,6 @@
 
 #include "step.h"
 
-static void
-run_batch (void)
-{
-  for (long weight = 1; weight <= CALLS_PER_BATCH; weight++)
-    step (weight, &cells[0], &cells[1], &cells[2], &cells[3]);
-#pragma starpu wait
-}
-
 int
 main (void)
 {
@@ -20,7 +12,7 @@ main (void)
     {
 #pragma starpu register &cells[i], 1
     }
-  double microseconds = time_calls (run_batch);
+  double microseconds = time_calls (call_on_fixed_cells);
 #pragma starpu shutdown
   return report_calls (microseconds);
 }

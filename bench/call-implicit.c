@@ -4,16 +4,8 @@
 
 #include "step.h"
 
-static void
-run_batch (void)
-{
-  for (long weight = 1; weight <= CALLS_PER_BATCH; weight++)
-    step (weight, &cells[0], &cells[1], &cells[2], &cells[3]);
-#pragma starpu wait
-}
-
 int
 main (void)
 {
-  return report_calls (time_calls (run_batch));
+  return report_calls (time_calls (call_on_fixed_cells));
 }

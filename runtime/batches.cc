@@ -35,7 +35,6 @@ constexpr size_t most_closed_batches = 2;
 constexpr float collecting_time = 100 * microsecond;
 
 /* What a batch costs, which it must win back.  */
-
 constexpr float cost_of_batch = 3 * microsecond;
 constexpr float cost_of_handover = 20 * microsecond;
 

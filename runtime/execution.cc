@@ -98,8 +98,9 @@ run_direct_call (const starpu_gcc_implementation &implementation,
   bound_arguments arguments;
   bind_direct_call (arguments, task, interfaces, values);
   observation::step *observed
-      = observation::on () ? observation::make_unordered_call (task, where)
-                           : nullptr;
+      = observation::on ()
+            ? observation::make_unordered_call (task, where, false)
+            : nullptr;
   if (observed)
     observation::start_call (*observed, implementation.target);
   if (implementation.target == STARPU_GCC_CPU)

@@ -165,7 +165,10 @@ starpu_gcc_register (const char *file, int line, const void *pointer,
   byte_range range
       = checked_elements (where, "'register'", pointer, count, element_size);
   if (!pointer && !range.empty ())
-    fatal (where, "'register' of a null pointer; allocate the memory first");
+    fatal (where, "'register' of a null pointer; allocate the memory first%s",
+           distributing
+               ? ", on every rank: pages that are not used cost nothing"
+               : "");
   add_registration (where, range, element_size, false);
 }
 

@@ -60,7 +60,8 @@ run_at_once (const starpu_gcc_task &definition, const linked_task &task,
            definition.name, exiting () ? "during exit" : "inside a task",
            target_name (target), exiting () ? "earlier" : "from the host");
   observation::cpu_timer timer (
-      observation::on () ? observation::make_unordered_call (definition, where)
+      observation::on () ? observation::make_unordered_call (
+          definition, where, inside_task () || !exiting ())
                          : nullptr);
   run_checked (*implementation, arguments, where);
 }

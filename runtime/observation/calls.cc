@@ -169,12 +169,12 @@ make_shared_call (const bound_arguments &arguments, site where, bool is_ours)
 }
 
 step *
-make_unordered_call (const starpu_gcc_task &task, site where)
+make_unordered_call (const starpu_gcc_task &task, site where, bool is_inner)
 {
   records_lock lock (records.mutex);
   step *call = begin_step (texts_for (task), where).get ();
   call->facts.fallback = 0;
-  if (inside_our_task ())
+  if (is_inner)
     call->facts.kind = event_kind::inner_call;
   else
     call->number = ++records.calls_made;

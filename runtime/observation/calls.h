@@ -29,8 +29,10 @@ class step_pointer;
 step *make_call (const bound_arguments &arguments, site where);
 step *make_call (const starpu_gcc_task &task, const short_call &call);
 
-/* One that runs at once, or that the program gave StarPU itself.  */
-step *make_unordered_call (const starpu_gcc_task &task, site where);
+/* One that a task makes, if IS_INNER; else one that is made during exit, or
+   that the program gave StarPU itself.  */
+step *make_unordered_call (const starpu_gcc_task &task, site where,
+                           bool is_inner);
 
 /* CALL cannot run on a device, for REASON.  */
 void note_fallback (step &call, std::string_view reason);
