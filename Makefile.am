@@ -43,7 +43,8 @@ include plugin/local.mk
 # A file for each folder, for --enable-whole-folders and for clang-tidy.
 whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
-  whole/plugin-checks.cc whole/plugin-cuda.cc whole/plugin.cc
+  whole/plugin-checks.cc whole/plugin-paths.cc whole/plugin-cuda.cc \
+  whole/plugin.cc
 whole_runtime = whole/runtime.cc whole/runtime-observation.cc
 CLEANFILES += $(whole_plugin) $(whole_runtime) whole/runtime-mpi.cc
 

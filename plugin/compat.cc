@@ -5,6 +5,7 @@
 
 #include "bversion.h"
 #include "c-family/c-pragma.h"
+#include "diagnostic.h"
 
 namespace starpu_gcc
 {
@@ -31,6 +32,18 @@ suppress_undefined_warning (tree function)
   suppress_warning (function, OPT_Wunused_function);
 #else
   TREE_NO_WARNING (function) = 1;
+#endif
+}
+
+bool
+make_warnings_errors (bool wanted)
+{
+#if BUILDING_GCC_MAJOR >= 14
+  bool earlier = global_dc->warning_as_error_requested_p ();
+  global_dc->set_warning_as_error_requested (wanted);
+  return earlier;
+#else
+  return std::exchange (global_dc->warning_as_error_requested, wanted);
 #endif
 }
 

@@ -25,6 +25,9 @@ void register_starpu_namespace (const std::vector<attribute_spec> &attributes);
 /* Keep GCC from warning that FUNCTION is never defined.  */
 void suppress_undefined_warning (tree function);
 
+/* Turn -Werror on or off, as WANTED says.  Returns whether it was on.  */
+bool make_warnings_errors (bool wanted);
+
 /* Whether the loop, `break' or `continue' T has operands that only newer GCCs
    have: a name, or a declaration in the condition.  */
 bool has_newer_loop_syntax (tree t);

@@ -3,6 +3,18 @@
 plugin_sources = \
   plugin/arguments.cc \
   plugin/arguments.h \
+  plugin/checks/bodies.cc \
+  plugin/checks/bodies.h \
+  plugin/checks/callers.cc \
+  plugin/checks/callers.h \
+  plugin/checks/fix-its.cc \
+  plugin/checks/fix-its.h \
+  plugin/checks/mistakes.cc \
+  plugin/checks/mistakes.h \
+  plugin/checks/reductions.cc \
+  plugin/checks/reductions.h \
+  plugin/checks/survey.cc \
+  plugin/checks/survey.h \
   plugin/checks/tasks.cc \
   plugin/checks/tasks.h \
   plugin/checks/types.cc \
@@ -171,6 +183,21 @@ plugin_sources = \
   plugin/lowering/wrapper.h \
   plugin/messages.cc \
   plugin/messages.h \
+  plugin/paths/arithmetic.cc \
+  plugin/paths/calls.cc \
+  plugin/paths/expressions.cc \
+  plugin/paths/formula.cc \
+  plugin/paths/formula.h \
+  plugin/paths/library.cc \
+  plugin/paths/loops.cc \
+  plugin/paths/memory.cc \
+  plugin/paths/memory.h \
+  plugin/paths/objects.cc \
+  plugin/paths/statements.cc \
+  plugin/paths/symbols.cc \
+  plugin/paths/symbols.h \
+  plugin/paths/tracer.cc \
+  plugin/paths/tracer.h \
   plugin/plugin.cc \
   plugin/targets.h \
   plugin/translation/bodies.cc \

@@ -14,9 +14,11 @@ const std::vector<const char *> &
 warning_names ()
 {
   static const std::vector<const char *> names
-      = { "hidden-pointer",   "ignored-pragma", "no-implementation",
-          "no-parallel-loop", "opencl-type",    "pragma-body",
-          "unknown-target" };
+      = { "hidden-pointer",   "ignored-pragma", "missing-const",
+          "missing-wait",     "mutable-global", "no-implementation",
+          "no-parallel-loop", "opencl-type",    "output-read",
+          "past-extent",      "pragma-body",    "reduction-use",
+          "unknown-target",   "unregistered" };
   return names;
 }
 

@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_PLUGIN_MESSAGES_H
 #define STARPU_GCC_PLUGIN_MESSAGES_H
 
-#include "gcc.h"
+#include "compat.h"
 
 namespace starpu_gcc
 {
@@ -14,11 +14,18 @@ enum class warning_kind
 {
   hidden_pointer,
   ignored_pragma,
+  missing_const,
+  missing_wait,
+  mutable_global,
   no_implementation,
   no_parallel_loop,
   opencl_type,
+  output_read,
+  past_extent,
   pragma_body,
-  unknown_target
+  reduction_use,
+  unknown_target,
+  unregistered
 };
 
 const std::vector<const char *> &warning_names ();
@@ -26,16 +33,30 @@ const std::vector<const char *> &warning_names ();
 /* FORMAT with the name of KIND after it, or nothing if that is silenced.  */
 std::string named_warning_format (warning_kind kind, const char *format);
 
-/* Like warning_at, for one of our warnings.  */
-template <typename... Arguments>
+/* Whether a correct program may get that warning, so that -Werror leaves it
+   one.  */
+inline bool
+is_advice (warning_kind kind)
+{
+  return kind == warning_kind::missing_const
+         || kind == warning_kind::mutable_global;
+}
+
+/* Like warning_at, for one of our warnings.  WHERE may be a rich location.  */
+template <typename Location, typename... Arguments>
 bool
-warn (warning_kind kind, location_t where, const char *format,
+warn (warning_kind kind, Location where, const char *format,
       Arguments... arguments)
 {
   std::string named = named_warning_format (kind, format);
+  if (named.empty ())
+    return false;
+  bool were_errors = make_warnings_errors (false);
+  make_warnings_errors (were_errors && !is_advice (kind));
   /* The last argument keeps -Wformat-security quiet.  */
-  return !named.empty ()
-         && warning_at (where, 0, named.c_str (), arguments..., 0);
+  bool warned = warning_at (where, 0, named.c_str (), arguments..., 0);
+  make_warnings_errors (were_errors);
+  return warned;
 }
 
 /* The one of CANDIDATES that NAME may be a misspelling of, or null.  */

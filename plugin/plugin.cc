@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "arguments.h"
+#include "checks/mistakes.h"
 #include "checks/tasks.h"
 #include "checks/verbose.h"
 #include "frontend/attributes.h"
@@ -77,6 +78,8 @@ parse_file ()
     lower_pragmas (each);
 
   std::vector<task> tasks = model_tasks ();
+  if (!seen_error () && !pch_file)
+    warn_about_mistakes (tasks);
   lower_launch_pragmas (tasks);
   for (task &each : tasks)
     {

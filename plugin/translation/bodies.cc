@@ -84,6 +84,28 @@ keep_body (tree function)
                     list);
 }
 
+void
+walk_in_order (tree body, const std::function<bool (tree)> &visit)
+{
+  walk (body, [&] (tree t) {
+    if (TREE_CODE (t) != TREE_VEC)
+      return visit (t);
+    for (int i = 0; i < TREE_VEC_LENGTH (t); i++)
+      walk_in_order (TREE_VEC_ELT (t, i), visit);
+    return false;
+  });
+}
+
+std::vector<tree>
+kept_functions ()
+{
+  std::vector<tree> functions;
+  for (tree each = kept_tree ("bodies"); each; each = TREE_CHAIN (each))
+    functions.push_back (TREE_PURPOSE (each));
+  std::reverse (functions.begin (), functions.end ());
+  return functions;
+}
+
 std::optional<written_function>
 find_body (tree function)
 {

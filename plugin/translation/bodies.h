@@ -20,6 +20,12 @@ struct written_function
    its loops into jumps, and any function may later be called by a task.  */
 void keep_body (tree function);
 
+/* Like `walk', but through the statements of such a BODY in their order.  */
+void walk_in_order (tree body, const std::function<bool (tree)> &visit);
+
+/* Once parsing has ended: the functions that were kept, in their order.  */
+std::vector<tree> kept_functions ();
+
 /* Once parsing has ended: FUNCTION, if this file defines it.  */
 std::optional<written_function> find_body (tree function);
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Under the argument `offload', the attribute still makes a refusal an error.  */
-/* { dg-options "-fplugin-arg-starpu-offload" } */
+/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global -fplugin-arg-starpu-offload" } */
 
 int counter;
 

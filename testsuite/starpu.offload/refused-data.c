@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Types, objects and statements that a device cannot have.  */
+/* { dg-options "-fplugin-arg-starpu-no-warn=missing-const,mutable-global" } */
 /* { dg-c-only } */
 
 #define OFFLOAD __attribute__ ((task, offload))

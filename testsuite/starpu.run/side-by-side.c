@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Tasks are ordered only where one writes bytes that another uses.  Those that
    ought to overlap wait to meet each other, so a false dependency hangs.  */
+/* { dg-options "-fplugin-arg-starpu-no-warn=missing-wait" } */
 /* { dg-no-oracle } */
 /* { dg-c-only } */
 /* { dg-once } */

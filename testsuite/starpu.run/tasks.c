@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Every way to declare and call a task, and bodies that are awkward to move
    into another function.  */
+/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-do run } */
 
 #include "aux/check.h"

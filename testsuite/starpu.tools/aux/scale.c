@@ -14,7 +14,7 @@ void
 scale (int count, const int *input, int *result, short factor)
 {
   int last = count - 1;
-  worker = pthread_self (); /* breakpoint */
+  __atomic_store_n (&worker, pthread_self (), __ATOMIC_RELAXED); /* breakpoint */
   for (int i = 0; i <= last; i++)
     result[i] = factor * input[i];
 }

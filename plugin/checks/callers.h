@@ -1,0 +1,17 @@
+/* Warnings about what the caller of a task does with the task's memory.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_CHECKS_CALLERS_H
+#define STARPU_GCC_PLUGIN_CHECKS_CALLERS_H
+
+#include "checks/survey.h"
+
+namespace starpu_gcc
+{
+
+/* `missing-wait' and `unregistered', for FUNCTION of FILE.  */
+void check_caller (tree function, survey &file);
+
+}
+
+#endif

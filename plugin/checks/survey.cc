@@ -1,0 +1,130 @@
+/* What the warnings about one function need to know of the whole file.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "paths/tracer.h"
+
+#include "checks/survey.h"
+#include "frontend/markers.h"
+#include "translation/bodies.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* The global variable that the lvalue T is a part of, or null.  */
+tree
+enclosing_global (tree t)
+{
+  for (t = paths::bare_value (t); handled_component_p (t);)
+    t = paths::bare_value (TREE_OPERAND (t, 0));
+  return VAR_P (t) && is_global_var (t) ? t : NULL_TREE;
+}
+
+bool
+is_assignment (tree t)
+{
+  tree_code code = TREE_CODE (t);
+  return code == MODIFY_EXPR || code == PREINCREMENT_EXPR
+         || code == POSTINCREMENT_EXPR || code == PREDECREMENT_EXPR
+         || code == POSTDECREMENT_EXPR;
+}
+
+/* FOUND, and all that EDGES lead to from there.  */
+std::unordered_set<tree>
+reachable (std::vector<tree> found,
+           std::unordered_map<tree, std::vector<tree>> &edges)
+{
+  std::unordered_set<tree> seen (found.begin (), found.end ());
+  for (size_t i = 0; i < found.size (); i++)
+    for (tree next : edges[found[i]])
+      if (seen.insert (next).second)
+        found.push_back (next);
+  return seen;
+}
+
+}
+
+void
+survey::read_call (tree function, tree call)
+{
+  tree callee = get_callee_fndecl (call);
+  if (!callee)
+    return;
+  if (has_name (callee, statement_marker))
+    if (const char *action = string_value (CALL_EXPR_ARG (call, 0)))
+      registers_memory |= strncmp (action, "register", 8) == 0;
+  if (tasks.count (callee) && callee != function)
+    first_calls.try_emplace (callee, EXPR_LOCATION (call));
+
+  std::vector<tree> types = parameter_types (TREE_TYPE (callee));
+  for (int i = 0; i < call_expr_nargs (call); i++)
+    {
+      tree argument = CALL_EXPR_ARG (call, i);
+      if (static_cast<size_t> (i) < types.size () && POINTER_TYPE_P (types[i])
+          && TYPE_READONLY (strip_array_types (TREE_TYPE (types[i]))))
+        m_read_only.insert (paths::bare_value (argument));
+      if (tasks.count (callee) && POINTER_TYPE_P (TREE_TYPE (argument)))
+        walk (argument, [&] (tree &t) {
+          if (TREE_CODE (t) == ADDR_EXPR)
+            global_arguments.emplace (callee,
+                                      enclosing_global (TREE_OPERAND (t, 0)));
+          return true;
+        });
+    }
+}
+
+void
+survey::read_function (tree function)
+{
+  tree body = find_body (function).value_or (written_function{}).body;
+  walk_in_order (body, [&] (tree t) {
+    if (TREE_CODE (t) == CALL_EXPR)
+      read_call (function, t);
+    else if (TREE_CODE (t) == FUNCTION_DECL)
+      {
+        m_callees[function].push_back (t);
+        m_called_from[t].push_back (function);
+      }
+    else if (is_assignment (t)
+             || (TREE_CODE (t) == ADDR_EXPR && !m_read_only.count (t)))
+      changed_globals.insert (enclosing_global (TREE_OPERAND (t, 0)));
+    return true;
+  });
+}
+
+survey::survey (const std::vector<task> &all)
+{
+  std::vector<tree> entries;
+  std::vector<tree> bodies;
+  for (const task &each : all)
+    {
+      tasks[each.function] = &each;
+      entries.push_back (each.function);
+      for (const implementation &other : each.implementations)
+        bodies.push_back (other.function);
+    }
+
+  std::vector<tree> functions = kept_functions ();
+  functions.erase (
+      std::remove_if (functions.begin (), functions.end (),
+                      [] (tree each) { return DECL_IN_SYSTEM_HEADER (each); }),
+      functions.end ());
+  for (tree each : functions)
+    read_function (each);
+
+  /* In a task, calls have finished when they return.  */
+  std::unordered_set<tree> in_tasks = reachable (bodies, m_callees);
+  std::unordered_set<tree> calling = reachable (entries, m_called_from);
+  for (tree each : functions)
+    {
+      bool in_task = false;
+      for (tree outer = each; outer; outer = decl_function_context (outer))
+        in_task |= in_tasks.count (outer) || is_task (outer);
+      if (calling.erase (each) && !in_task)
+        callers.push_back (each);
+    }
+}
+
+}

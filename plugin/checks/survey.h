@@ -1,0 +1,58 @@
+/* What the warnings about one function need to know of the whole file.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_CHECKS_SURVEY_H
+#define STARPU_GCC_PLUGIN_CHECKS_SURVEY_H
+
+#include "frontend/model.h"
+#include "messages.h"
+
+namespace starpu_gcc
+{
+
+/* What a task's implementations can be seen to leave alone.  */
+struct buffer_usage
+{
+  bool may_read = true;
+  bool may_write = true;
+};
+
+struct survey
+{
+  explicit survey (const std::vector<task> &all);
+
+  /* Whether nothing has been said of KIND at WHERE, as in another instance of
+     a template.  */
+  bool
+  is_news (warning_kind kind, location_t where)
+  {
+    return m_reported.emplace (kind, where).second;
+  }
+
+  std::unordered_map<tree, const task *> tasks;
+  /* The functions that may call a task, but are not themselves run by one.  */
+  std::vector<tree> callers;
+  std::unordered_map<tree, location_t> first_calls;
+  /* The globals that are assigned to, or whose address may be written through;
+     and those that each task is given.  */
+  std::unordered_set<tree> changed_globals;
+  std::set<std::pair<tree, tree>> global_arguments;
+  bool registers_memory = false;
+
+  /* Filled in as bodies are checked.  */
+  std::unordered_map<const parameter *, buffer_usage> usage;
+
+private:
+  void read_function (tree function);
+  void read_call (tree function, tree call);
+
+  std::unordered_map<tree, std::vector<tree>> m_callees;
+  std::unordered_map<tree, std::vector<tree>> m_called_from;
+  /* The addresses that are only passed as pointers to const.  */
+  std::unordered_set<tree> m_read_only;
+  std::set<std::pair<warning_kind, location_t>> m_reported;
+};
+
+}
+
+#endif

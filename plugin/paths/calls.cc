@@ -1,0 +1,315 @@
+/* Tracing calls: of tasks, of pragmas, and of functions, seen or not.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#define STARPU_GCC_WITH_CXX_FRONT_END
+
+#include "paths/tracer.h"
+
+#include "frontend/cxx.h"
+#include "frontend/declarations.h"
+#include "frontend/markers.h"
+#include "lowering/named-storage.h"
+#include "translation/bodies.h"
+
+namespace starpu_gcc::paths
+{
+
+namespace
+{
+
+constexpr size_t deepest_call = 20;
+/* For one call of the traced function's, with all that it calls.  */
+constexpr size_t steps_per_call = 8000;
+
+bool
+is_recursive (const std::deque<activation> &calls, tree function)
+{
+  return std::any_of (
+      calls.begin (), calls.end (),
+      [=] (const activation &each) { return each.function == function; });
+}
+
+}
+
+std::vector<buffer_argument>
+tracer::buffers (const task &called, const std::vector<formula> &arguments)
+{
+  /* Extents are in terms of the wrapper's parameters.  */
+  calls.push_back ({ called.function, tick (), UNKNOWN_LOCATION });
+  m_silent++;
+  for (size_t i = 0; i < arguments.size (); i++)
+    if (tree decl = called.parameters[i].decl; is_scalar (TREE_TYPE (decl)))
+      write (make_object (decl, TREE_TYPE (decl)), TREE_TYPE (decl),
+             arguments[i]);
+    else
+      calls.back ().objects[decl] = arguments[i];
+
+  std::vector<buffer_argument> found;
+  for (size_t i = 0; i < arguments.size (); i++)
+    {
+      const parameter &each = called.parameters[i];
+      if (!each.is_buffer ())
+        continue;
+      buffer_argument &added = found.emplace_back (
+          buffer_argument{ &each, { arguments[i], {} }, {} });
+      if (TREE_CODE (each.type) != POINTER_TYPE
+          && (each.extent || each.kind == STARPU_GCC_VECTOR))
+        {
+          added.bytes = object_bytes (arguments[i], non_reference (each.type));
+          added.factors = { added.bytes.size.value_or (0) };
+          continue;
+        }
+      if (!each.extent)
+        continue;
+      added.bytes.size = size_in_bytes (each.element).value_or (1);
+      for (tree factor : *each.extent)
+        {
+          added.factors.push_back (evaluate (factor));
+          added.bytes.size = compute (MULT_EXPR, sizetype, *added.bytes.size,
+                                      added.factors.back ());
+        }
+    }
+  for (const parameter &each : called.parameters)
+    if (is_scalar (TREE_TYPE (each.decl)))
+      memory::end_life (here.values,
+                        calls.back ().objects[each.decl].as_symbol ());
+  m_silent--;
+  calls.pop_back ();
+  return found;
+}
+
+void
+tracer::run_pragma (tree marker)
+{
+  const char *spelled = string_value (CALL_EXPR_ARG (marker, 0));
+  std::string action = spelled ? spelled : "";
+  std::string name = action.substr (0, action.find (' '));
+  if (name == end_action)
+    return;
+  if (name == "launch")
+    return lose_track ();
+  /* C++ passes the operand's address; C, a null pointer to its type first.  */
+  int next = c_dialect_cxx () ? 1 : 2;
+  int end = call_expr_nargs (marker) - (action == name + " owner");
+  if (end <= next)
+    return on_pragma (name, {});
+
+  tree type = TREE_TYPE (TREE_TYPE (CALL_EXPR_ARG (marker, 1)));
+  formula operand = evaluate (CALL_EXPR_ARG (marker, next++));
+  byte_run bytes{ operand, {} };
+  if (TREE_CODE (type) != POINTER_TYPE)
+    bytes = object_bytes (operand, type);
+  else if (c_dialect_cxx ())
+    bytes.address = m_memory.load (here.values, operand, type);
+
+  std::optional<cxx::container> elements = cxx::as_container (type);
+  tree element = elements ? elements->element : TREE_TYPE (type);
+  std::optional<formula> size = element ? size_in_bytes (element) : 0;
+  if (next < end)
+    bytes.size
+        = evaluate (CALL_EXPR_ARG (marker, next)).times (size.value_or (1));
+  else if (action == name + " variable" && TREE_CODE (type) == POINTER_TYPE)
+    bytes.size = size;
+  on_pragma (name, bytes);
+}
+
+/* Run the BODY of the innermost call.  */
+void
+tracer::run_body (tree body)
+{
+  activation &current = calls.back ();
+  /* The paths that jump back to a label come too late for it.  */
+  std::unordered_set<tree> passed;
+  walk_in_order (body, [&] (tree t) {
+    m_steps++;
+    if (TREE_CODE (t) == LABEL_EXPR)
+      passed.insert (LABEL_EXPR_LABEL (t));
+    else if ((TREE_CODE (t) == GOTO_EXPR && passed.count (TREE_OPERAND (t, 0)))
+             || (TREE_CODE (t) == ADDR_EXPR
+                 && TREE_CODE (TREE_OPERAND (t, 0)) == LABEL_DECL))
+      current.unresolved_labels.insert (TREE_OPERAND (t, 0));
+    return EXPR_P (t) || TREE_CODE (t) == STATEMENT_LIST;
+  });
+
+  jump_targets *outer = std::exchange (m_targets, nullptr);
+  run_list ({ body });
+  m_targets = outer;
+  merge (here, std::move (current.returned));
+  if (!current.jumps.empty ())
+    lose_track ();
+}
+
+/* Run FUNCTION, if it can be seen and afforded.  A structure that it returns
+   goes INTO that place.  */
+std::optional<formula>
+tracer::enter (tree function, const std::vector<formula> &arguments,
+               const std::optional<formula> &into)
+{
+  /* A constructor's variants are made from one that is as it was written.  */
+  if (c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
+      && DECL_CLONED_FUNCTION_P (function))
+    function = DECL_CLONED_FUNCTION (function);
+  if (calls.size () == 1)
+    m_inlining_ends = std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
+  if (calls.size () >= deepest_call || m_steps > m_inlining_ends
+      || is_recursive (calls, function) || has_attribute (function, "weak"))
+    return {};
+  std::optional<written_function> written = find_body (function);
+  if (!written
+      || static_cast<size_t> (list_length (written->parameters))
+             != arguments.size ()
+      || with_nested_functions (function).size () > 1
+      || (!c_dialect_cxx () && decl_function_context (function)))
+    return {};
+
+  const std::vector<guard> guards = here.guards;
+  int departures = m_departures - m_endings;
+  int endings = m_endings;
+  calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
+  auto argument = arguments.begin ();
+  for (tree parm = written->parameters; parm;
+       parm = DECL_CHAIN (parm), ++argument)
+    if (tree type = object_type (parm); is_scalar (type))
+      m_memory.store (here.values, make_object (parm, type), type, *argument);
+    else
+      calls.back ().objects[parm] = *argument;
+  for (tree parm = written->parameters; parm; parm = DECL_CHAIN (parm))
+    fix_array_sizes (TREE_TYPE (parm));
+
+  tree type = TREE_TYPE (TREE_TYPE (function));
+  formula result = into ? *into : make_object (NULL_TREE, type);
+  calls.back ().result = result;
+  run_body (written->body);
+  for (const auto &[decl, object] : calls.back ().objects)
+    if (symbols[object.as_symbol ()].decl == decl)
+      memory::end_life (here.values, object.as_symbol ());
+  calls.pop_back ();
+  m_departures = departures + m_endings;
+  restore_guards (guards, m_endings - endings);
+  if (into)
+    return result;
+  formula value = is_scalar (type) ? m_memory.load (here.values, result, type)
+                                   : formula ();
+  memory::end_life (here.values, result.as_symbol ());
+  return value;
+}
+
+/* The ARGUMENTS of the call T go to code that is not seen.  A HARMLESS one
+   touches only what they point to.  */
+void
+tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
+                     bool harmless)
+{
+  std::vector<tree> types
+      = parameter_types (TREE_TYPE (TREE_TYPE (TREE_OPERAND (t, 1))));
+  for (size_t i = 0; i < arguments.size (); i++)
+    {
+      tree type = i < types.size ()
+                      ? types[i]
+                      : TREE_TYPE (TREE_OPERAND (t, static_cast<int> (i) + 3));
+      if (is_scalar (type) && !POINTER_TYPE_P (type)
+          && !symbols.base (arguments[i]))
+        {
+          if (i >= types.size ())
+            on_escape (arguments[i], false);
+          continue;
+        }
+      if (arguments[i].as_constant ())
+        continue;
+      bool writable = !POINTER_TYPE_P (type)
+                      || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)));
+      on_escape (arguments[i], writable);
+      const symbol_facts &target = symbols[symbols.base (arguments[i])];
+      if (target.holds_pointers && target.kind == symbol_kind::local)
+        on_escape (symbols.anything (ptr_type_node), true);
+      if (harmless && writable)
+        m_memory.clobber (here.values, arguments[i]);
+    }
+  if (harmless)
+    return;
+  m_memory.clobber_exposed (here.values);
+  on_unseen_code ();
+}
+
+/* The value of the call T.  A structure is built at the place GIVEN.  */
+formula
+tracer::call (tree t, const std::optional<formula> &given)
+{
+  /* Both kinds of call have their arguments in the same place.  */
+  tree called = TREE_OPERAND (t, 1);
+  tree type = TREE_TYPE (t);
+  if (!called)
+    return symbols.anything (type);
+  tree function = TREE_CODE (called) == OBJ_TYPE_REF
+                      ? NULL_TREE
+                      : symbols[evaluate (called).as_symbol ()].decl;
+  if (function && TREE_CODE (function) != FUNCTION_DECL)
+    function = NULL_TREE;
+  if (has_name (function, statement_marker))
+    {
+      run_pragma (t);
+      return 0;
+    }
+  if (has_name (function, "__builtin_constant_p")
+      || has_name (function, "__builtin_is_constant_evaluated"))
+    return 0;
+
+  std::optional<formula> into = given;
+  bool constructs = TREE_CODE (t) == AGGR_INIT_EXPR && AGGR_INIT_VIA_CTOR_P (t);
+  if (!into && TREE_CODE (t) == AGGR_INIT_EXPR && !is_scalar (type))
+    into = address (AGGR_INIT_EXPR_SLOT (t));
+  else if (!into && !is_scalar (type) && !VOID_TYPE_P (type))
+    into = make_object (NULL_TREE, type);
+
+  std::vector<formula> arguments;
+  for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
+    if (tree each = TREE_OPERAND (t, i); constructs && i == 3)
+      arguments.push_back (*into);
+    else if (is_scalar (TREE_TYPE (each))
+             || TREE_CODE (bare_value (each)) == TARGET_EXPR)
+      arguments.push_back (evaluate (each));
+    else
+      {
+        arguments.push_back (make_object (NULL_TREE, TREE_TYPE (each)));
+        initialize (arguments.back (), TREE_TYPE (each), each);
+      }
+  if (!here.reached || has_name (function, task_marker)
+      || has_name (function, parallel_marker))
+    return 0;
+
+  if (auto found = m_tasks.find (function);
+      found != m_tasks.end ()
+      && found->second->parameters.size () == arguments.size ())
+    {
+      on_task_call (*found->second, arguments);
+      for (const buffer_argument &each : buffers (*found->second, arguments))
+        if (each.declared->mode != STARPU_GCC_READ)
+          m_memory.clobber_numbers (here.values, each.bytes.address);
+      return 0;
+    }
+
+  std::optional<formula> result;
+  bool harmless = false;
+  if (function)
+    {
+      on_call (function);
+      result = call_library (function, arguments);
+      harmless = !result && is_harmless (function);
+      if (!result && !harmless && !is_task (function))
+        result = enter (function, arguments, constructs ? std::nullopt : into);
+    }
+  if (!result)
+    {
+      pass_unseen (t, arguments, harmless);
+      if (into)
+        m_memory.clobber (here.values, *into);
+      /* A stream's operator returns the stream.  */
+      if (harmless && has_name (function, "operator<<"))
+        result = arguments[0];
+    }
+  if (function && TREE_THIS_VOLATILE (function))
+    leave_for (nullptr);
+  return into ? *into : result ? *result : symbols.anything (type);
+}
+
+}

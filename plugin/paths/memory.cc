@@ -1,0 +1,262 @@
+/* What is known of the values in variables and in memory.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "paths/memory.h"
+
+namespace starpu_gcc::paths
+{
+
+namespace
+{
+
+/* Each branch copies them.  */
+constexpr size_t most_cells = 160;
+constexpr int word_bits = 2;
+
+value_sort
+sort_of (tree type)
+{
+  if (POINTER_TYPE_P (type))
+    return value_sort::pointer;
+  return INTEGRAL_TYPE_P (type) ? value_sort::integer : value_sort::real;
+}
+
+/* Whether different bases of these kinds, both exposed, may be one object.  */
+bool
+kinds_may_share (symbol_kind a, symbol_kind b)
+{
+  auto [low, high] = std::minmax (a, b);
+  return high == symbol_kind::pointer
+         || (high == symbol_kind::given
+             && (low == symbol_kind::global || low == symbol_kind::given));
+}
+
+}
+
+bool
+is_scalar (tree type)
+{
+  return type
+         && (INTEGRAL_TYPE_P (type) || POINTER_TYPE_P (type)
+             || FLOAT_TYPE_P (type) || VECTOR_TYPE_P (type)
+             || TREE_CODE (type) == COMPLEX_TYPE
+             || TREE_CODE (type) == NULLPTR_TYPE
+             || TREE_CODE (type) == OFFSET_TYPE);
+}
+
+bool
+memory::may_share (symbol a, symbol b)
+{
+  return m_symbols[a].exposed && m_symbols[b].exposed
+         && kinds_may_share (m_symbols[a].kind, m_symbols[b].kind);
+}
+
+int
+memory::last_change (symbol base, std::optional<int64_t> offset, int64_t size,
+                     value_sort sort)
+{
+  auto index = static_cast<size_t> (sort);
+  int last = std::max (m_all_changed,
+                       (offset ? m_indexed : m_anywhere)[base][index]);
+  if (offset)
+    for (auto each = m_words.lower_bound ({ base, *offset >> word_bits });
+         each != m_words.end ()
+         && each->first
+                <= cell_place{ base, (*offset + size - 1) >> word_bits };
+         ++each)
+      last = std::max (last, each->second[index]);
+  if (!m_symbols[base].exposed)
+    return last;
+  for (const auto &[kind, changed] : m_kinds)
+    if (kinds_may_share (kind, m_symbols[base].kind))
+      last = std::max (last, changed[index]);
+  return std::max (last, m_exposed_changed);
+}
+
+formula
+memory::load (const cells &known, const formula &address, tree type)
+{
+  symbol base = m_symbols.base (address);
+  if (!base || TYPE_VOLATILE (type) || TYPE_ATOMIC (type))
+    return m_symbols.anything (type);
+  std::optional<int64_t> offset = (address - formula::of (base)).as_constant ();
+  int64_t size = int_size_in_bytes (type);
+  value_sort sort = sort_of (type);
+  if (auto found = offset ? known.find ({ base, *offset }) : known.end ();
+      found != known.end ())
+    return found->second->size == size && found->second->sort == sort
+               ? found->second->value
+               : m_symbols.anything (type);
+
+  int changed = last_change (base, offset, size, sort);
+  symbol_kind from = m_symbols[base].kind;
+  symbol_kind kind = symbol_kind::number;
+  if (sort == value_sort::pointer)
+    kind
+        = !changed
+                  && (from == symbol_kind::given || from == symbol_kind::global)
+              ? symbol_kind::given
+              : symbol_kind::pointer;
+  return m_symbols.result (kind, MEM_REF, { address, size, changed });
+}
+
+void
+memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
+                    int64_t size, value_sort sort)
+{
+  auto index = static_cast<size_t> (sort);
+  m_anywhere[base][index] = ++m_now;
+  if (offset)
+    for (int64_t word = *offset >> word_bits;
+         word <= (*offset + size - 1) >> word_bits; word++)
+      m_words[{ base, word }][index] = m_now;
+  else
+    m_indexed[base][index] = m_now;
+
+  bool exposed = m_symbols[base].exposed;
+  if (exposed)
+    m_kinds[m_symbols[base].kind][index] = m_now;
+  for (auto each
+       = exposed ? known.begin () : known.lower_bound ({ base, INT64_MIN });
+       each != known.end () && (exposed || each->first.first == base);)
+    {
+      auto [owner, start] = each->first;
+      const cell &old = *each->second;
+      bool changes
+          = old.sort == sort && (owner == base || may_share (owner, base));
+      if (owner == base && offset)
+        changes = start < *offset + size && *offset < start + old.size;
+      each = changes ? known.erase (each) : std::next (each);
+    }
+}
+
+void
+memory::note_loss (const cells::value_type &lost)
+{
+  if (lost.second->implied)
+    return;
+  auto [base, offset] = lost.first;
+  auto index = static_cast<size_t> (lost.second->sort);
+  m_anywhere[base][index] = m_words[{ base, offset >> word_bits }][index]
+      = ++m_now;
+}
+
+void
+memory::store (cells &known, const formula &address, tree type,
+               const formula &value)
+{
+  symbol base = m_symbols.base (address);
+  if (!base)
+    return clobber_exposed (known);
+  std::optional<int64_t> offset = (address - formula::of (base)).as_constant ();
+  int64_t size = int_size_in_bytes (type);
+  if (offset && (*offset > INT32_MAX || *offset < INT32_MIN))
+    offset.reset ();
+  note_store (known, base, offset, size, sort_of (type));
+  if (!offset)
+    return;
+  if (known.size () >= most_cells)
+    {
+      /* Numbers are the lesser loss.  */
+      auto lost = std::find_if (
+          known.begin (), known.end (), [] (const cells::value_type &each) {
+            return each.second->sort != value_sort::pointer;
+          });
+      lost = lost == known.end () ? known.begin () : lost;
+      note_loss (*lost);
+      known.erase (lost);
+    }
+  known[{ base, *offset }]
+      = std::make_shared<cell> (cell{ value, size, sort_of (type) });
+}
+
+void
+memory::imply (cells &known, const formula &address, const formula &value)
+{
+  symbol base = m_symbols.base (address);
+  if (auto offset = (address - formula::of (base)).as_constant ();
+      base && offset && known.size () < most_cells)
+    known.try_emplace (
+        { base, *offset },
+        std::make_shared<cell> (cell{ value, int_size_in_bytes (ptr_type_node),
+                                      value_sort::pointer, true }));
+}
+
+void
+memory::clobber_numbers (cells &known, const formula &address)
+{
+  symbol base = m_symbols.base (address);
+  if (!base)
+    return clobber_exposed (known);
+  note_store (known, base, {}, 0, value_sort::integer);
+  note_store (known, base, {}, 0, value_sort::real);
+}
+
+void
+memory::clobber (cells &known, const formula &address)
+{
+  clobber_numbers (known, address);
+  if (symbol base = m_symbols.base (address))
+    note_store (known, base, {}, 0, value_sort::pointer);
+}
+
+void
+memory::clobber_exposed (cells &known)
+{
+  m_exposed_changed = ++m_now;
+  for (auto each = known.begin (); each != known.end ();)
+    each = m_symbols[each->first.first].exposed ? known.erase (each)
+                                                : std::next (each);
+}
+
+void
+memory::clobber_all (cells &known)
+{
+  m_all_changed = ++m_now;
+  known.clear ();
+}
+
+void
+memory::end_life (cells &known, symbol object)
+{
+  known.erase (known.lower_bound ({ object, INT64_MIN }),
+               known.upper_bound ({ object, INT64_MAX }));
+}
+
+bool
+memory::merge (cells &known, const cells &other)
+{
+  for (const cells::value_type &each : other)
+    if (!known.count (each.first))
+      note_loss (each);
+
+  bool lost = false;
+  for (auto each = known.begin (); each != known.end ();)
+    {
+      const cell &own = *each->second;
+      auto found = other.find (each->first);
+      const cell *theirs
+          = found == other.end () ? nullptr : found->second.get ();
+      if (theirs && (theirs == &own || theirs->value == own.value))
+        ++each;
+      else if (symbol base = m_symbols.base (own.value);
+               theirs && base && base == m_symbols.base (theirs->value))
+        {
+          lost |= !own.widened;
+          each++->second = std::make_shared<cell> (
+              cell{ formula::of (base) + m_symbols.fresh ({}), own.size,
+                    own.sort, false, true });
+        }
+      else
+        {
+          lost |= !own.implied;
+          note_loss (*each);
+          if (theirs)
+            note_loss (*found);
+          each = known.erase (each);
+        }
+    }
+  return lost;
+}
+
+}

@@ -1,0 +1,134 @@
+/* What the unknowns of a traced function stand for.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "paths/symbols.h"
+
+namespace starpu_gcc::paths
+{
+
+namespace
+{
+
+constexpr size_t most_collected_symbols = 64;
+
+}
+
+formula
+symbol_table::fresh (symbol_facts described)
+{
+  m_facts.push_back (std::move (described));
+  return formula::of (newest ());
+}
+
+formula
+symbol_table::anything (tree type)
+{
+  return fresh ({ type && POINTER_TYPE_P (type) ? symbol_kind::pointer
+                                                : symbol_kind::number });
+}
+
+formula
+symbol_table::result (symbol_kind kind, tree_code code,
+                      std::vector<formula> operands)
+{
+  auto [place, added] = m_results.try_emplace ({ kind, code, operands });
+  if (added)
+    {
+      symbol_facts described{ kind };
+      described.code = code;
+      described.operands = std::move (operands);
+      place->second = fresh (std::move (described));
+    }
+  return place->second;
+}
+
+formula
+symbol_table::not_negative (const formula &value)
+{
+  if (std::optional<int64_t> constant = value.as_constant ())
+    return *constant >= 0;
+  /* A comparison and its opposite share a symbol.  */
+  if (value.terms ().front ().coefficient < 0)
+    return negation (
+        result (symbol_kind::truth, GE_EXPR, { formula (-1) - value }));
+  return result (symbol_kind::truth, GE_EXPR, { value });
+}
+
+formula
+symbol_table::is_zero (const formula &value)
+{
+  if (std::optional<int64_t> constant = value.as_constant ())
+    return *constant == 0;
+  if (is_truth (value))
+    return negation (value);
+  /* An allocation is taken to succeed.  */
+  if (symbol_facts &only = m_facts[value.as_symbol ()]; only.is_object ())
+    return 0;
+  return result (
+      symbol_kind::truth, EQ_EXPR,
+      { value.terms ().front ().coefficient < 0 ? value.scaled (-1) : value });
+}
+
+bool
+symbol_table::is_truth (const formula &value)
+{
+  symbol unknown = value.newest_symbol ();
+  return m_facts[unknown].kind == symbol_kind::truth
+         && (value.as_symbol () || negation (value).as_symbol ());
+}
+
+bool
+symbol_table::is_constant (const formula &value)
+{
+  return value.as_constant ()
+         || TREE_CODE_CLASS (m_facts[value.as_symbol ()].code) == tcc_constant;
+}
+
+symbol
+symbol_table::base (const formula &address)
+{
+  symbol found = 0;
+  for (const formula::term &each : address.terms ())
+    if (m_facts[each.factors[0]].is_address ())
+      {
+        if (found || each.factors[1] || each.coefficient != 1)
+          return 0;
+        found = each.factors[0];
+      }
+  return found;
+}
+
+const derivation *
+symbol_table::derivation_of (const formula &value)
+{
+  const std::optional<derivation> &found = m_facts[value.as_symbol ()].derived;
+  return found ? &*found : nullptr;
+}
+
+void
+symbol_table::add_facts (const formula &holds, facts &known)
+{
+  const symbol_facts &test = m_facts[holds.newest_symbol ()];
+  bool affirmed = holds.as_symbol ();
+  if (test.code == GE_EXPR && test.operands.size () == 1)
+    known.push_back (affirmed ? test.operands[0]
+                              : formula (-1) - test.operands[0]);
+  else if (test.code == EQ_EXPR && test.operands.size () == 1 && affirmed)
+    {
+      known.push_back (test.operands[0]);
+      known.push_back (test.operands[0].scaled (-1));
+    }
+}
+
+void
+symbol_table::collect (const formula &value, std::set<symbol> &found)
+{
+  for (const formula::term &each : value.terms ())
+    for (symbol factor : each.factors)
+      if (factor && found.size () < most_collected_symbols
+          && found.insert (factor).second && m_facts[factor].code != MEM_REF)
+        for (const formula &operand : m_facts[factor].operands)
+          collect (operand, found);
+}
+
+}

@@ -1,0 +1,301 @@
+/* Starting a trace, and dividing and merging its paths.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "paths/tracer.h"
+
+#include "frontend/declarations.h"
+#include "lowering/named-storage.h"
+#include "translation/bodies.h"
+
+namespace starpu_gcc::paths
+{
+
+namespace
+{
+
+constexpr size_t steps_for_any_function = 40000;
+constexpr size_t steps_per_node = 100;
+constexpr size_t most_guards = 40;
+
+}
+
+bool
+has_guard (const std::vector<guard> &guards, const formula &truth)
+{
+  return std::any_of (guards.begin (), guards.end (),
+                      [&] (const guard &each) { return each.holds == truth; });
+}
+
+void
+path::merge_stretches (const path &other)
+{
+  all_ended_before = std::max (all_ended_before, other.all_ended_before);
+  for (auto stretches : { &path::begun, &path::ended })
+    {
+      std::set<int> &own = this->*stretches;
+      own.insert ((other.*stretches).begin (), (other.*stretches).end ());
+      own.erase (own.begin (), own.lower_bound (all_ended_before));
+    }
+}
+
+tree
+bare_value (tree t)
+{
+  while (CONVERT_EXPR_P (t) || TREE_CODE (t) == NON_LVALUE_EXPR
+         || TREE_CODE (t) == CLEANUP_POINT_EXPR || location_wrapper_p (t)
+         || TREE_CODE (t) == EXPR_STMT)
+    t = TREE_OPERAND (t, 0);
+  return t;
+}
+
+bool
+tracer::trace (tree function)
+{
+  std::optional<written_function> written = find_body (function);
+  /* A nested function may change any variable.  */
+  if (!written || with_nested_functions (function).size () > 1)
+    return false;
+  m_most_steps = steps_for_any_function;
+  walk (written->body, [&] (tree &) { return m_most_steps += steps_per_node; });
+
+  here.reached = true;
+  calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
+  std::vector<formula> arguments;
+  for (tree parm = written->parameters; parm; parm = DECL_CHAIN (parm))
+    {
+      tree type = object_type (parm);
+      bool is_number = is_scalar (type) && !POINTER_TYPE_P (type);
+      formula value = symbols.fresh (
+          { is_number ? symbol_kind::number : symbol_kind::given });
+      symbols[value.as_symbol ()].decl = parm;
+      if (is_scalar (type))
+        m_memory.store (here.values, make_object (parm, type), type, value);
+      else
+        {
+          formula own = make_object (parm, type);
+          copy_members (own, value, type);
+          value = own;
+        }
+      arguments.push_back (value);
+    }
+  for (tree parm = written->parameters; parm; parm = DECL_CHAIN (parm))
+    fix_array_sizes (TREE_TYPE (parm));
+  on_entry (arguments);
+  run_body (written->body);
+  return m_understood;
+}
+
+/* Returns whether the path goes on.  */
+bool
+tracer::spend (size_t steps)
+{
+  if ((m_steps += steps) > m_most_steps)
+    here.reached = m_understood = false;
+  return here.reached;
+}
+
+/* Anything may have happened, even a jump.  */
+void
+tracer::lose_track ()
+{
+  m_understood = false;
+  m_memory.clobber_all (here.values);
+  on_unseen_code ();
+  on_escape (symbols.anything (ptr_type_node), true);
+}
+
+facts
+tracer::known_facts ()
+{
+  facts known;
+  for (const guard &each : here.guards)
+    symbols.add_facts (each.holds, known);
+  return known;
+}
+
+bool
+tracer::is_sure () const
+{
+  return !in_summary ()
+         && std::all_of (
+             here.guards.begin (), here.guards.end (), [] (const guard &each) {
+               return !each.repeats_loop && (!each.sample || each.lower_bound);
+             });
+}
+
+location_t
+tracer::user_location () const
+{
+  for (auto each = calls.rbegin (); each != calls.rend (); ++each)
+    if (!DECL_IN_SYSTEM_HEADER (each->function))
+      return each->location;
+  return calls.front ().location;
+}
+
+std::optional<bool>
+tracer::decide (const formula &truth)
+{
+  if (std::optional<int64_t> constant = truth.as_constant ())
+    return *constant != 0;
+  if (has_guard (here.guards, truth))
+    return true;
+  if (has_guard (here.guards, negation (truth)))
+    return false;
+
+  const symbol_facts &test = symbols[truth.newest_symbol ()];
+  if (test.operands.size () != 1
+      || (test.code != GE_EXPR && test.code != EQ_EXPR))
+    return {};
+  bool affirmed = truth.as_symbol ();
+  const formula &value = test.operands[0];
+  facts known = known_facts ();
+  if (proves (known, formula (-1) - value))
+    return !affirmed;
+  if (test.code == GE_EXPR ? proves (known, value) : proves (known, value - 1))
+    return (test.code == GE_EXPR) == affirmed;
+  return {};
+}
+
+void
+tracer::assume (const formula &truth, guard described)
+{
+  const symbol_facts &test = symbols[truth.newest_symbol ()];
+  bool affirmed = truth.as_symbol ();
+  if (test.code == TRUTH_ANDIF_EXPR && affirmed && spend (1))
+    {
+      for (const formula &part : test.operands)
+        assume (part, described);
+      return;
+    }
+  if (truth.as_constant () || has_guard (here.guards, truth))
+    return;
+
+  described.holds = truth;
+  if (test.code == (affirmed ? GE_EXPR : EQ_EXPR) && test.operands.size () == 1)
+    described.lower_bound = test.operands[0].grows ()
+                            && (loops.empty ()
+                                || test.operands[0].newest_symbol ()
+                                       <= loops.front ().newest_symbol);
+  if (!loops.empty ())
+    described.outermost_loop = loops.front ().began;
+  for (const running_loop &each : loops)
+    described.sample = std::max (described.sample, each.sample);
+
+  if (here.guards.size () >= most_guards)
+    {
+      /* One that says nothing stands for them all.  */
+      here.guards.clear ();
+      here.all_ended_before = tick ();
+      described = { symbols.fresh ({ symbol_kind::truth }),
+                    false,
+                    false,
+                    false,
+                    described.sample,
+                    described.outermost_loop };
+    }
+  here.guards.push_back (described);
+}
+
+/* Make INTO stand for OTHER too.  Returns whether it lost values.  */
+bool
+tracer::merge (path &into, path other)
+{
+  m_steps += other.values.size () / 8;
+  if (!other.reached)
+    return false;
+  if (!into.reached)
+    {
+      into = std::move (other);
+      return true;
+    }
+  into.merge_stretches (other);
+
+  auto shared = std::stable_partition (
+      into.guards.begin (), into.guards.end (),
+      [&] (const guard &each) { return has_guard (other.guards, each.holds); });
+  size_t common = shared - into.guards.begin ();
+  bool complete
+      = common == into.guards.size () || common == other.guards.size ()
+        || (into.guards.size () == common + 1
+            && other.guards.size () == common + 1
+            && has_guard (other.guards, negation (into.guards.back ().holds)));
+  guard either;
+  if (!complete)
+    {
+      /* What is left says that one of the two was taken.  */
+      either = into.guards.back ();
+      std::vector<formula> parts;
+      for (const path *each : { &into, &other })
+        for (size_t i = common; i < each->guards.size (); i++)
+          parts.push_back (each->guards[i].holds);
+      either = { symbols.result (symbol_kind::truth, TRUTH_OR_EXPR, parts),
+                 false,
+                 false,
+                 false,
+                 either.sample,
+                 either.outermost_loop };
+    }
+  into.guards.resize (common);
+  if (!complete)
+    into.guards.push_back (either);
+  return m_memory.merge (into.values, other.values);
+}
+
+/* A statement is over that began with the EARLIER guards.  They are all there
+   is to say, unless some of its paths were DEPARTURES.  */
+void
+tracer::restore_guards (const std::vector<guard> &earlier, int departures)
+{
+  if (departures == 0)
+    here.guards = earlier;
+}
+
+void
+tracer::note_choice ()
+{
+  for (running_loop &each : loops)
+    each.has_chosen = true;
+}
+
+void
+tracer::branch (const formula &truth, const std::function<void ()> &if_true,
+                const std::function<void ()> &if_false)
+{
+  if (!here.reached)
+    return;
+  note_choice ();
+  if (std::optional<bool> decided = decide (truth))
+    return *decided ? if_true () : if_false ();
+
+  path other = here;
+  std::vector<guard> earlier = here.guards;
+  auto run_arm = [&] (const formula &holds, const std::function<void ()> &arm) {
+    assume (holds);
+    size_t count = here.guards.size ();
+    arm ();
+    return here.reached && here.guards.size () == count;
+  };
+  bool rejoin = run_arm (truth, if_true);
+  std::swap (here, other);
+  rejoin &= run_arm (negation (truth), if_false);
+  merge (here, std::move (other));
+  restore_guards (earlier, !rejoin);
+}
+
+/* End the path here, and add it to DESTINATION if there is one.  */
+void
+tracer::leave_for (path *destination)
+{
+  if (!here.reached)
+    return;
+  path left = std::exchange (here, {});
+  if (destination)
+    merge (*destination, std::move (left));
+  else
+    {
+      m_endings++;
+      m_departures++;
+    }
+}
+
+}

@@ -1,0 +1,82 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A body breaks what its declaration says.  */
+/* { dg-c-only } */
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define TASK __attribute__ ((task)) void
+#define OUT __attribute__ ((output))
+#define SUM __attribute__ ((reduction ("+")))
+#define MAX __attribute__ ((reduction ("max")))
+
+TASK
+inclusive (int n, float x[n]) /* { dg-message "the extent of 'x' is declared here" } */
+{
+  for (int i = 0; i <= n; i++) /* { dg-message "last iteration" } */
+    x[i] = 0; /* { dg-warning "'inclusive' writes past the end of its buffer 'x' \\\[starpu: past-extent\\\]" } */
+}
+
+void call (float *x) { inclusive (4, x); } /* { dg-message "'inclusive' is called here" } */
+
+TASK at_end (int n, float x[n]) { x[0] = x[n]; } /* { dg-warning "reads past the end" } */
+TASK before (int n, float x[n]) { x[-1] = 0; } /* { dg-warning "writes before the start" } */
+TASK fixed (float x[4]) { for (int i = 0; i < 8; i += 2) x[i] = 0; } /* { dg-warning "past the end" } */
+TASK next (size_t n, float x[n]) { for (size_t i = 0; i < n; i++) x[i] = x[i + 1]; } /* { dg-warning "past the end" } */
+TASK previous (int n, float x[n]) { for (int i = 0; i < n; i++) x[i] += x[i - 1]; } /* { dg-warning "before the start" } */
+TASK down (int n, float x[n]) { for (int i = n; i > 0; i--) x[i] = 0; } /* { dg-warning "past the end" } */
+TASK walks (int n, float x[n]) { for (float *p = x; p <= x + n; p++) *p = 0; } /* { dg-warning "past the end" } */
+TASK clears (int n, float x[n]) { memset (x, 0, (n + 1) * sizeof *x); } /* { dg-warning "past the end" } */
+TASK doubled (int n, float x[n]) { for (int i = 0; i < 2 * n; i++) x[i] = 0; } /* { dg-warning "past the end" } */
+TASK strided (int n, float x[n]) { int i = 0; while (i <= n) { x[i] = 0; i++; } } /* { dg-warning "past the end" } */
+
+TASK
+matrix (int n, int m, float a[n][m], float b[n * m])
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < m; j++)
+      {
+        a[i][j] = a[i + 1][j]; /* { dg-warning "past the end of its buffer 'a'" } */
+        b[i * m + j + 1] = 0; /* { dg-warning "past the end of its buffer 'b'" } */
+      }
+}
+
+TASK
+accumulates (int n, const float x[n], OUT float y[n])
+{
+  for (int i = 0; i < n; i++)
+    y[i] += x[i]; /* { dg-warning "reads its 'output' buffer 'y' before writing it \\\[starpu: output-read\\\]" } */
+}
+
+TASK sometimes (int n, const int x[n], OUT int y[n]) { for (int i = 0; i < n; i++) if (x[i]) y[i]++; } /* { dg-warning "output-read" } */
+TASK ahead (OUT int y[2]) { y[0] = 1; y[0] = y[1]; } /* { dg-warning "output-read" } */
+
+TASK
+resets (int n, const float x[n], SUM float s[1])
+{
+  *s = 0; /* { dg-warning "'s', whose value is overwritten here \\\[starpu: reduction-use\\\]" } */
+  for (int i = 0; i < n; i++)
+    *s += x[i];
+}
+
+TASK multiplies (float a, SUM float s[1]) { *s = *s * a + 1; } /* { dg-warning "another operator" } */
+TASK adds (int a, MAX int m[1]) { *m += a; } /* { dg-warning "another operator" } */
+TASK leaks (float y[1], SUM float s[1]) { *s += 1; y[0] = *s / 2; } /* { dg-warning "stored elsewhere" } */
+TASK tests (SUM int s[1]) { if (*s < 10) ++*s; } /* { dg-warning "is tested" } */
+TASK prints (SUM int s[1]) { printf ("%d\n", ++*s); } /* { dg-warning "passed on" } */
+TASK shifts (SUM int s[2]) { s[1] = s[0] + 1; } /* { dg-warning "another element" } */
+
+TASK
+only_reads (int n, float x[n], float y[n]) /* { dg-warning "never writes its buffer 'x'.*\\\[starpu: missing-const\\\]" } */
+{
+  for (float *p = x; p < x + n; p++)
+    *y++ = sqrtf (*p);
+}
+
+static int calls; /* { dg-message "'calls' is declared here" } */
+float gain;
+static void count (void) { calls++; } /* { dg-warning "writes the mutable global 'calls'.*\\\[starpu: mutable-global\\\]" } */
+TASK counts (void) { count (); }
+TASK amplifies (float x[1]) { *x *= gain; } /* { dg-warning "reads the mutable global 'gain'" } */
+TASK remembers (int x[1]) { static int last; *x = last++; } /* { dg-warning "mutable global 'last'" } */

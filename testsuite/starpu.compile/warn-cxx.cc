@@ -1,0 +1,110 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// Mistakes with containers, templates and lambdas, and code that only resembles them.
+// { dg-options "-std=c++20" }
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <iostream>
+#include <memory>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#define TASK __attribute__ ((task)) void
+
+TASK scale (std::span<float> x) { for (float &each : x) each *= 2; }
+TASK grow (std::vector<float> &x) { std::fill (x.begin (), x.end (), 1); }
+TASK total (const std::vector<float> &x, __attribute__ ((reduction ("+"))) float &sum) { sum = std::accumulate (x.begin (), x.end (), sum); }
+TASK most (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::max (m, x); }
+template <typename T> TASK bump (std::array<T, 4> &x) { for (T &each : x) each++; }
+
+void
+wrong (int n, std::vector<float> &given)
+{
+  std::vector<float> v (n), w (100, 1.f);
+  grow (v);
+  std::cout << "first: " << v[0] << std::endl; // { dg-warning "reads memory" }
+  scale (w);
+  w.push_back (1); // { dg-warning "frees memory" }
+  float sum = 0;
+  total (v, sum);
+  std::cout << sum; // { dg-warning "reads memory" }
+  grow (given);
+  for (float each : given) // { dg-warning "reads memory" }
+    n += each;
+  scale ({ v.data (), v.size () });
+  std::fill (v.begin (), v.end (), 0); // { dg-warning "writes memory" }
+  grow (v);
+  std::vector<float> copy = v; // { dg-warning "reads memory" }
+
+  float *p = new float[n];
+  scale ({ p, 4 });
+  delete[] p; // { dg-warning "frees memory" }
+  auto owner = std::make_unique<float[]> (8);
+  scale ({ owner.get (), 8 });
+  owner.reset (); // { dg-warning "frees memory" }
+}
+
+template <typename T>
+void
+generic ()
+{
+  std::array<T, 4> a{};
+  auto submit = [&] { bump (a); };
+  submit ();
+  a[2] = 0; // { dg-warning "writes memory" }
+}
+template void generic<int> ();
+template void generic<float> ();
+
+struct waiter
+{
+  ~waiter ()
+  {
+#pragma starpu wait
+  }
+};
+
+float
+right (int n)
+{
+  std::vector<float> v (100), w (100);
+  auto finish = [] {
+#pragma starpu wait
+  };
+  grow (v);
+  w[0] = v.size ();
+  v.swap (w);
+  v[0] = 1;
+  finish ();
+  {
+    waiter scope;
+    grow (v);
+  }
+  v[0] = 2;
+  scale (std::span (v).first (50));
+  v[50] = 3;
+  finish ();
+  w.reserve (200);
+  grow (w);
+  w.push_back (1);
+  finish ();
+  grow (v);
+  w = std::move (v);
+  v.assign (4, 0);
+  return v[0];
+}
+
+TASK inclusive (std::span<float> x) { for (size_t i = 0; i <= x.size (); i++) x[i] = 0; } // { dg-warning "past the end" }
+TASK at_size (std::vector<int> &x) { x[x.size ()] = 0; } // { dg-warning "past the end" }
+TASK fifth (std::array<int, 4> &x) { x[4] = 0; } // { dg-warning "past the end" }
+TASK adds (__attribute__ ((output)) std::span<int> y) { for (int &each : y) each++; } // { dg-warning "output-read" }
+TASK sums (std::vector<int> &x, int &sum) { for (int each : x) sum += each; } // { dg-warning "never writes its buffer 'x'" }
+TASK copies (std::span<int> x, std::span<int> y) { std::copy (x.begin (), x.end (), y.begin ()); } // { dg-warning "never writes its buffer 'x'" }
+TASK sorts (std::span<int> x) { std::sort (x.begin (), x.end ()); }
+
+std::atomic<int> calls;
+std::vector<int> history;
+TASK counts () { calls++; std::cout << calls.load (); }
+TASK records (int x) { history.push_back (x); } // { dg-warning "mutable global 'history'" }
