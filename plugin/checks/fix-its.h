@@ -6,6 +6,8 @@
 
 #include "gcc.h"
 
+#include "diagnostic.h"
+
 namespace starpu_gcc
 {
 
