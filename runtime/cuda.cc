@@ -84,7 +84,7 @@ check_arguments (cudaKernel_t loaded, const starpu_gcc_kernel &kernel,
 }
 
 /* A library serves all devices: CUDA loads it into each at its first use.  */
-class loaded_kernels
+class loaded_libraries
 {
 public:
   cudaKernel_t
@@ -278,7 +278,7 @@ public:
   }
 
 private:
-  loaded_kernels m_loaded;
+  loaded_libraries m_loaded;
 };
 
 }

@@ -67,7 +67,7 @@ recorder::calls_unfinished () const
 }
 
 void
-recorder::finish (int ranks, std::string machine_advice)
+recorder::finish (int ranks, const std::string &machine_advice)
 {
   sweep ();
   for (const auto &each : outputs)

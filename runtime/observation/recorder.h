@@ -39,7 +39,7 @@ public:
   /* How many of this rank's calls have not ended.  */
   uint64_t calls_unfinished () const;
 
-  void finish (int ranks, std::string machine_advice);
+  void finish (int ranks, const std::string &machine_advice);
 
 private:
   void pass_on (const step &settled);
