@@ -8,9 +8,10 @@ set scale_output "3 6 9 12\n"
 set compilers [dict create c [list $STARPU_GCC] c++ [list $STARPU_GXX -x c++]]
 
 # Check that COMMAND succeeds, prints OUTPUT and is otherwise silent.  ARGS are
-# for starpu_exec.
+# for starpu_exec.  The programs here check that a worker runs their tasks, so
+# short calls must not stay in the caller.
 proc check_prints {name output command args} {
-    set result [starpu_exec $command {*}$args]
+    set result [starpu_exec [list env STARPU_GCC_GRAIN=0 {*}$command] {*}$args]
     dict with result {}
     starpu_check "$::subdir/$name" \
         {$status eq "0" && $stdout eq $output && $stderr eq ""}
