@@ -370,8 +370,13 @@ private:
     const parameter &declared = *buffer->argument.declared;
     if (!derived)
       {
+        bool is_conditional = std::any_of (
+            here.guards.begin (), here.guards.end (), [] (const guard &each) {
+              return !each.enters_loop && !each.repeats_loop;
+            });
         if (!buffer->first_read && !buffer->read_unseen
-            && !may_absorb (declared, symbols.is_constant (value)))
+            && !(symbols.is_constant (value)
+                 && may_absorb (declared, value == 0, is_conditional)))
           report_reduction (*buffer, "is overwritten");
       }
     else if (std::optional<int64_t> distance

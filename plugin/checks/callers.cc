@@ -28,6 +28,7 @@ struct hold
   location_t location;
   std::vector<guard> guards;
   facts known;
+  symbol newest_symbol;
 };
 
 /* The bytes that one place in a loop uses, from sample to sample.  */
@@ -258,7 +259,8 @@ private:
             auto add = [&] {
               add_hold ({ call, &called, each, base,
                           each.declared->mode != STARPU_GCC_READ,
-                          user_location (), here.guards, known_facts () });
+                          user_location (), here.guards, known_facts (),
+                          symbols.newest () });
             };
             add ();
             if (auto all = completed_sweep (each.bytes, each.declared, call);
@@ -290,8 +292,7 @@ private:
             = std::max (here.all_ended_before, m_holds.front ().call + 1);
         m_holds.pop_front ();
       }
-    here.begun.erase (here.begun.begin (),
-                      here.begun.lower_bound (here.all_ended_before));
+    here.merge_stretches ({});
     here.begun.insert (added.call);
     m_holds.push_back (std::move (added));
   }
@@ -352,11 +353,21 @@ private:
     known.push_back (size - 1);
     formula distance = access.bytes.address - held.buffer.bytes.address;
     formula length = held.buffer.bytes.size.value_or (1);
+    symbols.add_quotient_facts (distance, known);
     if (proves (known, distance - length))
       return false;
     return (is_whole_object (held) && !access.may_be_empty)
            || (proves (known, length - distance - 1)
                && proves (known, distance + size - 1));
+  }
+
+  bool
+  mentions (const formula &value, const std::set<symbol> &some)
+  {
+    std::set<symbol> mentioned;
+    symbols.collect (value, mentioned);
+    return std::any_of (mentioned.begin (), mentioned.end (),
+                        [&] (symbol one) { return some.count (one); });
   }
 
   /* Whether some run of the program makes the call of HELD and then comes
@@ -370,6 +381,24 @@ private:
     if (!on_call.empty ()
         && !std::all_of (on_access.begin (), on_access.end (), is_repetition))
       return false;
+
+    std::set<symbol> conditions;
+    for (const guard &each : on_call)
+      symbols.collect (each.holds, conditions);
+    for (const guard &each : here.guards)
+      if (each.enters_loop && !has_guard (held.guards, each.holds))
+        {
+          /* The loop may be for what the call has left to do.  */
+          if (!on_call.empty ()
+              && (!each.lower_bound || mentions (each.holds, conditions)
+                  || symbols[each.holds.newest_symbol ()]
+                             .operands[0]
+                             .newest_symbol ()
+                         > held.newest_symbol))
+            return false;
+          if (!each.lower_bound && !each.sample)
+            on_access.push_back (each);
+        }
 
     /* A guard may say that a size is 0, or single out some iterations.  */
     std::set<symbol> sizes;
@@ -396,11 +425,7 @@ private:
         if (each.sample > held.call
             && !(is_anywhere && each.outermost_loop > held.call))
           return false;
-        std::set<symbol> mentioned;
-        symbols.collect (each.holds, mentioned);
-        if (!each.lower_bound
-            && std::any_of (mentioned.begin (), mentioned.end (),
-                            [&] (symbol one) { return sizes.count (one); }))
+        if (!each.lower_bound && mentions (each.holds, sizes))
           return false;
       }
     return true;

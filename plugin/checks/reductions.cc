@@ -76,12 +76,22 @@ may_be_tested (const parameter &buffer)
 }
 
 bool
-may_absorb (const parameter &buffer, bool is_constant)
+may_absorb (const parameter &buffer, bool is_zero, bool is_conditional)
 {
   if (TREE_CODE (buffer.element) == BOOLEAN_TYPE)
-    return is_constant;
-  return is_constant && buffer.reduction != STARPU_GCC_ADD
-         && buffer.reduction != STARPU_GCC_XOR;
+    return true;
+  switch (buffer.reduction)
+    {
+    case STARPU_GCC_ADD:
+    case STARPU_GCC_XOR:
+      return false;
+    case STARPU_GCC_AND:
+      return is_zero;
+    case STARPU_GCC_OR:
+      return !is_zero;
+    default:
+      return is_conditional;
+    }
 }
 
 }

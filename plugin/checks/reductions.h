@@ -18,9 +18,9 @@ bool only_accumulate (const parameter &buffer,
 /* Whether accumulating into BUFFER may involve testing its value.  */
 bool may_be_tested (const parameter &buffer);
 
-/* Whether storing a value in BUFFER, which IS_CONSTANT or not, may be the same
-   as accumulating it, as storing 1 is for `|'.  */
-bool may_absorb (const parameter &buffer, bool is_constant);
+/* Whether storing a constant in BUFFER may be the same as accumulating it, as
+   storing 1 is for `|'.  It IS_ZERO or not, and IS_CONDITIONAL or not.  */
+bool may_absorb (const parameter &buffer, bool is_zero, bool is_conditional);
 
 }
 

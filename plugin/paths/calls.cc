@@ -120,8 +120,8 @@ tracer::run_body (tree body)
   activation &current = calls.back ();
   /* The paths that jump back to a label come too late for it.  */
   std::unordered_set<tree> passed;
+  m_steps += body_size (current.function) / 4;
   walk_in_order (body, [&] (tree t) {
-    m_steps++;
     if (TREE_CODE (t) == LABEL_EXPR)
       passed.insert (LABEL_EXPR_LABEL (t));
     else if ((TREE_CODE (t) == GOTO_EXPR && passed.count (TREE_OPERAND (t, 0)))
@@ -151,7 +151,8 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
     function = DECL_CLONED_FUNCTION (function);
   if (calls.size () == 1)
     m_inlining_ends = std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
-  if (calls.size () >= deepest_call || m_steps > m_inlining_ends
+  if (calls.size () >= deepest_call
+      || m_steps + body_size (function) > m_inlining_ends
       || is_recursive (calls, function) || has_attribute (function, "weak"))
     return {};
   std::optional<written_function> written = find_body (function);

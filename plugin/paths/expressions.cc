@@ -192,6 +192,13 @@ formula
 tracer::choose (tree test, tree if_true, tree if_false, tree type,
                 formula (tracer::*arm) (tree))
 {
+  /* The library checks subscripts under some options only.  */
+  if (tree last = last_statement (if_true);
+      last
+      && (is_call_of (last, "__glibcxx_assert_fail")
+          || is_call_of (last, "__replacement_assert")))
+    return 0;
+
   std::vector<formula> results;
   auto run_arm = [&] (tree chosen) {
     return [&, chosen] {
@@ -201,6 +208,9 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
     };
   };
   formula truth = condition (test);
+  /* Another build or instance may take the other arm.  */
+  if (TREE_CONSTANT (test) && !is_from_library (calls.back ().function))
+    m_understood = false;
   branch (truth, run_arm (if_true), run_arm (if_false));
   if (results.empty () || !type || VOID_TYPE_P (type))
     return 0;

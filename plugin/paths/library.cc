@@ -97,7 +97,7 @@ tracer::is_harmless (tree function)
                                   "mtx_", "cnd_", "thrd_", "GOMP_", "starpu_",
                                   "MPI_", "longjmp", "setjmp", "_setjmp" }))
     return false;
-  if (TREE_THIS_VOLATILE (function))
+  if (TREE_THIS_VOLATILE (function) || name == "now")
     return true;
   if (is_in_std (function))
     {
@@ -109,11 +109,11 @@ tracer::is_harmless (tree function)
              "normal_distribution" })
         if (object && cxx::is_std (object, each))
           {
-            /* These may call the program's own operators.  */
+            /* Those that make and destroy elements are followed.  */
             return !starts_with_any (
                 name, { "allocate", "deallocate", "construct", "destroy" });
           }
-      return name == "now";
+      return false;
     }
   return fndecl_built_in_p (function) || has_attribute (function, "leaf")
          || name.find ("printf") != std::string::npos

@@ -43,20 +43,6 @@ changes (tree t, tree variable)
              : stepped_variable (t) == variable;
 }
 
-/* The last statement of BODY.  */
-tree
-last_statement (tree body)
-{
-  while (body)
-    if (TREE_CODE (body) == BIND_EXPR)
-      body = BIND_EXPR_BODY (body);
-    else if (TREE_CODE (body) == TREE_VEC && TREE_VEC_LENGTH (body) > 0)
-      body = TREE_VEC_ELT (body, TREE_VEC_LENGTH (body) - 1);
-    else
-      return bare_value (body);
-  return NULL_TREE;
-}
-
 }
 
 /* A variable that a loop tests, and changes only at each iteration's end.  */

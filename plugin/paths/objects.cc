@@ -352,6 +352,8 @@ tracer::assign (tree t)
 {
   tree target = TREE_OPERAND (t, 0);
   tree type = TREE_TYPE (target);
+  if (TREE_CLOBBER_P (TREE_OPERAND (t, 1)))
+    return address (target);
   if (!is_scalar (type))
     {
       formula to = address (target);

@@ -92,7 +92,12 @@ tracer::run_statement (tree t)
       break;
     case TRY_FINALLY_EXPR:
       evaluate (TREE_OPERAND (t, 0));
-      run_cleanup (NULL_TREE);
+      /* Other cleanups end the lives of locals, which are waited for.  */
+      if (tree last = last_statement (TREE_OPERAND (t, 1));
+          last && is_call_of (last, "operator delete"))
+        evaluate (last);
+      else
+        run_cleanup (NULL_TREE);
       break;
     case TRY_CATCH_EXPR:
     case MUST_NOT_THROW_EXPR:

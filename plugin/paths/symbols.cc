@@ -121,6 +121,21 @@ symbol_table::add_facts (const formula &holds, facts &known)
 }
 
 void
+symbol_table::add_quotient_facts (const formula &value, facts &known)
+{
+  for (const formula::term &each : value.terms ())
+    if (const symbol_facts &quotient = m_facts[each.factors[0]];
+        quotient.code == TRUNC_DIV_EXPR
+        && quotient.operands[1].as_constant () > 1
+        && proves (known, quotient.operands[0] - 1))
+      {
+        formula result = formula::of (each.factors[0]);
+        known.push_back (result);
+        known.push_back (quotient.operands[0] - 1 - result);
+      }
+}
+
+void
 symbol_table::collect (const formula &value, std::set<symbol> &found)
 {
   for (const formula::term &each : value.terms ())

@@ -106,6 +106,8 @@ public:
 
   /* Add to KNOWN what follows from the truth value HOLDS.  */
   void add_facts (const formula &holds, facts &known);
+  /* Likewise the bounds of the quotients in VALUE, such as `n / 2'.  */
+  void add_quotient_facts (const formula &value, facts &known);
   /* Add to FOUND the symbols that VALUE was computed from.  */
   void collect (const formula &value, std::set<symbol> &found);
 

@@ -13,8 +13,12 @@ namespace starpu_gcc::paths
 namespace
 {
 
-constexpr size_t steps_for_any_function = 40000;
+/* A function has steps in proportion to its size, and may borrow more from the
+   file's spare ones.  */
 constexpr size_t steps_per_node = 100;
+constexpr size_t most_borrowed_steps = 60000;
+size_t spare_steps = 600000;
+
 constexpr size_t most_guards = 40;
 
 }
@@ -39,6 +43,33 @@ path::merge_stretches (const path &other)
 }
 
 tree
+last_statement (tree body)
+{
+  while (body)
+    if (TREE_CODE (body) == BIND_EXPR)
+      body = BIND_EXPR_BODY (body);
+    else if (TREE_CODE (body) == TREE_VEC && TREE_VEC_LENGTH (body) > 0)
+      body = TREE_VEC_ELT (body, TREE_VEC_LENGTH (body) - 1);
+    else
+      return bare_value (body);
+  return NULL_TREE;
+}
+
+size_t
+body_size (tree function)
+{
+  static std::unordered_map<tree, size_t> sizes;
+  auto [place, added] = sizes.try_emplace (function, 1);
+  size_t &size = place->second;
+  if (added)
+    {
+      tree body = find_body (function).value_or (written_function{}).body;
+      walk (body, [&] (tree) { return ++size != 0; });
+    }
+  return size;
+}
+
+tree
 bare_value (tree t)
 {
   while (CONVERT_EXPR_P (t) || TREE_CODE (t) == NON_LVALUE_EXPR
@@ -55,8 +86,8 @@ tracer::trace (tree function)
   /* A nested function may change any variable.  */
   if (!written || with_nested_functions (function).size () > 1)
     return false;
-  m_most_steps = steps_for_any_function;
-  walk (written->body, [&] (tree &) { return m_most_steps += steps_per_node; });
+  size_t own_steps = steps_per_node * body_size (function);
+  m_most_steps = own_steps + std::min (spare_steps, most_borrowed_steps);
 
   here.reached = true;
   calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
@@ -82,6 +113,8 @@ tracer::trace (tree function)
     fix_array_sizes (TREE_TYPE (parm));
   on_entry (arguments);
   run_body (written->body);
+  spare_steps
+      -= std::min (spare_steps, m_steps - std::min (m_steps, own_steps));
   return m_understood;
 }
 
@@ -171,15 +204,15 @@ tracer::assume (const formula &truth, guard described)
     return;
 
   described.holds = truth;
+  for (const running_loop &each : loops)
+    described.sample = std::max (described.sample, each.sample);
   if (test.code == (affirmed ? GE_EXPR : EQ_EXPR) && test.operands.size () == 1)
     described.lower_bound = test.operands[0].grows ()
-                            && (loops.empty ()
+                            && (!described.sample
                                 || test.operands[0].newest_symbol ()
                                        <= loops.front ().newest_symbol);
   if (!loops.empty ())
     described.outermost_loop = loops.front ().began;
-  for (const running_loop &each : loops)
-    described.sample = std::max (described.sample, each.sample);
 
   if (here.guards.size () >= most_guards)
     {

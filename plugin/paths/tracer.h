@@ -355,6 +355,12 @@ struct tracer::loop_parts
   bool tests_first;
 };
 
+/* The number of nodes in FUNCTION as it was written.  */
+size_t body_size (tree function);
+
+/* The last statement of BODY, or null.  */
+tree last_statement (tree body);
+
 /* T without conversions and wrappers.  */
 tree bare_value (tree t);
 

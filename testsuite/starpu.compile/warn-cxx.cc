@@ -41,6 +41,9 @@ wrong (int n, std::vector<float> &given)
   float *p = new float[n];
   scale ({ p, 4 });
   delete[] p; // { dg-warning "frees memory" }
+  int *one = new int;
+  most (1, *one);
+  delete one; // { dg-warning "frees memory" }
   auto owner = std::make_unique<float[]> (8);
   scale ({ owner.get (), 8 });
   owner.reset (); // { dg-warning "frees memory" }

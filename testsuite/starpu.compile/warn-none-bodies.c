@@ -33,6 +33,9 @@ TASK clears (int n, OUT float y[n]) { memset (y, 0, n * sizeof *y); y[0]++; }
 TASK fills (int n, OUT float y[n]) { fill (n, y); y[0]++; }
 TASK scans (int n, const int x[n], OUT int y[n]) { for (int i = 0; i < n; i++) y[i] = x[i] + (i ? y[i - 1] : 0); }
 
+TASK optional (int n, int keep, OUT int y[n]) { for (int i = 0; i < n; i++) y[i] = keep ? y[i] : 0; }
+TASK restarts (int n, const int goes_on[n], OUT int y[1]) { for (int i = 0; i < n; i++) if (goes_on[i]) ++*y; else *y = 0; }
+
 TASK
 product (int n, const float a[n][n], OUT float c[n][n])
 {

@@ -150,6 +150,39 @@ first_and_last (int steps, int n, float *x, const char *busy)
       x[i] = 0;
 }
 
+void
+host_does_the_rest (int c, int n, float *x)
+{
+  int done = 0;
+  if (c)
+    {
+      scale (n, x);
+      done = n;
+    }
+  for (int i = done; i < n; i++)
+    x[i] = 1;
+}
+
+void
+around_a_slice (float *x)
+{
+  scale (10, x + 50);
+  for (int i = 0; i < 100; i++)
+    if (i < 50 || i >= 60)
+      x[i] = 0;
+}
+
+float
+waits_in_each_iteration (int steps, int n, float *x)
+{
+  for (int t = 0; t < steps; t++)
+    {
+      scale (n, x);
+      finish ();
+    }
+  return x[0];
+}
+
 static void redirect (float **p, float *to) { *p = to; }
 
 void
