@@ -154,6 +154,8 @@ extern "C"
     /* The values that may size its loops.  */
     size_t loop_size_count;
     const struct starpu_gcc_integer *const *loop_sizes;
+    /* Whether it asks StarPU about the worker or the task that runs it.  */
+    int asks_for_worker;
   };
 
   /* A task as one file sees it.  All files share its codelet.  */

@@ -364,6 +364,7 @@ take_short_call (const starpu_gcc_task &definition, linked_task &task,
                  const call_options &options)
 {
   if (setting.load (std::memory_order_relaxed) == grain_setting::off
+      || task.needs_worker
       || (options.target == STARPU_GCC_ANY_TARGET
               ? task.targets & preferred_devices
               : options.target != STARPU_GCC_CPU))

@@ -110,16 +110,20 @@ best_description (const linked_task &task,
   return listed;
 }
 
-/* Work out what the history of TASK, with IMPLEMENTATIONS, is keyed on.  */
+/* Work out what the history of TASK, with IMPLEMENTATIONS, is keyed on, and
+   whether it needs a worker.  */
 void
 update_keys (linked_task &task, const implementation_list &implementations)
 {
   uint64_t identity = 0;
+  bool needs_worker = false;
   std::vector<sizing_value> sizing;
   for (const starpu_gcc_implementation *listed : implementations)
     {
       const starpu_gcc_implementation &each = best_description (task, *listed);
       bool is_told = tells_of_body (each);
+      needs_worker |= each.target == STARPU_GCC_CPU
+                      && (!is_told || each.asks_for_worker);
       identity
           = hash_number (hash_text (identity, each.task->name), each.target);
       identity = is_told && each.body_hash
@@ -136,6 +140,7 @@ update_keys (linked_task &task, const implementation_list &implementations)
         }
     }
   task.identity = identity;
+  task.needs_worker = needs_worker;
 
   for (size_t i = 0; i < sizing.size (); i++)
     if (i >= task.sizing_count || task.sizing[i].offset != sizing[i].offset)

@@ -74,6 +74,7 @@ struct implementation
 
   /* What the history of its calls is keyed on.  */
   uint64_t body_hash = 0;
+  bool asks_for_worker = false;
   std::vector<loop_size> loop_sizes{};
 };
 

@@ -43,9 +43,23 @@ public:
     return m_value;
   }
 
+  /* Whether the code names a function that is only for workers.  */
+  bool asks_for_worker = false;
+
 private:
   uint64_t m_value = 1;
 };
+
+bool
+is_only_for_workers (std::string_view function)
+{
+  for (std::string_view prefix :
+       { "starpu_worker_", "_starpu_worker_", "starpu_combined_worker_",
+         "starpu_task_get_current" })
+    if (function.substr (0, prefix.size ()) == prefix)
+      return true;
+  return false;
+}
 
 /* Hashes each function and constant of the file at most once.  */
 class definition_hashes
@@ -60,7 +74,10 @@ public:
     /* Part of a recursion stands for all of it.  */
     for (const entry *each = &m_known[decl]; each; each = each->cycle)
       if (each->depth == 0)
-        digest.add (each->hash);
+        {
+          digest.add (each->hash);
+          digest.asks_for_worker |= each->asks_for_worker;
+        }
       else
         {
           entry &current = *m_open.back ();
@@ -84,6 +101,7 @@ private:
   struct entry
   {
     uint64_t hash = 0;
+    bool asks_for_worker = false;
     /* Its place in m_open, from 1, or 0 once it is hashed.  */
     size_t depth = 0;
     /* The outermost definition that it leads back to.  */
@@ -164,7 +182,11 @@ private:
         owner.add_definition (digest, decl);
       else if ((is_function || is_global || TREE_CODE (decl) == FIELD_DECL)
                && DECL_NAME (decl))
-        digest.add_text (IDENTIFIER_POINTER (DECL_NAME (decl)));
+        {
+          const char *name = IDENTIFIER_POINTER (DECL_NAME (decl));
+          digest.add_text (name);
+          digest.asks_for_worker |= is_function && is_only_for_workers (name);
+        }
     }
 
     /* Add VALUE, less what depends on paths and lines, if it describes a kernel
@@ -225,6 +247,7 @@ private:
     m_open.pop_back ();
     result.depth = 0;
     result.hash = digest.value ();
+    result.asks_for_worker = digest.asks_for_worker;
   }
 
   std::unordered_map<tree, entry> m_known;
@@ -256,6 +279,7 @@ hash_bodies (std::vector<task> &tasks)
         if (each.generated)
           digest.add_text (STARPU_GCC_VERSION);
         each.body_hash = digest.value () | 1;
+        each.asks_for_worker = digest.asks_for_worker;
       }
 }
 

@@ -9,7 +9,8 @@
 namespace starpu_gcc
 {
 
-/* Set the body_hash of each implementation of TASKS that this file defines.  */
+/* Set body_hash and asks_for_worker for each implementation of TASKS that this
+   file defines.  */
 void hash_bodies (std::vector<task> &tasks);
 
 }

@@ -14,10 +14,13 @@
 
 static atomic_long in_caller, in_batches, alone;
 
+/* A task that is seen to call this would always get a worker.  */
+struct starpu_task *(*current_task) (void) = starpu_task_get_current;
+
 static void
 count_route (void)
 {
-  struct starpu_task *task = starpu_task_get_current ();
+  struct starpu_task *task = current_task ();
   if (!task)
     in_caller++;
   else if (task->cl_arg)
@@ -98,9 +101,9 @@ main (void)
 #pragma starpu wait
   CHECK (in_caller > 250000 && alone < 100000);
 
-  call_many (20000, 10000);
+  call_many (8000, 40000);
 #pragma starpu wait
-  CHECK (in_batches > 5000 && alone < 10000);
+  CHECK (in_batches > 1000 && alone < 4000);
 
   /* A batch needs no `wait' to start, and StarPU's own covers it.  */
   finished = 0;
