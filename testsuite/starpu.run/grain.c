@@ -15,7 +15,7 @@
 static atomic_long in_caller, in_batches, alone;
 
 /* A task that is seen to call this would always get a worker.  */
-struct starpu_task *(*current_task) (void) = starpu_task_get_current;
+struct starpu_task *(*_Atomic current_task) (void) = starpu_task_get_current;
 
 static void
 count_route (void)
