@@ -53,6 +53,8 @@ plugin_sources = \
   plugin/frontend/model.h \
   plugin/frontend/parameters.cc \
   plugin/frontend/parameters.h \
+  plugin/frontend/operands.cc \
+  plugin/frontend/operands.h \
   plugin/frontend/pragmas.cc \
   plugin/frontend/pragmas.h \
   plugin/frontend/tokens.cc \

@@ -6,7 +6,7 @@
 #include "frontend/attributes.h"
 #include "frontend/kernel-files.h"
 #include "frontend/markers.h"
-#include "frontend/tokens.h"
+#include "frontend/operands.h"
 #include "messages.h"
 #include "targets.h"
 
@@ -15,8 +15,6 @@ namespace starpu_gcc
 
 namespace
 {
-
-using operand_list = std::vector<token_list>;
 
 struct pragma_rule
 {
@@ -33,126 +31,6 @@ refuse (const pragma_rule &rule, const pragma_text &pragma, const char *problem)
   error_at (pragma.location, "%s in %<#pragma starpu %s%>; write %<%s%s%>",
             problem, rule.name, rule.name, rule.syntax);
   return {};
-}
-
-int
-nesting_change (const cpp_token &token)
-{
-  switch (token.type)
-    {
-    case CPP_OPEN_PAREN:
-    case CPP_OPEN_SQUARE:
-    case CPP_OPEN_BRACE:
-      return 1;
-    case CPP_CLOSE_PAREN:
-    case CPP_CLOSE_SQUARE:
-    case CPP_CLOSE_BRACE:
-      return -1;
-    default:
-      return 0;
-    }
-}
-
-/* The index of the first token of TOKENS outside brackets that MATCHES, given
-   its index; or their count.  */
-template <typename Predicate>
-size_t
-find_outside_brackets (const token_list &tokens, Predicate matches)
-{
-  int depth = 0;
-  for (size_t i = 0; i < tokens.size (); i++)
-    {
-      if (depth == 0 && matches (i))
-        return i;
-      depth += nesting_change (tokens[i]);
-    }
-  return tokens.size ();
-}
-
-token_list
-part (const token_list &tokens, size_t begin, size_t end)
-{
-  return { tokens.begin () + static_cast<ptrdiff_t> (begin),
-           tokens.begin () + static_cast<ptrdiff_t> (end) };
-}
-
-/* Whether TOKENS can go between parentheses and stay there.  */
-bool
-is_well_formed (const token_list &tokens)
-{
-  int depth = 0;
-  for (const cpp_token &token : tokens)
-    {
-      depth += nesting_change (token);
-      if (depth < 0 || (depth == 0 && token.type == CPP_SEMICOLON))
-        return false;
-    }
-  return depth == 0;
-}
-
-/* The index of the `>' that matches a `<' at index OPEN of TOKENS, if they look
-   like the brackets of template arguments; else OPEN.  */
-size_t
-template_arguments_end (const token_list &tokens, size_t open)
-{
-  if (!c_dialect_cxx () || tokens[open].type != CPP_LESS || open == 0
-      || tokens[open - 1].type != CPP_NAME)
-    return open;
-  int angles = 0;
-  size_t close = find_outside_brackets (tokens, [&] (size_t i) {
-    cpp_ttype type = tokens[i].type;
-    if (i < open)
-      return false;
-    angles += (type == CPP_LESS) - (type == CPP_GREATER)
-              - 2 * (type == CPP_RSHIFT);
-    return angles <= 0 || type == CPP_QUERY;
-  });
-  return angles == 0 ? close : open;
-}
-
-operand_list
-split_at_commas (token_list tokens)
-{
-  operand_list operands;
-  for (bool more = !tokens.empty (); more;)
-    {
-      size_t skipped = 0;
-      size_t comma = find_outside_brackets (tokens, [&] (size_t i) {
-        skipped = std::max (skipped, template_arguments_end (tokens, i));
-        return i == skipped && tokens[i].type == CPP_COMMA;
-      });
-      operands.push_back (part (tokens, 0, comma));
-      more = comma < tokens.size ();
-      tokens = part (tokens, comma + more, tokens.size ());
-    }
-  return operands;
-}
-
-bool
-is_word (const cpp_token &token)
-{
-  return token.type == CPP_NAME || token.type == CPP_NUMBER
-         || token.type == CPP_STRING || token.type == CPP_CHAR;
-}
-
-/* Where a second expression starts in TOKENS, with only a space before it.
-   Parentheses may be a cast's or a call's, and count only if AT_PARENTHESES. */
-size_t
-find_second_expression (const token_list &tokens, bool at_parentheses)
-{
-  bool in_template = false;
-  return find_outside_brackets (tokens, [&] (size_t i) {
-    in_template |= tokens[i].type == CPP_LESS && c_dialect_cxx ();
-    if (i == 0 || in_template || is_name (tokens[i - 1], "sizeof"))
-      return false;
-    cpp_ttype before = tokens[i - 1].type;
-    bool ends = is_word (tokens[i - 1]) || before == CPP_CLOSE_SQUARE
-                || (at_parentheses && before == CPP_CLOSE_PAREN);
-    bool opens = tokens[i].type == CPP_OPEN_PAREN
-                 && (tokens[i].flags & PREV_WHITE)
-                 && tokens[i + 1].type != CPP_CLOSE_PAREN;
-    return ends && (is_word (tokens[i]) || (at_parentheses && opens));
-  });
 }
 
 /* Whether OPERANDS are a pointer and at most MOST - 1 more.  */
