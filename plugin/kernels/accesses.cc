@@ -104,6 +104,13 @@ find_accesses (const statement &loop, const std::function<bool (expr)> &wanted)
   return std::move (scanner.found);
 }
 
+std::vector<access>
+find_handle_accesses (const statement &loop)
+{
+  return find_accesses (loop,
+                        [] (expr root) { return root->type->is_handle (); });
+}
+
 expr
 shape_of (expr place)
 {

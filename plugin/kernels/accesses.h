@@ -37,6 +37,9 @@ struct access
 std::vector<access> find_accesses (const statement &loop,
                                    const std::function<bool (expr)> &wanted);
 
+/* Those that go through a handle.  */
+std::vector<access> find_handle_accesses (const statement &loop);
+
 /* PLACE with 0 for each subscript.  */
 expr shape_of (expr place);
 

@@ -56,8 +56,7 @@ follow_buffers (const statement &loop, const surroundings &outside,
                 std::vector<cut> &cuts, assumptions &assumed)
 {
   collision_tester tester (loop, outside.around);
-  std::vector<access> accesses = find_accesses (
-      loop, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> accesses = find_handle_accesses (loop);
   for (const access &write : accesses)
     if (write.writes && is_in_buffer (write.place))
       for (const access &other : accesses)

@@ -38,8 +38,7 @@ shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
 bool
 walks_own_row (const statement &inner, const statement &outer)
 {
-  std::vector<access> all = find_accesses (
-      inner, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_handle_accesses (inner);
   return std::any_of (all.begin (), all.end (), [&] (const access &each) {
     return stride_of (each.place, inner.target) == 1
            && std::abs (stride_of (each.place, outer.target).value_or (2)) > 1;

@@ -144,6 +144,14 @@ substitute (statements &list, const expr_map &replacements)
   });
 }
 
+size_t
+count_statements (const statements &list)
+{
+  size_t count = 0;
+  for_each_statement (list, [&] (const statement &) { count++; });
+  return count;
+}
+
 statements
 duplicate (statements list)
 {

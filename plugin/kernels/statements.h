@@ -150,6 +150,9 @@ contains_statement (const statements &list,
                     const std::function<bool (const statement &)> &matches);
 bool contains_loop (const statements &list);
 
+/* How many LIST has, at any depth.  */
+size_t count_statements (const statements &list);
+
 /* An exit in LIST from a block that is not in LIST, or null.  */
 const statement *find_escape (const statements &list);
 

@@ -20,8 +20,7 @@ expr_set
 fixed_targets (const statement &loop)
 {
   effects varying (loop);
-  std::vector<access> all = find_accesses (
-      loop, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_handle_accesses (loop);
   expr_set places;
   for (const access &write : all)
     {

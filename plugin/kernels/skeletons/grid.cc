@@ -30,8 +30,7 @@ int
 coalescing_score (const statement &loop, expr counter)
 {
   int score = 0;
-  for (const access &each : find_accesses (
-           loop, [] (expr root) { return root->type->is_handle (); }))
+  for (const access &each : find_handle_accesses (loop))
     if (is_in_buffer (each.place))
       {
         std::optional<int64_t> stride = stride_of (each.place, counter);
@@ -107,8 +106,7 @@ shortest_chunk (const statement &nest, const statement &loop, expr trips,
   if (nest.nest->band.size () > 1 || !contains_loop (loop.body))
     return number (1);
   bool walks_columns = false;
-  for (const access &each : find_accesses (
-           loop, [] (expr root) { return root->type->is_handle (); }))
+  for (const access &each : find_handle_accesses (loop))
     walks_columns
         |= stride_of (each.place, loop.target) == 1
            && !stride_of (each.place, loops_in (each.path).back ()->target);

@@ -219,8 +219,7 @@ struct hot_accesses
 hot_accesses
 survey (const statement &loop)
 {
-  std::vector<access> all = find_accesses (
-      loop, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_handle_accesses (loop);
   size_t deepest = 0;
   for (const access &each : all)
     deepest = std::max (deepest, loops_in (each.path).size ());
@@ -277,8 +276,7 @@ use_lanes (statement &loop, expansion &code)
          }))
     return;
 
-  size_t size = 0;
-  for_each_statement (loop.body, [&] (const statement &) { size++; });
+  size_t size = count_statements (loop.body);
   if (is_strip)
     vectorize_across (loop, mover, carried);
   else if (size <= most_jammed_statements && has_chain (loop))
@@ -292,8 +290,7 @@ block_transpose (statement &outer)
     return false;
   statement inner = outer.body[0];
   effects varying (outer);
-  std::vector<access> all = find_accesses (
-      inner, [] (expr root) { return root->type->is_handle (); });
+  std::vector<access> all = find_handle_accesses (inner);
   if (inner.down || !is_constant (inner.step, 1) || contains_loop (inner.body)
       || varying.changes (inner.value) || varying.changes (inner.limit)
       || std::none_of (all.begin (), all.end (), [&] (const access &each) {

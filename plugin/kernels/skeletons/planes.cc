@@ -33,8 +33,7 @@ flat_box (const statement &nest)
         return {};
       loops.push_back (loop);
     }
-  size_t size = 0;
-  for_each_statement (loop->body, [&] (const statement &) { size++; });
+  size_t size = count_statements (loop->body);
   if (loops.size () < 2 || contains_loop (loop->body) || size > most_statements)
     return {};
   return loops;
@@ -98,8 +97,7 @@ expand_transpose (const statement &nest)
 
   effects varying (body);
   expr_set crossing;
-  for (const access &each : find_accesses (
-           *loops[1], [] (expr root) { return root->type->is_handle (); }))
+  for (const access &each : find_handle_accesses (*loops[1]))
     if (is_in_buffer (each.place) && !varying.changes (each.place)
         && !each.conditional && each.path.size () == 1
         && each.place->type->size <= 8 && !each.place->type->is_aggregate ()

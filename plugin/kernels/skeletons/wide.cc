@@ -30,8 +30,7 @@ find_streams (const statement &loop)
   varying.assigned.erase (loop.target);
   std::map<expr, stream> by_handle;
   expr_set unfit;
-  for (const access &each : find_accesses (
-           loop, [] (expr root) { return root->type->is_handle (); }))
+  for (const access &each : find_handle_accesses (loop))
     {
       expr place = each.place;
       expr handle = root_of (place);
@@ -97,8 +96,7 @@ gather (const stream &source, expr first, int64_t width, statements &loads,
 int64_t
 wide_iterations (const statement &loop)
 {
-  size_t size = 0;
-  for_each_statement (loop.body, [&] (const statement &) { size++; });
+  size_t size = count_statements (loop.body);
   if (loop.down || !is_constant (loop.step, 1) || contains_loop (loop.body)
       || size > longest_widened_body)
     return 1;
