@@ -39,7 +39,7 @@ public:
         for (std::string each; std::getline (text, each);)
           lines.push_back (each);
       }
-    auto index = static_cast<size_t> (m_place.line - 1 + distance);
+    size_t index = static_cast<size_t> (m_place.line) - 1 + distance;
     return index < lines.size () ? lines[index] : "";
   }
 

@@ -162,7 +162,11 @@ tracer::run_control (tree t)
       walk (TREE_OPERAND (t, 0), [&] (tree &each) {
         if (auto found = current.objects.find (each);
             found != current.objects.end ())
-          settle_local (found->second, object_type (each));
+          {
+            settle_local (found->second, object_type (each));
+            if (!ends_quietly (object_type (each)))
+              on_cleanup ();
+          }
         return true;
       });
       evaluate (TREE_OPERAND (t, 0));

@@ -69,6 +69,19 @@ struct waiter
   }
 };
 
+struct owner
+{
+  std::vector<float> cells = std::vector<float> (4);
+};
+
+float
+returns_member ()
+{
+  owner local;
+  grow (local.cells);
+  return local.cells[0];
+}
+
 float
 right (int n)
 {
