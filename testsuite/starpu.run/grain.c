@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Where calls run as their cost changes.  The bounds are loose, so that a busy
    machine meets them too.  */
+/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-no-oracle } */

@@ -1,6 +1,6 @@
 /* Inline tasks and templates are one task in all files, statics included.
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
    SPDX-License-Identifier: GPL-3.0-or-later */
+/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-additional-sources "aux/inline-tasks-second.cc" } */
 
 #include "aux/inline-tasks.h"
