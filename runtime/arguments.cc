@@ -46,7 +46,8 @@ buffer_range (const starpu_gcc_task &task,
       if (!registered && empty_registrations.count (begin) == 0)
         fatal (where,
                "task '%s': parameter '%s' has no extent, and is given an "
-               "unregistered pointer (%p); declare its extent, as in '%s[n]', "
+               "unregistered pointer (%p); declare its extent, as in '%s[n]' "
+               "(in C++, by a std::span), "
                "or use '#pragma starpu register' first, or mark it "
                "'untracked' if it is not a buffer",
                task.name, parameter.name, static_cast<const void *> (pointer),

@@ -169,7 +169,10 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
   await (lock, { request (acquired, range, with_starpu) }, where, pragma);
   acquired.granted = true;
   if (observation::on ())
-    observation::note_pause (range, where, pragma);
+    observation::note_pause (range,
+                             read_only ? observation::awaited::writers
+                                       : observation::awaited::users,
+                             where, pragma);
   segments.for_each_in (range, [] (segment &part) {
     if (!part.exposed && !part.history.has_writer (false))
       part.home_is_current = true;

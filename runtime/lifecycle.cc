@@ -16,7 +16,7 @@
 #include "task-context.h"
 #include "waits.h"
 #include "workers.h"
-#include "observation/session.h"
+#include "observation/calls.h"
 
 #include <cstdlib>
 #include <pthread.h>
@@ -104,6 +104,9 @@ drain (runtime_lock &lock, site where, const char *what)
   leave_ranks (lock, true, where, what);
   registrations.for_each_in (all_addresses, release_all);
   wait_for_all (lock, where, what);
+  if (observation::on ())
+    observation::note_pause (all_addresses, observation::awaited::users, where,
+                             what);
   segments.for_each_in (all_addresses,
                         [] (segment &each) { each.bring_home (); });
 }
@@ -241,7 +244,7 @@ need_starpu (site where)
   calibrate_clock ();
   survey_workers (where);
   survey_devices (where);
-  observation::begin_session (where);
+  observation::begin_session (where, own_place.rank);
   begin_placement ();
   begin_grain_control (where);
   start_resting_workers ();

@@ -231,7 +231,7 @@ starpu_gcc_unregister (const char *file, int line, const void *pointer,
           where, pragma);
   remove_registration (lock, range, !discard, where, pragma);
   if (observation::on ())
-    observation::note_pause (range, where, pragma);
+    observation::note_pause (range, observation::awaited::users, where, pragma);
 }
 
 starpu_data_handle_t

@@ -115,7 +115,7 @@ wait_for (runtime_lock &lock, byte_range range, site where, const char *what)
   else
     wait_for_range (lock, range, where, what);
   if (observation::on ())
-    observation::note_pause (range, where, what);
+    observation::note_pause (range, observation::awaited::users, where, what);
 }
 
 /* Carry out the `wait' pragma at WHERE, for the bytes that FIND_RANGE returns
@@ -226,7 +226,10 @@ starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
   runtime_lock lock = enter_runtime (where, what);
   gather_local (lock, range, gathering::discard, where, what);
   end_registrations (lock, range, false, where, what);
-  wait_for (lock, range, where, what);
+  wait_for_range (lock, range, where, what);
+  if (observation::on ())
+    observation::note_pause (range, observation::awaited::last_users, where,
+                             what);
 
   auto empty = empty_registrations.find (range.begin);
   if (size == 0 && empty != empty_registrations.end ())

@@ -40,11 +40,41 @@ advise_on_transfers (const std::string &name, const task_totals &task)
   tally all = task.all_calls ();
   if (task.copies.count < several_calls || task.copies.time <= all.time)
     return {};
-  return "Task '" + name + "' spends longer on transfers ("
+  return "Task '" + name + "' spends longer on copies to and from devices ("
          + show_time (task.copies.time) + ") than on its work ("
          + show_time (all.time)
-         + "). Register its buffers, so that they stay where they are used "
-           "across a 'wait', and acquire them less often.";
+         + "). If its buffers are used again after a 'wait', register them, so "
+           "that they stay on the device; otherwise a CPU may be quicker.";
+}
+
+/* Tasks that fell back for one reason share a sentence.  */
+std::vector<std::string>
+explain_fallbacks (const run_totals &totals)
+{
+  struct group
+  {
+    std::string names;
+    unsigned tasks = 0;
+    uint64_t calls = 0;
+  };
+  std::map<text_id, group> groups;
+  for (const auto &[key, task] : totals.tasks)
+    for (auto [reason, calls] : task.fallbacks)
+      {
+        group &same = groups[reason];
+        same.names += (same.tasks++ ? ", '" : "'") + totals.title (key) + "'";
+        same.calls += calls;
+      }
+
+  std::vector<std::string> sentences;
+  sentences.reserve (groups.size ());
+  for (const auto &[reason, same] : groups)
+    sentences.push_back ((same.tasks > 1 ? "Each of the tasks " : "Task ")
+                         + same.names + " fell back to the CPU for "
+                         + show_count (same.calls, "call")
+                         + (same.tasks > 1 ? " in all" : "") + ", because "
+                         + text_of (reason) + ".");
+  return sentences;
 }
 
 std::string
@@ -76,14 +106,10 @@ speed_up_bound (const run_totals &totals, const chain &path)
 std::vector<std::string>
 give_advice (const run_totals &totals, const run_summary &summary)
 {
-  std::vector<std::string> advice;
+  std::vector<std::string> advice = explain_fallbacks (totals);
   for (const auto &[key, task] : totals.tasks)
     {
       std::string name = totals.title (key);
-      for (auto [reason, calls] : task.fallbacks)
-        advice.push_back ("Task '" + name + "' fell back to the CPU for "
-                          + show_count (calls, "call") + ", because "
-                          + text_of (reason) + ".");
       advice.push_back (advise_on_size (name, task));
       advice.push_back (advise_on_transfers (name, task));
     }

@@ -122,7 +122,7 @@ begin_ordered_call (const starpu_gcc_task &task, const Buffers &buffers,
                                     buffer.parameter)
                          - task.parameters];
       if (buffer.parameter->kind == STARPU_GCC_CONSTANT)
-        records.uses.follow_writers (call, buffer.range, cause);
+        records.uses.follow_users (call, buffer.range, false, cause);
       else
         records.uses.add_use (call, buffer.range, buffer.parameter->mode,
                               cause);
@@ -233,7 +233,7 @@ note_program_built ()
 }
 
 void
-note_pause (byte_range range, site where, const char *what)
+note_pause (byte_range range, awaited calls, site where, const char *what)
 {
   records_lock lock (records.mutex);
   if (records.is_remote)
@@ -244,7 +244,9 @@ note_pause (byte_range range, site where, const char *what)
   pause->has_ended = true;
   pause->follows_all = range == all_addresses;
   if (!pause->follows_all)
-    records.uses.follow_writers (pause, range, 0);
+    records.uses.follow_users (pause, range, calls != awaited::writers, 0);
+  if (calls == awaited::last_users)
+    records.uses.forget (range);
   if (own.last_pause)
     pause->follow (*own.last_pause, 0, false);
   else

@@ -68,8 +68,16 @@ private:
   step *m_call;
 };
 
-/* This thread has waited for the calls that write RANGE, for WHAT at WHERE.  */
-void note_pause (byte_range range, site where, const char *what);
+enum class awaited
+{
+  writers,
+  users,
+  /* Whatever has the address next is another object.  */
+  last_users
+};
+
+/* This thread has waited for the CALLS of RANGE, for WHAT at WHERE.  */
+void note_pause (byte_range range, awaited calls, site where, const char *what);
 
 /* The rest need the mutex.  */
 

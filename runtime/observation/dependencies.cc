@@ -151,14 +151,28 @@ dependencies::add_use (const step_pointer &user, byte_range range, int mode,
 }
 
 void
-dependencies::follow_writers (const step_pointer &reader, byte_range range,
-                              text_id cause)
+dependencies::follow_users (const step_pointer &later, byte_range range,
+                            bool with_readers, text_id cause)
 {
   for (cell *part = m_cells.first_after (range.begin);
        part && part->range.overlaps (range);
        part = m_cells.first_after (part->range.end))
-    for (const step_pointer &writer : part->writers)
-      reader->follow (writer, cause, true);
+    {
+      for (const step_pointer &writer : part->writers)
+        later->follow (writer, cause, true);
+      if (with_readers)
+        for (const step_pointer &reader : part->readers)
+          later->follow (reader, cause, true);
+    }
+}
+
+void
+dependencies::forget (byte_range range)
+{
+  for (cell *part; (part = m_cells.first_after (range.begin))
+                   && part->range.overlaps (range);)
+    m_cells.erase (first_cell_of (
+        { std::max (part->range.begin, range.begin), range.end }));
 }
 
 }

@@ -54,9 +54,12 @@ public:
   void add_use (const step_pointer &user, byte_range range, int mode,
                 text_id cause);
 
-  /* READER needs the value of RANGE, and nothing need wait for it.  */
-  void follow_writers (const step_pointer &reader, byte_range range,
-                       text_id cause);
+  /* LATER follows the writers of RANGE, and if WITH_READERS the readers too.
+     Nothing need wait for it.  */
+  void follow_users (const step_pointer &later, byte_range range,
+                     bool with_readers, text_id cause);
+
+  void forget (byte_range range);
 
   /* Whether some uses were forgotten, to bound the memory.  */
   bool

@@ -45,7 +45,7 @@ node_name (uint64_t number)
 class graph final : public output
 {
 public:
-  explicit graph (output_file file) : m_file (std::move (file)) {}
+  explicit graph (output_file &file) : m_file (file) {}
 
   void
   add (const step &settled) override
@@ -96,7 +96,7 @@ private:
     return text + ". Blue: cpu. Orange: opencl. Green: cuda. Grey: caller.";
   }
 
-  output_file m_file;
+  output_file &m_file;
   std::map<uint64_t, event> m_nodes;
   std::vector<std::pair<uint64_t, uint64_t>> m_edges;
   uint64_t m_calls = 0;
@@ -106,9 +106,9 @@ private:
 }
 
 std::unique_ptr<output>
-make_graph (output_file file)
+make_graph (output_file &file)
 {
-  return std::make_unique<graph> (std::move (file));
+  return std::make_unique<graph> (file);
 }
 
 }

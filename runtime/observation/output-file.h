@@ -12,8 +12,8 @@
 namespace starpu_gcc::observation
 {
 
-/* It is emptied only at the first write: every rank has one, and only rank 0
-   writes.  */
+/* Other processes inherit the variable.  All but the first to use the file, and
+   all ranks but 0, add their process number to its name.  */
 class output_file
 {
 public:
@@ -23,14 +23,18 @@ public:
   void write (std::string_view text);
   void close ();
 
+  /* This process has turned out to have nothing to write.  */
+  void abandon ();
+
 private:
+  bool claim ();
   [[noreturn]] void refuse () const;
 
   const char *m_variable;
   std::string m_path;
+  bool m_has_own_name = false;
   std::string m_blamed_file;
   int m_blamed_line;
-  int m_descriptor;
   FILE *m_stream = nullptr;
 };
 

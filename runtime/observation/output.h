@@ -30,8 +30,8 @@ public:
 };
 
 std::unique_ptr<output> make_report ();
-std::unique_ptr<output> make_trace (output_file file);
-std::unique_ptr<output> make_graph (output_file file);
+std::unique_ptr<output> make_trace (output_file &file);
+std::unique_ptr<output> make_graph (output_file &file);
 
 }
 

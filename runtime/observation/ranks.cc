@@ -17,7 +17,7 @@ namespace
 uint64_t shared_steps;
 
 /* On rank 0, the steps that others carry out, by their shared number.  */
-std::unordered_map<uint64_t, step_pointer> &awaited
+std::unordered_map<uint64_t, step_pointer> &remote_steps
     = *new std::unordered_map<uint64_t, step_pointer>;
 
 constexpr size_t events_in_message = size_t{ 1 } << 20;
@@ -108,7 +108,7 @@ clock_offset (conversation &peer)
 void
 take_event (const event &facts)
 {
-  if (auto entry = awaited.extract (facts.shared_step))
+  if (auto entry = remote_steps.extract (facts.shared_step))
     {
       entry.mapped ()->facts = facts;
       entry.mapped ()->has_ended = true;
@@ -151,7 +151,7 @@ number_step (const step_pointer &shared, int runner)
 {
   shared->facts.shared_step = shared_steps;
   if (runner != this_rank ())
-    awaited[shared_steps] = shared;
+    remote_steps[shared_steps] = shared;
 }
 
 }
@@ -203,7 +203,7 @@ share_message (const starpu_gcc_task *task, byte_range range, int from, int to)
   facts.lane = intern ("from rank " + std::to_string (from));
   facts.start = now ();
   const step_pointer &begun = records.begin (facts);
-  records.uses.follow_writers (begun, range, 0);
+  records.uses.follow_users (begun, range, false, 0);
   number_step (begun, to);
   return is_ours ? begun.get () : nullptr;
 }

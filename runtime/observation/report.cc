@@ -67,10 +67,9 @@ public:
     if (m_totals.tasks.empty ())
       text += "no task was called\n";
     else
-      text += show_count (m_totals.work.count, "call") + " in "
-              + show_time (elapsed ()) + "\n" + lay_out (task_rows ())
-              + lay_out (worker_rows ()) + lay_out (route_rows ())
-              + describe_path (summary);
+      text += describe_calls () + " in " + show_time (elapsed ()) + "\n"
+              + lay_out (task_rows ()) + lay_out (worker_rows ())
+              + lay_out (route_rows ()) + describe_path (summary);
     for (const std::string &advice : give_advice (m_totals, summary))
       text += "\nadvice: " + advice + "\n";
     fflush (stdout);
@@ -82,6 +81,17 @@ private:
   elapsed () const
   {
     return std::max<moment> (m_totals.last_end - m_totals.first_start, 1);
+  }
+
+  std::string
+  describe_calls () const
+  {
+    uint64_t inner = 0;
+    for (const auto &[key, task] : m_totals.tasks)
+      inner += task.inner_calls;
+    return show_count (m_totals.work.count, "call")
+           + (inner ? ", and " + std::to_string (inner) + " that tasks made,"
+                    : "");
   }
 
   std::vector<int>

@@ -10,6 +10,7 @@
 #include "recorder.h"
 
 #include <cstring>
+#include <list>
 #include <pthread.h>
 #include <utility>
 
@@ -23,6 +24,7 @@ constexpr const char *trace_variable = "STARPU_GCC_TRACE";
 constexpr const char *graph_variable = "STARPU_GCC_GRAPH";
 
 bool has_read_variables;
+std::list<output_file> &files = *new std::list<output_file>;
 std::string &machine_advice = *new std::string;
 
 const char *
@@ -38,9 +40,11 @@ open_outputs (site where)
   if (std::exchange (has_read_variables, true))
     return;
   if (const char *path = value_of (trace_variable))
-    records.outputs.push_back (make_trace ({ trace_variable, path, where }));
+    records.outputs.push_back (
+        make_trace (files.emplace_back (trace_variable, path, where)));
   if (const char *path = value_of (graph_variable))
-    records.outputs.push_back (make_graph ({ graph_variable, path, where }));
+    records.outputs.push_back (
+        make_graph (files.emplace_back (graph_variable, path, where)));
   if (wants_report ())
     records.outputs.push_back (make_report ());
 }
@@ -89,9 +93,9 @@ is_asked_for ()
 }
 
 void
-begin_session (site where)
+begin_session (site where, int rank)
 {
-  if (has_read_variables ? !on () : !is_asked_for ())
+  if (rank != 0 || (has_read_variables ? !on () : !is_asked_for ()))
     return;
   records_lock lock (records.mutex);
   open_outputs (where);
@@ -105,6 +109,8 @@ defer_to_rank_0 (bool observes)
   records_lock lock (records.mutex);
   has_read_variables = true;
   records.outputs.clear ();
+  for (; !files.empty (); files.pop_back ())
+    files.back ().abandon ();
   records.sweep ();
   records.is_remote = observes;
   is_on = false;

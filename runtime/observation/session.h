@@ -24,8 +24,9 @@ on ()
 bool is_asked_for ();
 bool wants_report ();
 
-/* StarPU has started, for WHERE.  */
-void begin_session (site where);
+/* StarPU has started, for WHERE.  RANK is 0 unless it is known to be another.
+ */
+void begin_session (site where, int rank);
 
 /* Rank 0 has said whether it observes, and this is another rank.  */
 void defer_to_rank_0 (bool observes);

@@ -56,7 +56,7 @@ struct trace_time
 class json_writer
 {
 public:
-  explicit json_writer (output_file file) : m_file (std::move (file)) {}
+  explicit json_writer (output_file &file) : m_file (file) {}
 
   json_writer &
   operator<< (std::string_view text)
@@ -119,7 +119,7 @@ private:
     m_used = 0;
   }
 
-  output_file m_file;
+  output_file &m_file;
   std::vector<std::string> m_quoted;
   size_t m_used = 0;
   char m_buffer[trace_buffer_size];
@@ -128,10 +128,7 @@ private:
 class trace final : public output
 {
 public:
-  explicit trace (output_file file) : m_out (std::move (file))
-  {
-    m_out << trace_opening;
-  }
+  explicit trace (output_file &file) : m_out (file) { m_out << trace_opening; }
 
   void
   add (const step &settled) override
@@ -239,9 +236,9 @@ private:
 }
 
 std::unique_ptr<output>
-make_trace (output_file file)
+make_trace (output_file &file)
 {
-  return std::make_unique<trace> (std::move (file));
+  return std::make_unique<trace> (file);
 }
 
 }

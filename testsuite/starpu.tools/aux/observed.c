@@ -96,6 +96,23 @@ main (int argc, char **argv)
         doze (5000, &b[i]);
 #pragma starpu wait /* too often */
       }
+  for (int i = 0; i < 4; i++)
+    if (!strcmp (name, "locals"))
+      {
+        int local[1] = { 0 };
+        doze (5000, local);
+      }
+    else if (!strcmp (name, "restarts"))
+      {
+        doze (5000, &b[i]);
+#pragma starpu shutdown
+      }
+  if (!strcmp (name, "parent"))
+    {
+      doze (0, b);
+      if (system ("./observed inner 2>/dev/null") != 0)
+        return 1;
+    }
   if (!strcmp (name, "tiny"))
     for (int i = 0; i < 30000; i++)
       fill (1, &b[i % size]);
