@@ -244,7 +244,7 @@ need_starpu (site where)
   calibrate_clock ();
   survey_workers (where);
   survey_devices (where);
-  observation::begin_session (where, own_place.rank);
+  observation::activate (where, own_place.rank);
   begin_placement ();
   begin_grain_control (where);
   start_resting_workers ();

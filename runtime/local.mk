@@ -58,6 +58,8 @@ runtime_sources = \
   runtime/messages.cc \
   runtime/messages.h \
   runtime/network.h \
+  runtime/observation/activation.cc \
+  runtime/observation/activation.h \
   runtime/observation/advice.cc \
   runtime/observation/advice.h \
   runtime/observation/calls.cc \
@@ -80,8 +82,6 @@ runtime_sources = \
   runtime/observation/recorder.cc \
   runtime/observation/recorder.h \
   runtime/observation/report.cc \
-  runtime/observation/session.cc \
-  runtime/observation/session.h \
   runtime/observation/steps.cc \
   runtime/observation/steps.h \
   runtime/observation/totals.cc \

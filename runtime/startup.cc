@@ -6,7 +6,7 @@
 #include "devices.h"
 #include "scheduler.h"
 #include "workers.h"
-#include "observation/session.h"
+#include "observation/activation.h"
 
 #include <cstdlib>
 #include <cstring>

@@ -8,7 +8,7 @@
 
 #include "address-map.h"
 #include "events.h"
-#include "session.h"
+#include "activation.h"
 
 namespace starpu_gcc
 {

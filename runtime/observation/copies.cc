@@ -7,7 +7,7 @@
 #include "copies.h"
 
 #include "recorder.h"
-#include "session.h"
+#include "activation.h"
 
 namespace starpu_gcc::observation
 {

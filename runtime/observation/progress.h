@@ -5,7 +5,7 @@
 #define STARPU_GCC_RUNTIME_OBSERVATION_PROGRESS_H
 
 #include "events.h"
-#include "session.h"
+#include "activation.h"
 
 namespace starpu_gcc::observation
 {

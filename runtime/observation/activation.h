@@ -1,8 +1,8 @@
 /* Starting and ending what STARPU_GCC_REPORT, _TRACE and _GRAPH ask for.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#ifndef STARPU_GCC_RUNTIME_OBSERVATION_SESSION_H
-#define STARPU_GCC_RUNTIME_OBSERVATION_SESSION_H
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_ACTIVATION_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_ACTIVATION_H
 
 #include "error.h"
 
@@ -26,7 +26,7 @@ bool wants_report ();
 
 /* StarPU has started, for WHERE.  RANK is 0 unless it is known to be another.
  */
-void begin_session (site where, int rank);
+void activate (site where, int rank);
 
 /* Rank 0 has said whether it observes, and this is another rank.  */
 void defer_to_rank_0 (bool observes);

@@ -1,7 +1,7 @@
 /* Starting and ending what STARPU_GCC_REPORT, _TRACE and _GRAPH ask for.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "session.h"
+#include "activation.h"
 
 #include "calls.h"
 #include "copies.h"
@@ -93,7 +93,7 @@ is_asked_for ()
 }
 
 void
-begin_session (site where, int rank)
+activate (site where, int rank)
 {
   if (rank != 0 || (has_read_variables ? !on () : !is_asked_for ()))
     return;
