@@ -27,6 +27,8 @@ struct traced_buffer
   bool written_unseen = false;
   bool written = false;
   std::optional<location_t> first_read{};
+  /* The base of the container that leads to it, if there is one.  */
+  symbol container = 0;
 
   /* All that has been written, while that can be listed.  */
   std::optional<std::vector<byte_run>> writes{ std::in_place };
@@ -47,6 +49,13 @@ struct traced_buffer
   {
     return argument.declared->name.c_str ();
   }
+};
+
+/* What is done where a value has been found to beat a reduction's.  */
+struct new_extreme
+{
+  bool is_kept = false;
+  bool writes_elsewhere = false;
 };
 
 struct global_use
@@ -71,6 +80,13 @@ is_token (const buffer_argument &buffer)
 {
   tree element = buffer.declared->element;
   return buffer.bytes.size ? *buffer.bytes.size == 1 : VOID_TYPE_P (element);
+}
+
+bool
+is_span (const parameter &buffer)
+{
+  tree type = buffer.type;
+  return cxx::is_std (POINTER_TYPE_P (type) ? TREE_TYPE (type) : type, "span");
 }
 
 bool
@@ -136,7 +152,13 @@ private:
     for (const buffer_argument &each : buffers (m_task, arguments))
       if (symbol base = symbols.base (each.bytes.address))
         {
-          m_buffers.try_emplace (base, traced_buffer{ each });
+          traced_buffer &added
+              = m_buffers.try_emplace (base, traced_buffer{ each })
+                    .first->second;
+          if (symbol given = symbols.base (
+                  arguments[each.declared - m_task.parameters.data ()]);
+              given != base)
+            added.container = given;
           symbols[base].watched = each.declared->mode == STARPU_GCC_REDUCE;
           m_extents.insert (m_extents.end (), each.factors.begin (),
                             each.factors.end ());
@@ -165,8 +187,15 @@ private:
     if (symbols.derivation_of (value))
       return report_reduction (value, "is passed on");
     for (auto &[base, buffer] : m_buffers)
-      if (base == symbols.base (value)
-          || (is_stray (value) && (writable || symbols.base (value))))
+      if (buffer.container && buffer.container == symbols.base (value))
+        {
+          /* A span's elements are writable even if it is not.  */
+          buffer.read_unseen = true;
+          buffer.written_unseen
+              |= writable || is_span (*buffer.argument.declared);
+        }
+      else if (base == symbols.base (value)
+               || (is_stray (value) && (writable || symbols.base (value))))
         {
           buffer.read_unseen = true;
           buffer.written_unseen |= writable;
@@ -209,6 +238,11 @@ private:
     traced_buffer *buffer = buffer_at (address);
     if (access.stored && symbols[base].kind != symbol_kind::local)
       check_stored (buffer, access);
+    else if (buffer && !reads && access.may_be_empty)
+      check_replaced (*buffer, {});
+    if (!reads && symbols[base].kind == symbol_kind::given)
+      for (auto &[other, each] : m_buffers)
+        each.written_unseen |= each.container == base;
     if (symbols[base].kind == symbol_kind::global && symbols[base].decl)
       note_global (symbols[base].decl, reads);
     if (is_stray (address))
@@ -230,7 +264,7 @@ private:
     buffer->written = true;
     buffer->only_updated &= std::exchange (buffer->last_read, {})
                                 == std::pair (address, here.guards.size ())
-                            && access.stored;
+                            && access.stored && !access.may_be_empty;
     if (in_summary () || !buffer->writes
         || buffer->writes->size () >= most_listed_writes || !access.bytes.size)
       buffer->writes.reset ();
@@ -276,7 +310,7 @@ private:
   check_extent (const traced_buffer &buffer, const memory_access &access)
   {
     const byte_run &extent = buffer.argument.bytes;
-    if (!is_sure () || !access.bytes.size)
+    if (!is_sure (m_extents) || !access.bytes.size)
       return;
     facts known = facts_here ();
     if (access.may_be_empty)
@@ -321,7 +355,7 @@ private:
       return;
     if (!buffer.required_read)
       buffer.required_read = user_location ();
-    if (!is_sure () || !buffer.writes || buffer.written_unseen
+    if (!is_sure (m_extents) || !buffer.writes || buffer.written_unseen
         || !access.bytes.size)
       return;
     facts known = facts_here ();
@@ -354,6 +388,51 @@ private:
     note_first_call (m_task, m_file);
   }
 
+  /* Part of BUFFER gets a VALUE, if known, that is not derived from its own. */
+  void
+  check_replaced (const traced_buffer &buffer,
+                  const std::optional<formula> &value)
+  {
+    if (!buffer.has_mode (STARPU_GCC_REDUCE) || buffer.first_read
+        || buffer.read_unseen)
+      return;
+    bool is_conditional = std::any_of (
+        here.guards.begin (), here.guards.end (), [] (const guard &each) {
+          return !each.enters_loop && !each.repeats_loop;
+        });
+    if (!(value && symbols.is_constant (*value)
+          && may_absorb (*buffer.argument.declared, *value == 0,
+                         is_conditional)))
+      report_reduction (buffer, "is overwritten");
+  }
+
+  /* VALUE is stored at ADDRESS in BUFFER, maybe for a new minimum or maximum.
+   */
+  void
+  check_tested_store (const traced_buffer &buffer, const formula &address,
+                      const formula &value)
+  {
+    for (const guard &each : here.guards)
+      if (std::optional<derivation> tested = symbols.ordering_in (each.holds))
+        {
+          const traced_buffer &extreme = *buffer_at (tested->element);
+          new_extreme &arm = m_new_extremes[each.holds];
+          if (address == tested->element && value == tested->compared->other)
+            {
+              arm.is_kept = true;
+              if (!only_accumulate (*extreme.argument.declared,
+                                    { tested->compared->element_is_less
+                                          ? MAX_EXPR
+                                          : MIN_EXPR }))
+                report_reduction (extreme, "is updated with another operator");
+            }
+          arm.writes_elsewhere |= buffer.has_mode (STARPU_GCC_WRITE)
+                                  || buffer.has_mode (STARPU_GCC_READ_WRITE);
+          if (arm.is_kept && arm.writes_elsewhere)
+            report_reduction (extreme, "is tested to decide another store");
+        }
+  }
+
   /* ACCESS stores one value, in BUFFER if that is not null.  */
   void
   check_stored (const traced_buffer *buffer, const memory_access &access)
@@ -364,21 +443,14 @@ private:
       return;
     if (derived && buffer_at (derived->element) != buffer)
       return report_reduction (value, "is stored elsewhere");
+    if (buffer)
+      check_tested_store (*buffer, access.bytes.address, value);
     if (!buffer || !buffer->has_mode (STARPU_GCC_REDUCE))
       return;
 
     const parameter &declared = *buffer->argument.declared;
     if (!derived)
-      {
-        bool is_conditional = std::any_of (
-            here.guards.begin (), here.guards.end (), [] (const guard &each) {
-              return !each.enters_loop && !each.repeats_loop;
-            });
-        if (!buffer->first_read && !buffer->read_unseen
-            && !(symbols.is_constant (value)
-                 && may_absorb (declared, value == 0, is_conditional)))
-          report_reduction (*buffer, "is overwritten");
-      }
+      check_replaced (*buffer, value);
     else if (std::optional<int64_t> distance
              = (derived->element - access.bytes.address).as_constant ();
              distance
@@ -459,6 +531,7 @@ private:
   survey &m_file;
   std::map<symbol, traced_buffer> m_buffers;
   facts m_extents;
+  std::map<formula, new_extreme> m_new_extremes;
   std::vector<global_use> m_globals_used;
   std::unordered_map<tree, size_t> m_global_indexes;
   /* Whether the body has its own way of ordering its uses of globals.  */

@@ -240,6 +240,7 @@ private:
     for (buffer_argument &each : buffers (called, arguments))
       {
         symbol base = symbols.base (each.bytes.address);
+        check_fits (called, each, base);
         if (!each.bytes.size)
           {
             check_registered (called, each, base);
@@ -329,6 +330,40 @@ private:
                              : "declare the extent of %qs in brackets, or use "
                                "%<#pragma starpu register%> before the call",
             name);
+  }
+
+  /* Check the extent of BUFFER against the size of the object at BASE.  */
+  void
+  check_fits (const task &called, const buffer_argument &buffer, symbol base)
+  {
+    const std::optional<formula> &room = symbols[base].size;
+    formula offset = buffer.bytes.address - formula::of (base);
+    /* A block of a matrix is named by whole rows from its first element.  */
+    if (!room || !buffer.bytes.size || !here.reached
+        || (buffer.factors.size () > 1 && offset != 0)
+        || !is_sure (buffer.factors))
+      return;
+    facts known = known_facts ();
+    for (const formula &factor : buffer.factors)
+      {
+        if (proves (known, factor.scaled (-1)))
+          return;
+        /* A part may well be empty, but a whole object is taken not to be. */
+        if (offset == 0)
+          known.push_back (factor - 1);
+      }
+    location_t where = user_location ();
+    if (!proves (known, offset + *buffer.bytes.size - *room - 1)
+        || !m_file.is_news (warning_kind::past_extent, where))
+      return;
+    auto_diagnostic_group group;
+    const char *name = buffer.declared->name.c_str ();
+    if (warn (warning_kind::past_extent, where,
+              "the extent of parameter %qs of task %qD goes past the end of "
+              "the memory that it is given",
+              name, called.function))
+      inform (buffer.declared->location, "the extent of %qs is declared here",
+              name);
   }
 
   /* Whether HELD is all of its object, so that any access of that is in it.  */

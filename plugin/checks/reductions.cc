@@ -61,8 +61,9 @@ only_accumulate (const parameter &buffer, const std::set<tree_code> &operations)
                if (code == BIT_AND_EXPR
                    && buffer.reduction <= STARPU_GCC_MULTIPLY)
                  return true;
-               return code != NEGATE_EXPR && code != TRUNC_DIV_EXPR
-                      && code != TRUNC_MOD_EXPR && code != RSHIFT_EXPR
+               return code != NEGATE_EXPR && code != CALL_EXPR
+                      && code != TRUNC_DIV_EXPR && code != TRUNC_MOD_EXPR
+                      && code != RSHIFT_EXPR
                       && operator_of (code).value_or (buffer.reduction)
                              == buffer.reduction;
              });

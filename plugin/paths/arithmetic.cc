@@ -28,6 +28,19 @@ fitted (const formula &value, tree type)
   return result;
 }
 
+/* Whether VALUE, of the unsigned TYPE, is a negative number that wrapped.  */
+bool
+has_wrapped (const formula &value, tree type, const facts &known)
+{
+  return proves (known,
+                 formula (-1)
+                     - (value.as_constant ()
+                                && TYPE_PRECISION (type)
+                                       >= TYPE_PRECISION (integer_type_node)
+                            ? value.wrapped (TYPE_PRECISION (type))
+                            : value));
+}
+
 std::optional<formula>
 exact_result (tree_code code, const formula &a, const formula &b)
 {
@@ -92,6 +105,7 @@ tracer::derive (tree_code code, const formula &a, const formula &b)
     return symbols.fresh (result);
   result.derived = left ? *left : *right;
   result.derived->operations.insert (code);
+  result.derived->compared.reset ();
   if (right && (code == MINUS_EXPR || code == RDIV_EXPR))
     result.derived->operations.insert (NEGATE_EXPR);
   return symbols.fresh (result);
@@ -111,6 +125,9 @@ tracer::converted (const formula &value, tree from, tree to)
                                  { value, TYPE_UID (TYPE_MAIN_VARIANT (to)) });
   if (value.as_constant ())
     return fitted (value, to);
+  /* An address in an integer can go anywhere unnoticed.  */
+  if (POINTER_TYPE_P (from) && TREE_CODE (to) == INTEGER_TYPE)
+    escape (value, true);
   if (TYPE_PRECISION (to) < TYPE_PRECISION (from)
       && TYPE_PRECISION (to) < TYPE_PRECISION (integer_type_node)
       && !symbols.is_truth (value))
@@ -119,38 +136,60 @@ tracer::converted (const formula &value, tree from, tree to)
   return value;
 }
 
+/* The result of A CODE B, one of which is derived from a watched buffer.  */
+formula
+tracer::compare_watched (tree_code code, const formula &a, const formula &b)
+{
+  const derivation *left = symbols.derivation_of (a);
+  const derivation *right = symbols.derivation_of (b);
+  formula result = derive (code, a, b).value_or (0);
+  bool less = code == LT_EXPR || code == LE_EXPR;
+  if ((less || code == GT_EXPR || code == GE_EXPR) && !(left && right)
+      && (left ? left : right)->operations.empty ())
+    symbols[result.as_symbol ()].derived->compared
+        = left ? ordering{ b, less } : ordering{ a, !less };
+  return result;
+}
+
 /* The truth of A CODE B, which are of TYPE.  */
 formula
 tracer::compare (tree_code code, tree type, const formula &a, const formula &b)
 {
-  if (std::optional<formula> derived = derive (code, a, b))
-    return *derived;
+  if (symbols.derivation_of (a) || symbols.derivation_of (b))
+    return compare_watched (code, a, b);
   if (!is_counting_type (type))
     return symbols.result (symbol_kind::truth, code, { a, b });
 
   formula difference = a - b;
   /* What seems negative is then greater than any size.  */
-  if (TYPE_UNSIGNED (type) && INTEGRAL_TYPE_P (type))
+  bool is_unsigned = TYPE_UNSIGNED (type) && INTEGRAL_TYPE_P (type);
+  if (is_unsigned)
     {
       facts known = known_facts ();
-      bool left_wraps = proves (known, formula (-1) - a);
-      if (left_wraps != proves (known, formula (-1) - b))
+      bool left_wraps = has_wrapped (a, type, known);
+      if (left_wraps != has_wrapped (b, type, known))
         {
           if (code == EQ_EXPR || code == NE_EXPR)
             return symbols.result (symbol_kind::truth, code, { a, b });
           difference = left_wraps ? 1 : -1;
         }
     }
+  auto not_negative = [&] (const formula &value) {
+    formula truth = symbols.not_negative (value);
+    if (is_unsigned && !truth.as_constant ())
+      symbols[truth.newest_symbol ()].unsigned_sides = { a, b };
+    return truth;
+  };
   switch (code)
     {
     case GE_EXPR:
-      return symbols.not_negative (difference);
+      return not_negative (difference);
     case LT_EXPR:
-      return negation (symbols.not_negative (difference));
+      return negation (not_negative (difference));
     case GT_EXPR:
-      return symbols.not_negative (difference - 1);
+      return not_negative (difference - 1);
     case LE_EXPR:
-      return negation (symbols.not_negative (difference - 1));
+      return negation (not_negative (difference - 1));
     case EQ_EXPR:
       return symbols.is_zero (difference);
     default:

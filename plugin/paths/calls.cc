@@ -215,15 +215,18 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
             on_escape (arguments[i], false);
           continue;
         }
-      if (arguments[i].as_constant ())
+      /* Nothing is stored through a null pointer, or in a function.  */
+      if (arguments[i].as_constant ()
+          || (POINTER_TYPE_P (type)
+              && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))))
         continue;
       bool writable = !POINTER_TYPE_P (type)
                       || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)));
-      on_escape (arguments[i], writable);
-      const symbol_facts &target = symbols[symbols.base (arguments[i])];
-      if (target.holds_pointers && target.kind == symbol_kind::local)
-        on_escape (symbols.anything (ptr_type_node), true);
-      if (harmless && writable)
+      escape (arguments[i], writable);
+      /* A stream's pointers are none of the program's.  */
+      if (harmless && POINTER_TYPE_P (type) && is_stream (TREE_TYPE (type)))
+        m_memory.clobber_numbers (here.values, arguments[i]);
+      else if (harmless && writable)
         m_memory.clobber (here.values, arguments[i]);
     }
   if (harmless)
@@ -240,7 +243,13 @@ tracer::call (tree t, const std::optional<formula> &given)
   tree called = TREE_OPERAND (t, 1);
   tree type = TREE_TYPE (t);
   if (!called)
-    return symbols.anything (type);
+    {
+      for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
+        if (formula value = evaluate (TREE_OPERAND (t, i));
+            symbols.base (value))
+          escape (value, true);
+      return symbols.anything (type);
+    }
   tree function = TREE_CODE (called) == OBJ_TYPE_REF
                       ? NULL_TREE
                       : symbols[evaluate (called).as_symbol ()].decl;
@@ -266,13 +275,13 @@ tracer::call (tree t, const std::optional<formula> &given)
   for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
     if (tree each = TREE_OPERAND (t, i); constructs && i == 3)
       arguments.push_back (*into);
-    else if (is_scalar (TREE_TYPE (each))
+    else if (is_scalar (object_type (each))
              || TREE_CODE (bare_value (each)) == TARGET_EXPR)
       arguments.push_back (evaluate (each));
     else
       {
-        arguments.push_back (make_object (NULL_TREE, TREE_TYPE (each)));
-        initialize (arguments.back (), TREE_TYPE (each), each);
+        arguments.push_back (make_object (NULL_TREE, object_type (each)));
+        initialize (arguments.back (), object_type (each), each);
       }
   if (!here.reached || has_name (function, task_marker)
       || has_name (function, parallel_marker))
@@ -305,7 +314,9 @@ tracer::call (tree t, const std::optional<formula> &given)
       if (into)
         m_memory.clobber (here.values, *into);
       /* A stream's operator returns the stream.  */
-      if (harmless && has_name (function, "operator<<"))
+      if (harmless
+          && (has_name (function, "operator<<")
+              || has_name (function, "operator>>")))
         result = arguments[0];
     }
   if (function && TREE_THIS_VOLATILE (function))

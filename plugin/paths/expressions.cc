@@ -6,6 +6,7 @@
 #include "paths/tracer.h"
 
 #include "frontend/cxx.h"
+#include "lowering/named-storage.h"
 
 namespace starpu_gcc::paths
 {
@@ -56,7 +57,7 @@ tracer::evaluate (tree t)
 formula
 tracer::evaluate_node (tree t)
 {
-  tree type = TREE_TYPE (t);
+  tree type = object_type (t);
   tree_code code = TREE_CODE (t);
   tree first
       = EXPR_P (t) && TREE_OPERAND_LENGTH (t) ? TREE_OPERAND (t, 0) : NULL_TREE;
@@ -216,6 +217,17 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
     return 0;
   if (results.front () == results.back ())
     return results.front ();
+
+  /* This is how a minimum or a maximum is spelled out.  */
+  if (std::optional<derivation> tested = symbols.ordering_in (truth))
+    for (size_t kept : { 0, 1 })
+      if (const derivation *own = symbols.derivation_of (results[kept]);
+          own && own->element == tested->element && own->operations.empty ()
+          && results[1 - kept] == tested->compared->other)
+        return compute (tested->compared->element_is_less == (kept == 0)
+                            ? MIN_EXPR
+                            : MAX_EXPR,
+                        type, results[0], results[1]);
 
   symbol base = symbols.base (results[0]);
   bool shared = base && base == symbols.base (results[1]);

@@ -80,6 +80,13 @@ first_class (tree function)
 }
 
 bool
+is_stream (tree type)
+{
+  return cxx::is_std (type, "basic_ostream")
+         || cxx::is_std (type, "basic_istream");
+}
+
+bool
 is_from_library (tree function)
 {
   return DECL_IN_SYSTEM_HEADER (function) || fndecl_built_in_p (function)
@@ -171,9 +178,18 @@ tracer::call_vector (tree function, const std::vector<formula> &arguments)
       needed = *elements.size + element_size;
       if (POINTER_TYPE_P (source) && is_scalar (TREE_TYPE (source)))
         read (arguments[1], TREE_TYPE (source));
+      /* The new element may be a pointer, or a view.  */
+      for (size_t i = 1; i < arguments.size (); i++)
+        if (symbols[symbols.base (arguments[i])].holds_pointers)
+          escape (arguments[i], false);
     }
   else if (INTEGRAL_TYPE_P (source))
-    needed = arguments[1].scaled (element_size);
+    {
+      needed = arguments[1].scaled (element_size);
+      if (arguments.size () > 2
+          && symbols[symbols.base (arguments[2])].holds_pointers)
+        escape (arguments[2], false);
+    }
   else if (VOID_TYPE_P (source) && constructs)
     needed = 0;
   else if (POINTER_TYPE_P (source)
@@ -191,9 +207,9 @@ tracer::call_vector (tree function, const std::vector<formula> &arguments)
     }
   else
     for (size_t i = 1; i < arguments.size (); i++)
-      on_escape (POINTER_TYPE_P (types[i]) ? arguments[i]
-                                           : symbols.anything (ptr_type_node),
-                 false);
+      escape (POINTER_TYPE_P (types[i]) ? arguments[i]
+                                        : symbols.anything (ptr_type_node),
+              false);
 
   formula capacity = m_memory.load (here.values, member (2), ptr_type_node)
                      - elements.address;
@@ -228,6 +244,47 @@ tracer::call_vector (tree function, const std::vector<formula> &arguments)
   return name == "operator=" ? arguments[0] : symbols.anything (ptr_type_node);
 }
 
+/* If FUNCTION moves the program's data to or from a stream, say so.  */
+void
+tracer::transfer_by_stream (tree function,
+                            const std::vector<formula> &arguments)
+{
+  tree stream = first_class (function);
+  std::vector<tree> types = parameter_types (TREE_TYPE (function));
+  if (!stream || !is_stream (stream) || types.size () < 2
+      || !POINTER_TYPE_P (types[1]) || !is_scalar (TREE_TYPE (types[1])))
+    return;
+  std::string name = plain_name (function);
+  int64_t size = int_size_in_bytes (TREE_TYPE (types[1]));
+  if (is_among (name, { "read", "write" }) && arguments.size () == 3)
+    touch ({ name == "read" ? memory_access::write : memory_access::read,
+             { arguments[1], arguments[2].scaled (size) },
+             {},
+             true });
+  else if (is_among (name, { "operator>>", "get" })
+           && TREE_CODE (types[1]) == REFERENCE_TYPE)
+    touch ({ memory_access::write, { arguments[1], size }, {}, true });
+}
+
+/* The result of FUNCTION, if it is std::min or std::max of a watched element.
+ */
+std::optional<formula>
+tracer::call_extreme (tree function, const std::vector<formula> &arguments)
+{
+  std::string name = plain_name (function);
+  tree type = first_class (function);
+  if (!is_among (name, { "min", "max" }) || arguments.size () != 2
+      || !is_scalar (type)
+      || !(symbols[symbols.base (arguments[0])].watched
+           || symbols[symbols.base (arguments[1])].watched))
+    return {};
+  formula result = make_object (NULL_TREE, type);
+  write (result, type,
+         compute (name == "min" ? MIN_EXPR : MAX_EXPR, type,
+                  read (arguments[0], type), read (arguments[1], type)));
+  return result;
+}
+
 /* The result of FUNCTION, if it is one of the library's that is known here.  */
 std::optional<formula>
 tracer::call_library (tree function, const std::vector<formula> &arguments)
@@ -239,7 +296,11 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   if (count == 0 || !(is_ours || is_from_library (function)))
     return {};
   if (is_in_std (function))
-    return call_vector (function, arguments);
+    {
+      transfer_by_stream (function, arguments);
+      std::optional<formula> extreme = call_extreme (function, arguments);
+      return extreme ? extreme : call_vector (function, arguments);
+    }
   if (TREE_CODE (TREE_TYPE (function)) != FUNCTION_TYPE)
     return {};
 
@@ -268,6 +329,12 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   if (count == 2 && starts_with_any (name, { "fmax", "fmin" }))
     return compute (name[2] == 'a' ? MAX_EXPR : MIN_EXPR, type, arguments[0],
                     arguments[1]);
+  /* No reduction's operator passes through these.  */
+  if (SCALAR_FLOAT_TYPE_P (type) && count <= 2
+      && starts_with_any (name, { "sqrt", "cbrt", "hypot", "pow", "exp", "log",
+                                  "sin", "cos", "tan", "asin", "acos", "atan",
+                                  "erf", "fmod" }))
+    return derive (CALL_EXPR, arguments[0], arguments.back ());
 
   for (const byte_function &known : byte_functions)
     if (name == known.name
@@ -291,9 +358,12 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
             }
         if (known.written >= 0)
           {
+            std::optional<formula> filling;
+            if (is_among (name, { "memset", "bzero" }))
+              filling = name == "memset" ? arguments[1] : 0;
             touch ({ memory_access::write,
                      { arguments[known.written], size },
-                     {},
+                     filling,
                      true });
             if (is_string || name == "qsort")
               on_escape (arguments[known.written], true);

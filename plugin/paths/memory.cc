@@ -100,6 +100,16 @@ memory::load (const cells &known, const formula &address, tree type)
   return m_symbols.result (kind, MEM_REF, { address, size, changed });
 }
 
+std::optional<formula>
+memory::pointer_at (const cells &known, const formula &address)
+{
+  auto found
+      = known.find ({ m_symbols.base (address), address.constant_term () });
+  if (found == known.end () || found->second->sort != value_sort::pointer)
+    return {};
+  return found->second->value;
+}
+
 void
 memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
                     int64_t size, value_sort sort)

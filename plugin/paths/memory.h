@@ -44,6 +44,9 @@ public:
   formula load (const cells &known, const formula &address, tree type);
   void store (cells &known, const formula &address, tree type,
               const formula &value);
+  /* The pointer that is known to have been stored at ADDRESS.  */
+  std::optional<formula> pointer_at (const cells &known,
+                                     const formula &address);
   /* Give a name to the pointer at ADDRESS, which stays as it is.  */
   void imply (cells &known, const formula &address, const formula &value);
 

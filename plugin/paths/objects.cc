@@ -6,6 +6,7 @@
 #include "paths/tracer.h"
 
 #include "frontend/cxx.h"
+#include "lowering/named-storage.h"
 #include "lowering/scoped-arrays.h"
 
 namespace starpu_gcc::paths
@@ -106,6 +107,7 @@ tracer::end_life (const formula &object, tree type)
   if (symbols[base].kind != symbol_kind::local)
     return;
   settle_local (object, type);
+  symbols[base].life_has_ended = true;
   memory::end_life (here.values, base);
 }
 
@@ -130,7 +132,7 @@ tracer::address_of_decl (tree decl)
       auto found = calls.back ().objects.find (decl);
       return found != calls.back ().objects.end ()
                  ? found->second
-                 : make_object (decl, TREE_TYPE (decl));
+                 : make_object (decl, object_type (decl));
     }
   auto [place, added] = m_globals.try_emplace (decl);
   if (added)
@@ -216,10 +218,34 @@ tracer::address (tree t)
     }
 }
 
+/* VALUE is lost from sight, and so are the pointers in a local there.  */
+void
+tracer::escape (const formula &value, bool writable)
+{
+  on_escape (value, writable);
+  const symbol_facts &target = symbols[symbols.base (value)];
+  if (target.holds_pointers && target.kind == symbol_kind::local)
+    on_escape (symbols.anything (ptr_type_node), true);
+}
+
+void
+tracer::note_pointer_store (const formula &to, const formula &pointer)
+{
+  if (symbol_facts &holder = symbols[symbols.base (to)];
+      holder.kind == symbol_kind::local)
+    holder.holds_pointers = true;
+  else
+    escape (pointer, true);
+}
+
 /* Tell the check, unless nobody else can reach those bytes.  */
 void
 tracer::touch (const memory_access &access)
 {
+  /* The pointer that was followed here is probably not the program's.  */
+  if (here.reached && access.kind == memory_access::write
+      && symbols[symbols.base (access.bytes.address)].life_has_ended)
+    on_escape (symbols.anything (ptr_type_node), true);
   if (here.reached && !m_silent
       && symbols[symbols.base (access.bytes.address)].exposed)
     on_access (access);
@@ -229,6 +255,11 @@ formula
 tracer::read (const formula &from, tree type)
 {
   touch ({ memory_access::read, { from, int_size_in_bytes (type) } });
+  /* A union may turn an address into an integer.  */
+  if (!POINTER_TYPE_P (type))
+    if (std::optional<formula> pointer
+        = m_memory.pointer_at (here.values, from))
+      escape (*pointer, true);
   if (!symbols[symbols.base (from)].watched)
     return m_memory.load (here.values, from, type);
   symbol_facts value;
@@ -242,9 +273,8 @@ tracer::write (const formula &to, tree type, const formula &value)
   if (!here.reached)
     return;
   touch ({ memory_access::write, { to, int_size_in_bytes (type) }, value });
-  if (POINTER_TYPE_P (type)
-      && symbols[symbols.base (to)].kind != symbol_kind::local)
-    on_escape (value, true);
+  if (POINTER_TYPE_P (type))
+    note_pointer_store (to, value);
   m_memory.store (here.values, to, type, value);
 }
 
@@ -255,14 +285,17 @@ tracer::copy_members (const formula &to, const formula &from, tree type)
   if (is_scalar (type))
     {
       formula value = m_memory.load (here.values, from, type);
-      if (POINTER_TYPE_P (type)
-          && symbols[symbols.base (to)].kind != symbol_kind::local)
-        on_escape (value, true);
+      if (POINTER_TYPE_P (type))
+        note_pointer_store (to, value);
       return m_memory.store (here.values, to, type, value);
     }
   if (TREE_CODE (type) != RECORD_TYPE
       || int_size_in_bytes (type) > largest_copied_object)
-    return m_memory.clobber (here.values, to);
+    {
+      if (holds_pointer (type))
+        note_pointer_store (to, symbols.anything (ptr_type_node));
+      return m_memory.clobber (here.values, to);
+    }
   for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))
     if (has_fixed_place (each))
       copy_members (to + int_byte_position (each),
@@ -342,7 +375,7 @@ tracer::construct (const formula &to, tree type, tree elements)
                               .scaled (int_size_in_bytes (TREE_TYPE (type))),
                     TREE_TYPE (type), value);
       else
-        on_escape (evaluate (value), true);
+        escape (evaluate (value), true);
     }
 }
 
@@ -351,7 +384,7 @@ formula
 tracer::assign (tree t)
 {
   tree target = TREE_OPERAND (t, 0);
-  tree type = TREE_TYPE (target);
+  tree type = object_type (target);
   if (TREE_CLOBBER_P (TREE_OPERAND (t, 1)))
     return address (target);
   if (!is_scalar (type))

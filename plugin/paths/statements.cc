@@ -301,13 +301,13 @@ tracer::run_cleanup (tree type)
   if (type && ends_quietly (type))
     return;
   on_cleanup ();
+  on_escape (symbols.anything (ptr_type_node), true);
   if (type
       && DECL_IN_SYSTEM_HEADER (
           TYPE_NAME (TYPE_MAIN_VARIANT (strip_array_types (type)))))
     return;
   m_understood = false;
   m_memory.clobber_exposed (here.values);
-  on_escape (symbols.anything (ptr_type_node), true);
 }
 
 void

@@ -10,6 +10,15 @@ namespace
 {
 
 constexpr size_t most_collected_symbols = 64;
+/* A constant this large may be a negative one in a narrow unsigned type.  */
+constexpr int64_t least_wrapped_constant = 128;
+
+bool
+is_integer_test (const symbol_facts &test)
+{
+  return (test.code == GE_EXPR || test.code == EQ_EXPR)
+         && test.operands.size () == 1;
+}
 
 }
 
@@ -103,6 +112,54 @@ symbol_table::derivation_of (const formula &value)
 {
   const std::optional<derivation> &found = m_facts[value.as_symbol ()].derived;
   return found ? &*found : nullptr;
+}
+
+std::optional<derivation>
+symbol_table::ordering_in (const formula &holds)
+{
+  const symbol_facts &test = m_facts[holds.newest_symbol ()];
+  if (test.code != EQ_EXPR || test.operands.size () != 1)
+    return {};
+  const derivation *tested = derivation_of (test.operands[0]);
+  if (!tested || !tested->compared)
+    return {};
+  derivation found = *tested;
+  if (holds.as_symbol ())
+    found.compared->element_is_less = !found.compared->element_is_less;
+  return found;
+}
+
+bool
+symbol_table::is_followed (const formula &holds, const facts &sizes)
+{
+  std::set<symbol> given;
+  for (const formula &each : sizes)
+    collect (each, given);
+  std::set<symbol> mentioned;
+  collect (holds, mentioned);
+  return std::all_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
+    const symbol_facts &part = m_facts[one];
+    return part.decl || part.code == MEM_REF || part.code == TRUTH_ANDIF_EXPR
+           || is_integer_test (part) || given.count (one);
+  });
+}
+
+bool
+symbol_table::may_wrap (const formula &holds, const facts &sizes)
+{
+  std::set<symbol> mentioned;
+  collect (holds, mentioned);
+  return std::any_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
+    const symbol_facts &part = m_facts[one];
+    if (!is_integer_test (part))
+      return false;
+    int64_t constant = part.operands[0].constant_term ();
+    return constant <= -least_wrapped_constant
+           || constant >= least_wrapped_constant
+           || !std::all_of (
+               part.unsigned_sides.begin (), part.unsigned_sides.end (),
+               [&] (const formula &side) { return proves (sizes, side); });
+  });
 }
 
 void

@@ -31,11 +31,19 @@ enum class symbol_kind
   pointer
 };
 
+/* A test of whether an element is less, or else greater, than OTHER.  */
+struct ordering
+{
+  formula other;
+  bool element_is_less;
+};
+
 /* How a number was computed from an element of a watched buffer.  */
 struct derivation
 {
   formula element;
   std::set<tree_code> operations;
+  std::optional<ordering> compared{};
 };
 
 struct symbol_facts
@@ -48,6 +56,7 @@ struct symbol_facts
   /* Whether a `pointer' may point there.  */
   bool exposed = true;
   bool holds_pointers = false;
+  bool life_has_ended = false;
   /* Whether what is read from there carries a derivation.  */
   bool watched = false;
 
@@ -55,6 +64,8 @@ struct symbol_facts
   tree_code code = ERROR_MARK;
   std::vector<formula> operands{};
   std::optional<derivation> derived{};
+  /* Of an unsigned comparison: it is wrong if one of these is negative.  */
+  std::vector<formula> unsigned_sides{};
 
   bool
   is_address () const
@@ -103,6 +114,15 @@ public:
   /* The base of ADDRESS, or 0.  */
   symbol base (const formula &address);
   const derivation *derivation_of (const formula &value);
+  /* The test of a watched element that the truth value HOLDS is, if any, as it
+     is when that holds.  */
+  std::optional<derivation> ordering_in (const formula &holds);
+  /* Whether the truth value HOLDS has no operation that is not followed, other
+     than those that make the SIZES.  */
+  bool is_followed (const formula &holds, const facts &sizes);
+  /* Whether it may mean something else because a number in it has wrapped
+     around.  The SIZES are not negative.  */
+  bool may_wrap (const formula &holds, const facts &sizes);
 
   /* Add to KNOWN what follows from the truth value HOLDS.  */
   void add_facts (const formula &holds, facts &known);

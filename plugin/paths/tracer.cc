@@ -147,12 +147,15 @@ tracer::known_facts ()
 }
 
 bool
-tracer::is_sure () const
+tracer::is_sure (const facts &sizes)
 {
   return !in_summary ()
          && std::all_of (
-             here.guards.begin (), here.guards.end (), [] (const guard &each) {
-               return !each.repeats_loop && (!each.sample || each.lower_bound);
+             here.guards.begin (), here.guards.end (), [&] (const guard &each) {
+               return !each.repeats_loop && (!each.sample || each.lower_bound)
+                      && symbols.is_followed (each.holds, sizes)
+                      && (each.enters_loop
+                          || !symbols.may_wrap (each.holds, sizes));
              });
 }
 

@@ -216,8 +216,9 @@ protected:
     return m_summaries > 0;
   }
 
-  /* Whether the path is known to come here in the samples that it is in.  */
-  bool is_sure () const;
+  /* Whether the path is known to come here in the samples that it is in.
+     The SIZES are not negative.  */
+  bool is_sure (const facts &sizes);
 
   symbol_table symbols;
   path here;
@@ -275,6 +276,7 @@ private:
   formula converted (const formula &value, tree from, tree to);
   formula compare (tree_code code, tree type, const formula &a,
                    const formula &b);
+  formula compare_watched (tree_code code, const formula &a, const formula &b);
   formula compute (tree_code code, tree type, const formula &a,
                    const formula &b);
   std::optional<formula> derive (tree_code code, const formula &a,
@@ -289,6 +291,8 @@ private:
   formula allocate (const std::optional<formula> &size);
   std::optional<formula> size_in_bytes (tree type);
   void fix_array_sizes (tree type);
+  void escape (const formula &value, bool writable);
+  void note_pointer_store (const formula &to, const formula &pointer);
   void touch (const memory_access &access);
   formula read (const formula &from, tree type);
   void write (const formula &to, tree type, const formula &value);
@@ -313,6 +317,10 @@ private:
                                        const std::vector<formula> &arguments);
   std::optional<formula> call_vector (tree function,
                                       const std::vector<formula> &arguments);
+  std::optional<formula> call_extreme (tree function,
+                                       const std::vector<formula> &arguments);
+  void transfer_by_stream (tree function,
+                           const std::vector<formula> &arguments);
   static bool is_harmless (tree function);
 
   const task_index &m_tasks;
@@ -366,6 +374,9 @@ tree bare_value (tree t);
 
 /* Whether VARIABLE only stands for an expression, as a lambda's captures do. */
 bool is_another_name (tree variable);
+
+/* Whether TYPE is one of the C++ library's streams.  */
+bool is_stream (tree type);
 
 /* Whether FUNCTION is from the C or the C++ library.  */
 bool is_from_library (tree function);

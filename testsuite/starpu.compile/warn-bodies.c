@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A body breaks what its declaration says.  */
 /* { dg-c-only } */
+/* GCC has a warning of its own for some extents that are too large.  */
+/* { dg-options "-Wno-stringop-overflow" } */
 
 #include <math.h>
 #include <stdio.h>
@@ -80,3 +82,18 @@ static void count (void) { calls++; } /* { dg-warning "writes the mutable global
 TASK counts (void) { count (); }
 TASK amplifies (float x[1]) { *x *= gain; } /* { dg-warning "reads the mutable global 'gain'" } */
 TASK remembers (int x[1]) { static int last; *x = last++; } /* { dg-warning "mutable global 'last'" } */
+
+TASK wipes (int n, SUM int bins[n]) { memset (bins, 0, n * sizeof *bins); bins[0]++; } /* { dg-warning "is overwritten" } */
+TASK replaces (const int own[4], SUM int bins[4]) { memcpy (bins, own, 4 * sizeof *own); } /* { dg-warning "is overwritten" } */
+TASK norm (float a, SUM float s[1]) { *s += a * a; *s = sqrtf (*s); } /* { dg-warning "another operator" } */
+TASK least (float a, MAX float m[1]) { if (a < *m) *m = a; } /* { dg-warning "another operator" } */
+TASK chooses (float a, MAX float m[1]) { *m = *m > a ? a : *m; } /* { dg-warning "another operator" } */
+TASK where (int n, const float x[n], MAX float m[1], int at[1]) { for (int i = 0; i < n; i++) if (x[i] > *m) { *m = x[i]; *at = i; } } /* { dg-warning "decide another store" } */
+TASK guarded (size_t n, float x[n]) { if (n > 2) x[n] = 0; } /* { dg-warning "past the end" } */
+
+TASK zero (int n, float x[n]) { memset (x, 0, n * sizeof *x); } /* { dg-message "the extent of 'x' is declared here" } */
+float eight[8];
+void in_bytes (void) { zero (sizeof eight, eight); } /* { dg-warning "extent of parameter 'x' of task 'zero' goes past the end" } */
+void too_far (void) { for (int b = 0; b <= 2; b++) zero (4, eight + 4 * b); } /* { dg-warning "goes past the end" } */
+void too_few (int n) { zero (n, __builtin_malloc (n)); } /* { dg-warning "goes past the end" } */
+void fits (int n) { zero (n, eight + 8); zero (n, eight); zero (4, eight + 4); if (n <= 8) zero (8 - n, eight + n); }

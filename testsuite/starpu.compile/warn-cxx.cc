@@ -24,7 +24,7 @@ wrong (int n, std::vector<float> &given)
 {
   std::vector<float> v (n), w (100, 1.f);
   grow (v);
-  std::cout << "first: " << v[0] << std::endl; // { dg-warning "reads memory" }
+  std::cout << "first:" << std::endl << v[0] << std::endl; // { dg-warning "reads memory" }
   scale (w);
   w.push_back (1); // { dg-warning "frees memory" }
   float sum = 0;
@@ -124,3 +124,19 @@ std::atomic<int> calls;
 std::vector<int> history;
 TASK counts () { calls++; std::cout << calls.load (); }
 TASK records (int x) { history.push_back (x); } // { dg-warning "mutable global 'history'" }
+
+TASK least (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::min (m, x); } // { dg-warning "another operator" }
+
+void
+streams (std::vector<float> &v, int &m, std::ostream &out, std::istream &in)
+{
+  grow (v);
+  out << "first:" << std::endl << v[0]; // { dg-warning "reads memory" }
+  grow (v);
+  out.write (reinterpret_cast<char *> (v.data ()), 4); // { dg-warning "reads memory" }
+  grow (v);
+  in.read (reinterpret_cast<char *> (v.data ()), 4); // { dg-warning "writes memory" }
+  int other;
+  most (1, m);
+  in >> other >> m; // { dg-warning "writes memory" }
+}

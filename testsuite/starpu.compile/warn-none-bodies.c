@@ -96,3 +96,37 @@ globals (int x[1])
 
 TASK locks (void) { pthread_mutex_lock (&mutex); locked++; pthread_mutex_unlock (&mutex); }
 TASK with_token (char token[1]) { ordered++; }
+
+/* Conditions whose arithmetic wraps around, or is not followed.  */
+TASK one_test (int n, float y[n]) { for (int i = 0; i < n; i++) for (int d = -1; d < 2; d++) if ((unsigned) (i + d) < (unsigned) n) y[i] += y[i + d]; }
+TASK narrow (int n, float y[n]) { for (int i = 0; i < n; i++) if ((unsigned short) (i - 1) < n) y[i] += y[i - 1]; }
+TASK periodic (unsigned n, int k, float y[n]) { if (k >= n) y[k + n] = 0; }
+static void put (int n, float *y, int k) { if ((k | (n - 1 - k)) >= 0) y[k] = 0; }
+TASK sign_bits (int n, float y[n]) { put (n, y, -1); put (n, y, n); }
+int is_inside (int k, int n);
+TASK asks (int n, float y[n]) { if (is_inside (n, n)) y[n] = 0; }
+TASK as_real (int n, float y[n]) { int k = n; if (k + 0.5 < n) y[k] = 0; }
+TASK masks (int n, float y[n]) { for (int i = 0; i < n; i++) y[i] += y[(i - 1) & (n - 1)] + y[(i + 1) * (i + 1 < n)]; }
+TASK overflows (int n, int y[n]) { int i = -1; __builtin_add_overflow (y[++i], 1, &y[0]); y[i]++; }
+TASK in_bytes (int y[2]) { char held[sizeof y[0] * 2]; int *p = y; memcpy (held, &p, sizeof p); if (*y) fill (0, (float *) held); }
+
+TASK
+extremes (int n, const float x[n], REDUCE ("min") float low[1], REDUCE ("max") float high[1], REDUCE ("&") int all[2], float y[n])
+{
+  memset (all, 0, sizeof *all);
+  for (int i = 0; i < n; i++)
+    {
+      *low = x[i] < *low ? x[i] : *low;
+      *high = *high >= x[i] ? *high : x[i];
+      if (!(x[i] <= *high))
+        *high = x[i];
+      y[i] = sqrtf (x[i]);
+      if (*low <= x[i])
+        continue;
+      *low = x[i];
+    }
+}
+
+TASK no_rest (int n, float y[n]) { for (int k = n; k < (n + 3) / 4 * 4 - 3; k++) y[k] = 0; }
+void change_at (size_t address);
+TASK by_union (float y[1]) { union { float *pointer; size_t number; } both = { y }; if (*y) change_at (both.number); }
