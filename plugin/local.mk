@@ -5,6 +5,13 @@ plugin_sources = \
   plugin/arguments.h \
   plugin/checks/bodies.cc \
   plugin/checks/bodies.h \
+  plugin/checks/body-checker.h \
+  plugin/checks/body-extents.cc \
+  plugin/checks/body-globals.cc \
+  plugin/checks/body-outputs.cc \
+  plugin/checks/body-reductions.cc \
+  plugin/checks/caller-arguments.cc \
+  plugin/checks/caller-checker.h \
   plugin/checks/callers.cc \
   plugin/checks/callers.h \
   plugin/checks/fix-its.cc \

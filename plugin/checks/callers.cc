@@ -1,570 +1,443 @@
-/* Warnings about what the caller of a task does with the task's memory.
+/* The warning about a caller that uses memory which a task still holds.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "paths/tracer.h"
+#include "checks/caller-checker.h"
 
 #include "checks/callers.h"
 #include "checks/fix-its.h"
 
-namespace starpu_gcc
+namespace starpu_gcc::paths
 {
 
 namespace
 {
 
-using namespace paths;
-
 constexpr size_t most_holds = 96;
-
-/* The memory of one argument, from the call until a wait.  */
-struct hold
-{
-  /* When the call was made, which names its stretch of the path.  */
-  int call;
-  const task *holder;
-  buffer_argument buffer;
-  symbol base;
-  bool writes;
-  location_t location;
-  std::vector<guard> guards;
-  facts known;
-  symbol newest_symbol;
-};
-
-/* The bytes that one place in a loop uses, from sample to sample.  */
-struct sweep
-{
-  int loop = 0;
-  int first_time = 0;
-  byte_run first{};
-  /* Whether those of the second sample came right after the first's.  */
-  std::optional<bool> is_contiguous{};
-};
-
-/* The guards of SOME that OTHERS lack, but for loops' running at all.  */
-std::vector<guard>
-extra_guards (const std::vector<guard> &some, const std::vector<guard> &others)
-{
-  std::vector<guard> extra;
-  for (const guard &each : some)
-    if (!(each.enters_loop && (!each.sample || each.lower_bound))
-        && !has_guard (others, each.holds))
-      extra.push_back (each);
-  return extra;
-}
-
-class caller_checker : public tracer
-{
-public:
-  explicit caller_checker (survey &file) : tracer (file.tasks), m_file (file) {}
-
-private:
-  void
-  on_entry (const std::vector<formula> &) override
-  {
-    m_globals_are_unregistered
-        = MAIN_NAME_P (DECL_NAME (calls.front ().function))
-          && !m_file.registers_memory;
-  }
-
-  void
-  on_life_begins (symbol object) override
-  {
-    tree decl = symbols[object].decl;
-    if (decl && has_attribute (decl, "registered"))
-      m_registered[object] = { formula::of (object), symbols[object].size };
-    else
-      m_unregistered[object] = {};
-  }
-
-  void
-  on_unseen_code () override
-  {
-    here.all_ended_before = tick ();
-    here.begun.clear ();
-    here.ended.clear ();
-    forget_registrations ();
-  }
-
-  /* The program may acquire memory through StarPU itself.  */
-  void
-  on_call (tree function) override
-  {
-    if (has_name (function, "starpu_data_acquire"))
-      m_acquired++;
-    else if (has_name (function, "starpu_data_release") && m_acquired > 0)
-      m_acquired--;
-  }
-
-  void
-  on_cleanup () override
-  {
-    m_holds.clear ();
-    forget_registrations ();
-  }
-
-  void
-  forget_registrations ()
-  {
-    m_unregistered.clear ();
-    m_registered.clear ();
-    m_globals_are_unregistered = false;
-  }
-
-  /* Its tasks are waited for, on the paths that have jumped too.  */
-  void
-  on_local_wait (const byte_run &bytes) override
-  {
-    std::set<int> finished = calls_before (bytes, true);
-    m_holds.erase (std::remove_if (m_holds.begin (), m_holds.end (),
-                                   [&] (const hold &each) {
-                                     return finished.count (each.call);
-                                   }),
-                   m_holds.end ());
-  }
-
-  void
-  on_pragma (const std::string &name,
-             const std::optional<byte_run> &operand) override
-  {
-    if (name == "initialize")
-      return;
-    symbol base = operand ? symbols.base (operand->address) : 0;
-    if (name == "register" && operand)
-      {
-        if (!symbols[base].is_object ())
-          forget_registrations ();
-        bool is_only = m_unregistered.erase (base);
-        m_registered[base] = *operand;
-        if (is_only && !in_summary ())
-          m_registered_once.insert (base);
-        else
-          m_registered_once.erase (base);
-        return;
-      }
-    if (name == "release")
-      {
-        m_acquired = std::max (m_acquired - 1, 0);
-        return;
-      }
-
-    m_acquired += name == "acquire";
-    if (name == "unregister" && m_registered.erase (base)
-        && m_registered_once.erase (base) && !in_summary ())
-      m_unregistered[base] = here.guards;
-    if (!operand || (name == "wait" && !operand->size))
-      here.all_ended_before = tick ();
-    else if (name == "wait")
-      here.ended.merge (calls_before (*operand, false));
-    else
-      here.ended.merge (calls_before ({ operand->address, {} }, false));
-  }
-
-  /* All the bytes that the innermost loop has used here, for the parameter
-     USER if there is one, if BYTES are the last and there is no gap.  */
-  std::optional<sweep>
-  completed_sweep (const byte_run &bytes, const parameter *user, int time)
-  {
-    if (loops.empty () || loops.back ().has_chosen || in_summary ()
-        || !bytes.size)
-      return {};
-    sweep &seen = m_sweeps[{ user_location (), user }];
-    if (seen.loop != loops.back ().began)
-      seen = { loops.back ().began, time, bytes };
-    else if (!seen.is_contiguous)
-      seen.is_contiguous
-          = bytes.address == seen.first.address + *seen.first.size;
-    else if (*seen.is_contiguous && loops.back ().in_last_sample
-             && symbols.base (bytes.address)
-                    == symbols.base (seen.first.address))
-      {
-        sweep all = seen;
-        all.first.size = bytes.address + *bytes.size - seen.first.address;
-        return all;
-      }
-    return {};
-  }
-
-  /* Whether A and B may have a byte in common.  */
-  bool
-  may_overlap (const byte_run &a, const byte_run &b, const facts &known)
-  {
-    symbol left = symbols.base (a.address);
-    symbol right = symbols.base (b.address);
-    if (left && left == right)
-      return !a.size || !b.size
-             || !(proves (known, a.address - b.address - *b.size)
-                  || proves (known, b.address - a.address - *a.size));
-    /* The traced function's own parameters are taken to be distinct.  */
-    auto is_distinct = [&] (symbol base) {
-      return symbols[base].is_object () || symbols[base].decl;
-    };
-    auto [low, high] = std::minmax (symbols[left].kind, symbols[right].kind);
-    return !(is_distinct (left) && is_distinct (right))
-           && !(high == symbol_kind::given
-                && (low == symbol_kind::local
-                    || low == symbol_kind::allocation));
-  }
-
-  /* The calls that may have finished once those that use BYTES have.  With
-     SAME_BASE, only calls on that very object count as its users.  */
-  std::set<int>
-  calls_before (const byte_run &bytes, bool same_base)
-  {
-    std::set<int> finished;
-    symbol base = symbols.base (bytes.address);
-    for (const hold &each : m_holds)
-      if (same_base ? each.base == base
-                    : may_overlap (bytes, each.buffer.bytes, each.known))
-        finished.insert (each.call);
-    /* Calls that only a loop's summary made may be among them too.  */
-    if (!same_base || m_unlisted_bases.count (base))
-      for (const hold &each : m_holds)
-        if (m_unlisted_bases.count (each.base))
-          finished.insert (each.call);
-    for (auto later = m_holds.rbegin (); later != m_holds.rend (); ++later)
-      if (finished.count (later->call))
-        for (auto each = std::next (later); each != m_holds.rend (); ++each)
-          if (!finished.count (each->call) && (each->writes || later->writes)
-              && may_overlap (each->buffer.bytes, later->buffer.bytes,
-                              later->known))
-            finished.insert (each->call);
-    return finished;
-  }
-
-  void
-  on_task_call (const task &called,
-                const std::vector<formula> &arguments) override
-  {
-    int call = tick ();
-    for (buffer_argument &each : buffers (called, arguments))
-      {
-        symbol base = symbols.base (each.bytes.address);
-        check_fits (called, each, base);
-        if (!each.bytes.size)
-          {
-            check_registered (called, each, base);
-            if (auto found = m_registered.find (base);
-                found != m_registered.end () && m_registered_once.count (base)
-                && found->second.size)
-              each.bytes.size = found->second.address + *found->second.size
-                                - each.bytes.address;
-          }
-        /* Tasks on acquired memory start after its release.  */
-        if (in_summary () || m_acquired > 0 || !base)
-          {
-            m_unlisted_bases.insert (base);
-          }
-        else
-          {
-            auto add = [&] {
-              add_hold ({ call, &called, each, base,
-                          each.declared->mode != STARPU_GCC_READ,
-                          user_location (), here.guards, known_facts (),
-                          symbols.newest () });
-            };
-            add ();
-            if (auto all = completed_sweep (each.bytes, each.declared, call);
-                all && here.is_open (all->first_time))
-              {
-                each.bytes = all->first;
-                add ();
-              }
-          }
-      }
-  }
-
-  void
-  add_hold (hold added)
-  {
-    for (const formula &factor : added.buffer.factors)
-      {
-        if (proves (added.known, factor.scaled (-1)))
-          return;
-        /* What is not known to be empty is taken not to be.  */
-        tree element = added.buffer.declared->element;
-        bool in_bytes = TREE_CODE (added.buffer.declared->type) != POINTER_TYPE;
-        added.known.push_back (factor
-                               - (in_bytes ? int_size_in_bytes (element) : 1));
-      }
-    if (m_holds.size () >= most_holds)
-      {
-        here.all_ended_before
-            = std::max (here.all_ended_before, m_holds.front ().call + 1);
-        m_holds.pop_front ();
-      }
-    here.merge_stretches ({});
-    here.begun.insert (added.call);
-    m_holds.push_back (std::move (added));
-  }
-
-  void
-  check_registered (const task &called, const buffer_argument &buffer,
-                    symbol base)
-  {
-    auto found = m_unregistered.find (base);
-    tree decl = symbols[base].decl;
-    bool is_unregistered
-        = found != m_unregistered.end ()
-              ? extra_guards (found->second, here.guards).empty ()
-              : m_globals_are_unregistered
-                    && symbols[base].kind == symbol_kind::global
-                    && !(decl && TREE_PUBLIC (decl) && DECL_EXTERNAL (decl));
-    location_t where = user_location ();
-    if (!is_unregistered || in_summary ()
-        || std::any_of (
-            here.guards.begin (), here.guards.end (),
-            [] (const guard &each) { return each.sample && !each.enters_loop; })
-        || !m_file.is_news (warning_kind::unregistered, where))
-      return;
-    auto_diagnostic_group group;
-    const char *name = buffer.declared->name.c_str ();
-    if (!warn (warning_kind::unregistered, where,
-               "parameter %qs of task %qD has no extent, and is given memory "
-               "that is not registered",
-               name, called.function))
-      return;
-    inform (buffer.declared->location,
-            c_dialect_cxx () ? "make %qs a %<std::span%>, or use "
-                               "%<#pragma starpu register%> before the call"
-                             : "declare the extent of %qs in brackets, or use "
-                               "%<#pragma starpu register%> before the call",
-            name);
-  }
-
-  /* Check the extent of BUFFER against the size of the object at BASE.  */
-  void
-  check_fits (const task &called, const buffer_argument &buffer, symbol base)
-  {
-    const std::optional<formula> &room = symbols[base].size;
-    formula offset = buffer.bytes.address - formula::of (base);
-    /* A block of a matrix is named by whole rows from its first element.  */
-    if (!room || !buffer.bytes.size || !here.reached
-        || (buffer.factors.size () > 1 && offset != 0)
-        || !is_sure (buffer.factors))
-      return;
-    facts known = known_facts ();
-    for (const formula &factor : buffer.factors)
-      {
-        if (proves (known, factor.scaled (-1)))
-          return;
-        /* A part may well be empty, but a whole object is taken not to be. */
-        if (offset == 0)
-          known.push_back (factor - 1);
-      }
-    location_t where = user_location ();
-    if (!proves (known, offset + *buffer.bytes.size - *room - 1)
-        || !m_file.is_news (warning_kind::past_extent, where))
-      return;
-    auto_diagnostic_group group;
-    const char *name = buffer.declared->name.c_str ();
-    if (warn (warning_kind::past_extent, where,
-              "the extent of parameter %qs of task %qD goes past the end of "
-              "the memory that it is given",
-              name, called.function))
-      inform (buffer.declared->location, "the extent of %qs is declared here",
-              name);
-  }
-
-  /* Whether HELD is all of its object, so that any access of that is in it.  */
-  bool
-  is_whole_object (const hold &held)
-  {
-    const std::optional<formula> &size = symbols[held.base].size;
-    return size && held.buffer.bytes.address == formula::of (held.base)
-           && held.buffer.bytes.size == size;
-  }
-
-  bool
-  must_overlap (const hold &held, const memory_access &access)
-  {
-    if (access.kind == memory_access::release)
-      return true;
-    facts known = known_facts ();
-    formula size = access.bytes.size.value_or (1);
-    if (proves (known, size.scaled (-1)))
-      return false;
-    known.insert (known.end (), held.known.begin (), held.known.end ());
-    known.push_back (size - 1);
-    formula distance = access.bytes.address - held.buffer.bytes.address;
-    formula length = held.buffer.bytes.size.value_or (1);
-    symbols.add_quotient_facts (distance, known);
-    if (proves (known, distance - length))
-      return false;
-    return (is_whole_object (held) && !access.may_be_empty)
-           || (proves (known, length - distance - 1)
-               && proves (known, distance + size - 1));
-  }
-
-  bool
-  mentions (const formula &value, const std::set<symbol> &some)
-  {
-    std::set<symbol> mentioned;
-    symbols.collect (value, mentioned);
-    return std::any_of (mentioned.begin (), mentioned.end (),
-                        [&] (symbol one) { return some.count (one); });
-  }
-
-  /* Whether some run of the program makes the call of HELD and then comes
-     here, if it ever does the less likely of the two.  */
-  bool
-  must_follow (const hold &held, const memory_access &access)
-  {
-    std::vector<guard> on_call = extra_guards (held.guards, here.guards);
-    std::vector<guard> on_access = extra_guards (here.guards, held.guards);
-    auto is_repetition = [] (const guard &each) { return each.repeats_loop; };
-    if (!on_call.empty ()
-        && !std::all_of (on_access.begin (), on_access.end (), is_repetition))
-      return false;
-
-    std::set<symbol> conditions;
-    for (const guard &each : on_call)
-      symbols.collect (each.holds, conditions);
-    for (const guard &each : here.guards)
-      if (each.enters_loop && !has_guard (held.guards, each.holds))
-        {
-          /* The loop may be for what the call has left to do.  */
-          if (!on_call.empty ()
-              && (!each.lower_bound || mentions (each.holds, conditions)
-                  || symbols[each.holds.newest_symbol ()]
-                             .operands[0]
-                             .newest_symbol ()
-                         > held.newest_symbol))
-            return false;
-          if (!each.lower_bound && !each.sample)
-            on_access.push_back (each);
-        }
-
-    /* A guard may say that a size is 0, or single out some iterations.  */
-    std::set<symbol> sizes;
-    for (const formula &each : held.buffer.factors)
-      symbols.collect (each, sizes);
-    for (const guard &each : held.guards)
-      if (each.enters_loop && !has_guard (here.guards, each.holds))
-        symbols.collect (each.holds, sizes);
-    auto is_in_running_sample = [&] (const guard &each) {
-      return std::any_of (loops.begin (), loops.end (),
-                          [&] (const running_loop &loop) {
-                            return loop.sample == each.sample;
-                          });
-    };
-    for (const guard &each : on_call)
-      if (each.sample && !is_in_running_sample (each))
-        return false;
-    for (const guard &each : on_access)
-      {
-        if (each.repeats_loop)
-          continue;
-        bool is_anywhere
-            = is_whole_object (held) || access.kind == memory_access::release;
-        if (each.sample > held.call
-            && !(is_anywhere && each.outermost_loop > held.call))
-          return false;
-        if (!each.lower_bound && mentions (each.holds, sizes))
-          return false;
-      }
-    return true;
-  }
-
-  bool
-  conflicts (const hold &held, const memory_access &access)
-  {
-    const buffer_usage &usage = m_file.usage[held.buffer.declared];
-    if (held.writes && usage.may_write)
-      return true;
-    return access.kind == memory_access::release
-           || (access.kind == memory_access::write && usage.may_read);
-  }
-
-  void
-  on_access (const memory_access &access) override
-  {
-    if (in_summary () || m_holds.empty ())
-      return;
-    check_access (access, tick ());
-    if (auto all = completed_sweep (access.bytes, nullptr, 0))
-      check_access ({ access.kind, all->first, {}, true }, all->loop);
-  }
-
-  /* Check ACCESS against the calls that were made before that TIME.  */
-  void
-  check_access (const memory_access &access, int time)
-  {
-    symbol base = symbols.base (access.bytes.address);
-    for (auto each = m_holds.rbegin (); each != m_holds.rend (); ++each)
-      if (each->base == base && each->call < time && here.is_open (each->call)
-          && conflicts (*each, access) && must_overlap (*each, access)
-          && must_follow (*each, access))
-        return report (*each, access);
-  }
-
-  void
-  report (const hold &held, const memory_access &access)
-  {
-    /* The wait belongs in the function that has seen both.  */
-    auto caller = std::find_if (
-        calls.rbegin (), calls.rend (), [&] (const activation &each) {
-          return each.began < held.call
-                 && !DECL_IN_SYSTEM_HEADER (each.function);
-        });
-    /* One wait would mend what follows too.  */
-    here.all_ended_before = tick ();
-    if (caller == calls.rend ()
-        || !m_file.is_news (warning_kind::missing_wait, caller->location))
-      return;
-
-    static const char *const formats[]
-        = { "this reads memory that task %qD may still be writing",
-            "this writes memory that task %qD may still be using",
-            "this frees memory that task %qD may still be using" };
-    auto_diagnostic_group group;
-    rich_location where (line_table, caller->location);
-    bool is_registered
-        = m_registered.count (held.base) || held.buffer.factors.empty ();
-    auto statement = std::find_if (
-        caller->statements.begin (), caller->statements.end (),
-        [&] (const running_statement &each) {
-          return each.began > held.call && each.location != UNKNOWN_LOCATION;
-        });
-    if (!is_registered)
-      suggest_wait (where, statement != caller->statements.end ()
-                               ? statement->location
-                               : caller->location);
-    if (!warn (warning_kind::missing_wait, &where, formats[access.kind],
-               held.holder->function))
-      return;
-    if (user_location () != caller->location)
-      inform (user_location (), "the memory is used here");
-    inform (held.location,
-            "task %qD is called here, and holds %qs until a "
-            "%<#pragma starpu %s%>",
-            held.holder->function, held.buffer.declared->name.c_str (),
-            !is_registered                          ? "wait"
-            : access.kind == memory_access::release ? "unregister"
-                                                    : "acquire");
-  }
-
-  survey &m_file;
-  std::deque<hold> m_holds;
-  /* The bases of the arguments that have no hold.  */
-  std::set<symbol> m_unlisted_bases;
-  std::map<std::pair<location_t, const parameter *>, sweep> m_sweeps;
-  int m_acquired = 0;
-
-  /* The objects that are surely not registered, under those guards; the last
-     registration in others; and which of those is the only one.  */
-  std::map<symbol, std::vector<guard>> m_unregistered;
-  std::map<symbol, byte_run> m_registered;
-  std::set<symbol> m_registered_once;
-  bool m_globals_are_unregistered = false;
-};
 
 }
 
 void
+caller_checker::on_entry (const std::vector<formula> &)
+{
+  m_globals_are_unregistered = MAIN_NAME_P (DECL_NAME (calls.front ().function))
+                               && !m_file.registers_memory;
+}
+
+void
+caller_checker::on_life_begins (symbol object)
+{
+  tree decl = symbols[object].decl;
+  if (decl && has_attribute (decl, "registered"))
+    m_registered[object] = { formula::of (object), symbols[object].size };
+  else
+    m_unregistered[object] = {};
+}
+
+void
+caller_checker::on_unseen_code ()
+{
+  here.all_ended_before = tick ();
+  here.begun.clear ();
+  here.ended.clear ();
+  forget_registrations ();
+}
+
+/* The program may acquire memory through StarPU itself.  */
+void
+caller_checker::on_call (tree function)
+{
+  if (has_name (function, "starpu_data_acquire"))
+    m_acquired++;
+  else if (has_name (function, "starpu_data_release") && m_acquired > 0)
+    m_acquired--;
+}
+
+void
+caller_checker::on_cleanup ()
+{
+  m_holds.clear ();
+  forget_registrations ();
+}
+
+void
+caller_checker::forget_registrations ()
+{
+  m_unregistered.clear ();
+  m_registered.clear ();
+  m_globals_are_unregistered = false;
+}
+
+/* Its tasks are waited for, on the paths that have jumped too.  */
+void
+caller_checker::on_local_wait (const byte_run &bytes)
+{
+  std::set<int> finished = calls_before (bytes, true);
+  m_holds.erase (std::remove_if (m_holds.begin (), m_holds.end (),
+                                 [&] (const hold &each) {
+                                   return finished.count (each.call);
+                                 }),
+                 m_holds.end ());
+}
+
+void
+caller_checker::on_pragma (const std::string &name,
+                           const std::optional<byte_run> &operand)
+{
+  if (name == "initialize")
+    return;
+  symbol base = operand ? symbols.base (operand->address) : 0;
+  if (name == "register" && operand)
+    {
+      if (!symbols[base].is_object ())
+        forget_registrations ();
+      bool is_only = m_unregistered.erase (base);
+      m_registered[base] = *operand;
+      if (is_only && !in_summary ())
+        m_registered_once.insert (base);
+      else
+        m_registered_once.erase (base);
+      return;
+    }
+  if (name == "release")
+    {
+      m_acquired = std::max (m_acquired - 1, 0);
+      return;
+    }
+
+  m_acquired += name == "acquire";
+  if (name == "unregister" && m_registered.erase (base)
+      && m_registered_once.erase (base) && !in_summary ())
+    m_unregistered[base] = here.guards;
+  if (!operand || (name == "wait" && !operand->size))
+    here.all_ended_before = tick ();
+  else if (name == "wait")
+    here.ended.merge (calls_before (*operand, false));
+  else
+    here.ended.merge (calls_before ({ operand->address, {} }, false));
+}
+
+/* All the bytes that the innermost loop has used here, for the parameter
+   USER if there is one, if BYTES are the last and there is no gap.  */
+std::optional<sweep>
+caller_checker::completed_sweep (const byte_run &bytes, const parameter *user,
+                                 int time)
+{
+  if (loops.empty () || loops.back ().has_chosen || in_summary ()
+      || !bytes.size)
+    return {};
+  sweep &seen = m_sweeps[{ user_location (), user }];
+  if (seen.loop != loops.back ().began)
+    seen = { loops.back ().began, time, bytes };
+  else if (!seen.is_contiguous)
+    seen.is_contiguous = bytes.address == seen.first.address + *seen.first.size;
+  else if (*seen.is_contiguous && loops.back ().in_last_sample
+           && symbols.base (bytes.address) == symbols.base (seen.first.address))
+    {
+      sweep all = seen;
+      all.first.size = bytes.address + *bytes.size - seen.first.address;
+      return all;
+    }
+  return {};
+}
+
+/* Whether A and B may have a byte in common.  */
+bool
+caller_checker::may_overlap (const byte_run &a, const byte_run &b,
+                             const facts &known)
+{
+  symbol left = symbols.base (a.address);
+  symbol right = symbols.base (b.address);
+  if (left && left == right)
+    return !a.size || !b.size
+           || !(proves (known, a.address - b.address - *b.size)
+                || proves (known, b.address - a.address - *a.size));
+  /* The traced function's own parameters are taken to be distinct.  */
+  auto is_distinct = [&] (symbol base) {
+    return symbols[base].is_object () || symbols[base].decl;
+  };
+  auto [low, high] = std::minmax (symbols[left].kind, symbols[right].kind);
+  return !(is_distinct (left) && is_distinct (right))
+         && !(high == symbol_kind::given
+              && (low == symbol_kind::local || low == symbol_kind::allocation));
+}
+
+/* The calls that may have finished once those that use BYTES have.  With
+   SAME_BASE, only calls on that very object count as its users.  */
+std::set<int>
+caller_checker::calls_before (const byte_run &bytes, bool same_base)
+{
+  std::set<int> finished;
+  symbol base = symbols.base (bytes.address);
+  for (const hold &each : m_holds)
+    if (same_base ? each.base == base
+                  : may_overlap (bytes, each.buffer.bytes, each.known))
+      finished.insert (each.call);
+  /* Calls that only a loop's summary made may be among them too.  */
+  if (!same_base || m_unlisted_bases.count (base))
+    for (const hold &each : m_holds)
+      if (m_unlisted_bases.count (each.base))
+        finished.insert (each.call);
+  for (auto later = m_holds.rbegin (); later != m_holds.rend (); ++later)
+    if (finished.count (later->call))
+      for (auto each = std::next (later); each != m_holds.rend (); ++each)
+        if (!finished.count (each->call) && (each->writes || later->writes)
+            && may_overlap (each->buffer.bytes, later->buffer.bytes,
+                            later->known))
+          finished.insert (each->call);
+  return finished;
+}
+
+void
+caller_checker::on_task_call (const task &called,
+                              const std::vector<formula> &arguments)
+{
+  int call = tick ();
+  for (buffer_argument &each : buffers (called, arguments))
+    {
+      symbol base = symbols.base (each.bytes.address);
+      check_fits (called, each, base);
+      if (!each.bytes.size)
+        {
+          check_registered (called, each, base);
+          if (auto found = m_registered.find (base);
+              found != m_registered.end () && m_registered_once.count (base)
+              && found->second.size)
+            each.bytes.size = found->second.address + *found->second.size
+                              - each.bytes.address;
+        }
+      /* Tasks on acquired memory start after its release.  */
+      if (in_summary () || m_acquired > 0 || !base)
+        {
+          m_unlisted_bases.insert (base);
+        }
+      else
+        {
+          auto add = [&] {
+            add_hold ({ call, &called, each, base,
+                        each.declared->mode != STARPU_GCC_READ,
+                        user_location (), here.guards, known_facts (),
+                        symbols.newest () });
+          };
+          add ();
+          if (auto all = completed_sweep (each.bytes, each.declared, call);
+              all && here.is_open (all->first_time))
+            {
+              each.bytes = all->first;
+              add ();
+            }
+        }
+    }
+}
+
+void
+caller_checker::add_hold (hold added)
+{
+  for (const formula &factor : added.buffer.factors)
+    {
+      if (proves (added.known, factor.scaled (-1)))
+        return;
+      /* What is not known to be empty is taken not to be.  */
+      tree element = added.buffer.declared->element;
+      bool in_bytes = TREE_CODE (added.buffer.declared->type) != POINTER_TYPE;
+      added.known.push_back (factor
+                             - (in_bytes ? int_size_in_bytes (element) : 1));
+    }
+  if (m_holds.size () >= most_holds)
+    {
+      here.all_ended_before
+          = std::max (here.all_ended_before, m_holds.front ().call + 1);
+      m_holds.pop_front ();
+    }
+  here.merge_stretches ({});
+  here.begun.insert (added.call);
+  m_holds.push_back (std::move (added));
+}
+
+/* Whether HELD is all of its object, so that any access of that is in it.  */
+bool
+caller_checker::is_whole_object (const hold &held)
+{
+  const std::optional<formula> &size = symbols[held.base].size;
+  return size && held.buffer.bytes.address == formula::of (held.base)
+         && held.buffer.bytes.size == size;
+}
+
+bool
+caller_checker::must_overlap (const hold &held, const memory_access &access)
+{
+  if (access.kind == memory_access::release)
+    return true;
+  facts known = known_facts ();
+  formula size = access.bytes.size.value_or (1);
+  if (proves (known, size.scaled (-1)))
+    return false;
+  known.insert (known.end (), held.known.begin (), held.known.end ());
+  known.push_back (size - 1);
+  formula distance = access.bytes.address - held.buffer.bytes.address;
+  formula length = held.buffer.bytes.size.value_or (1);
+  symbols.add_quotient_facts (distance, known);
+  if (proves (known, distance - length))
+    return false;
+  return (is_whole_object (held) && !access.may_be_empty)
+         || (proves (known, length - distance - 1)
+             && proves (known, distance + size - 1));
+}
+
+bool
+caller_checker::mentions (const formula &value, const std::set<symbol> &some)
+{
+  std::set<symbol> mentioned;
+  symbols.collect (value, mentioned);
+  return std::any_of (mentioned.begin (), mentioned.end (),
+                      [&] (symbol one) { return some.count (one); });
+}
+
+/* Whether some run of the program makes the call of HELD and then comes
+   here, if it ever does the less likely of the two.  */
+bool
+caller_checker::must_follow (const hold &held, const memory_access &access)
+{
+  std::vector<guard> on_call = extra_guards (held.guards, here.guards);
+  std::vector<guard> on_access = extra_guards (here.guards, held.guards);
+  auto is_repetition = [] (const guard &each) { return each.repeats_loop; };
+  if (!on_call.empty ()
+      && !std::all_of (on_access.begin (), on_access.end (), is_repetition))
+    return false;
+
+  std::set<symbol> conditions;
+  for (const guard &each : on_call)
+    symbols.collect (each.holds, conditions);
+  for (const guard &each : here.guards)
+    if (each.enters_loop && !has_guard (held.guards, each.holds))
+      {
+        /* The loop may be for what the call has left to do.  */
+        if (!on_call.empty ()
+            && (!each.lower_bound || mentions (each.holds, conditions)
+                || symbols[each.holds.newest_symbol ()]
+                           .operands[0]
+                           .newest_symbol ()
+                       > held.newest_symbol))
+          return false;
+        if (!each.lower_bound && !each.sample)
+          on_access.push_back (each);
+      }
+
+  /* A guard may say that a size is 0, or single out some iterations.  */
+  std::set<symbol> sizes;
+  for (const formula &each : held.buffer.factors)
+    symbols.collect (each, sizes);
+  for (const guard &each : held.guards)
+    if (each.enters_loop && !has_guard (here.guards, each.holds))
+      symbols.collect (each.holds, sizes);
+  auto is_in_running_sample = [&] (const guard &each) {
+    return std::any_of (
+        loops.begin (), loops.end (),
+        [&] (const running_loop &loop) { return loop.sample == each.sample; });
+  };
+  for (const guard &each : on_call)
+    if (each.sample && !is_in_running_sample (each))
+      return false;
+  for (const guard &each : on_access)
+    {
+      if (each.repeats_loop)
+        continue;
+      bool is_anywhere
+          = is_whole_object (held) || access.kind == memory_access::release;
+      if (each.sample > held.call
+          && !(is_anywhere && each.outermost_loop > held.call))
+        return false;
+      if (!each.lower_bound && mentions (each.holds, sizes))
+        return false;
+    }
+  return true;
+}
+
+bool
+caller_checker::conflicts (const hold &held, const memory_access &access)
+{
+  const buffer_usage &usage = m_file.usage[held.buffer.declared];
+  if (held.writes && usage.may_write)
+    return true;
+  return access.kind == memory_access::release
+         || (access.kind == memory_access::write && usage.may_read);
+}
+
+void
+caller_checker::on_access (const memory_access &access)
+{
+  if (in_summary () || m_holds.empty ())
+    return;
+  check_access (access, tick ());
+  if (auto all = completed_sweep (access.bytes, nullptr, 0))
+    check_access ({ access.kind, all->first, {}, true }, all->loop);
+}
+
+/* Check ACCESS against the calls that were made before that TIME.  */
+void
+caller_checker::check_access (const memory_access &access, int time)
+{
+  symbol base = symbols.base (access.bytes.address);
+  for (auto each = m_holds.rbegin (); each != m_holds.rend (); ++each)
+    if (each->base == base && each->call < time && here.is_open (each->call)
+        && conflicts (*each, access) && must_overlap (*each, access)
+        && must_follow (*each, access))
+      return report (*each, access);
+}
+
+void
+caller_checker::report (const hold &held, const memory_access &access)
+{
+  /* The wait belongs in the function that has seen both.  */
+  auto caller = std::find_if (
+      calls.rbegin (), calls.rend (), [&] (const activation &each) {
+        return each.began < held.call && !DECL_IN_SYSTEM_HEADER (each.function);
+      });
+  /* One wait would mend what follows too.  */
+  here.all_ended_before = tick ();
+  if (caller == calls.rend ()
+      || !m_file.is_news (warning_kind::missing_wait, caller->location))
+    return;
+
+  static const char *const formats[]
+      = { "this reads memory that task %qD may still be writing",
+          "this writes memory that task %qD may still be using",
+          "this frees memory that task %qD may still be using" };
+  auto_diagnostic_group group;
+  rich_location where (line_table, caller->location);
+  bool is_registered
+      = m_registered.count (held.base) || held.buffer.factors.empty ();
+  auto statement = std::find_if (
+      caller->statements.begin (), caller->statements.end (),
+      [&] (const running_statement &each) {
+        return each.began > held.call && each.location != UNKNOWN_LOCATION;
+      });
+  if (!is_registered)
+    suggest_wait (where, statement != caller->statements.end ()
+                             ? statement->location
+                             : caller->location);
+  if (!warn (warning_kind::missing_wait, &where, formats[access.kind],
+             held.holder->function))
+    return;
+  if (user_location () != caller->location)
+    inform (user_location (), "the memory is used here");
+  inform (held.location,
+          "task %qD is called here, and holds %qs until a "
+          "%<#pragma starpu %s%>",
+          held.holder->function, held.buffer.declared->name.c_str (),
+          !is_registered                          ? "wait"
+          : access.kind == memory_access::release ? "unregister"
+                                                  : "acquire");
+}
+
+}
+
+namespace starpu_gcc
+{
+
+void
 check_caller (tree function, survey &file)
 {
-  caller_checker (file).trace (function);
+  paths::caller_checker (file).trace (function);
 }
 
 }

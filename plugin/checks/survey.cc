@@ -127,4 +127,12 @@ survey::survey (const std::vector<task> &all)
     }
 }
 
+void
+note_first_call (const task &called, const survey &file)
+{
+  if (auto found = file.first_calls.find (called.function);
+      found != file.first_calls.end ())
+    inform (found->second, "task %qD is called here", called.function);
+}
+
 }

@@ -53,6 +53,9 @@ private:
   std::set<std::pair<warning_kind, location_t>> m_reported;
 };
 
+/* Add a note at the first call of CALLED in FILE, if there is one.  */
+void note_first_call (const task &called, const survey &file);
+
 }
 
 #endif

@@ -1,0 +1,78 @@
+/* Warnings about arguments that are too small, or not registered.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "checks/caller-checker.h"
+
+namespace starpu_gcc::paths
+{
+
+void
+caller_checker::check_registered (const task &called,
+                                  const buffer_argument &buffer, symbol base)
+{
+  auto found = m_unregistered.find (base);
+  tree decl = symbols[base].decl;
+  bool is_unregistered
+      = found != m_unregistered.end ()
+            ? extra_guards (found->second, here.guards).empty ()
+            : m_globals_are_unregistered
+                  && symbols[base].kind == symbol_kind::global
+                  && !(decl && TREE_PUBLIC (decl) && DECL_EXTERNAL (decl));
+  location_t where = user_location ();
+  if (!is_unregistered || in_summary ()
+      || std::any_of (
+          here.guards.begin (), here.guards.end (),
+          [] (const guard &each) { return each.sample && !each.enters_loop; })
+      || !m_file.is_news (warning_kind::unregistered, where))
+    return;
+  auto_diagnostic_group group;
+  const char *name = buffer.declared->name.c_str ();
+  if (!warn (warning_kind::unregistered, where,
+             "parameter %qs of task %qD has no extent, and is given memory "
+             "that is not registered",
+             name, called.function))
+    return;
+  inform (buffer.declared->location,
+          c_dialect_cxx () ? "make %qs a %<std::span%>, or use "
+                             "%<#pragma starpu register%> before the call"
+                           : "declare the extent of %qs in brackets, or use "
+                             "%<#pragma starpu register%> before the call",
+          name);
+}
+
+/* Check the extent of BUFFER against the size of the object at BASE.  */
+void
+caller_checker::check_fits (const task &called, const buffer_argument &buffer,
+                            symbol base)
+{
+  const std::optional<formula> &room = symbols[base].size;
+  formula offset = buffer.bytes.address - formula::of (base);
+  /* A block of a matrix is named by whole rows from its first element.  */
+  if (!room || !buffer.bytes.size || !here.reached
+      || (buffer.factors.size () > 1 && offset != 0)
+      || !is_sure (buffer.factors))
+    return;
+  facts known = known_facts ();
+  for (const formula &factor : buffer.factors)
+    {
+      if (proves (known, factor.scaled (-1)))
+        return;
+      /* A part may well be empty, but a whole object is taken not to be. */
+      if (offset == 0)
+        known.push_back (factor - 1);
+    }
+  location_t where = user_location ();
+  if (!proves (known, offset + *buffer.bytes.size - *room - 1)
+      || !m_file.is_news (warning_kind::past_extent, where))
+    return;
+  auto_diagnostic_group group;
+  const char *name = buffer.declared->name.c_str ();
+  if (warn (warning_kind::past_extent, where,
+            "the extent of parameter %qs of task %qD goes past the end of "
+            "the memory that it is given",
+            name, called.function))
+    inform (buffer.declared->location, "the extent of %qs is declared here",
+            name);
+}
+
+}
