@@ -45,14 +45,17 @@ body_checker::check (tree function)
       /* Such a buffer orders the uses of globals.  */
       m_is_ordered |= !buffer.has_mode (STARPU_GCC_REDUCE)
                       && (is_token (buffer.argument)
-                          || (understood && !may_read && !may_write));
+                          || (understood && !may_read && !may_write
+                              && buffer.argument.bytes.size.value_or (0)
+                                     .as_constant ()));
       if (!understood)
         continue;
       usage.push_back ({ buffer.argument.declared, { may_read, may_write } });
       if (buffer.has_mode (STARPU_GCC_WRITE) && buffer.required_read
           && buffer.only_updated && !buffer.written_unseen)
         report_output (buffer, *buffer.required_read);
-      if (buffer.first_read && !is_token (buffer.argument))
+      if ((buffer.first_read || buffer.handed_on)
+          && !is_token (buffer.argument))
         surely_read.insert (buffer.argument.declared);
     }
   for (const global_use &each : m_globals_used)
@@ -115,6 +118,7 @@ body_checker::on_escape (const formula &value, bool writable)
       {
         buffer.read_unseen = true;
         buffer.written_unseen |= writable;
+        buffer.handed_on |= base == symbols.base (value);
       }
 }
 
@@ -145,8 +149,8 @@ body_checker::on_access (const memory_access &access)
   if (!reads && symbols[base].kind == symbol_kind::given)
     for (auto &[other, each] : m_buffers)
       each.written_unseen |= each.container == base;
-  if (symbols[base].kind == symbol_kind::global && symbols[base].decl)
-    note_global (symbols[base].decl, reads);
+  note_global (address, reads);
+  check_index (address);
   if (is_stray (address))
     for (auto &[other, each] : m_buffers)
       (reads ? each.read_unseen : each.written_unseen) = true;

@@ -19,6 +19,8 @@ struct traced_buffer
   bool read_unseen = false;
   bool written_unseen = false;
   bool written = false;
+  /* Whether a pointer that is surely into it has gone out of sight.  */
+  bool handed_on = false;
   std::optional<location_t> first_read{};
   /* The base of the container that leads to it, if there is one.  */
   symbol container = 0;
@@ -55,7 +57,6 @@ struct global_use
 {
   tree variable;
   location_t location;
-  bool read = false;
   bool written = false;
 };
 
@@ -85,11 +86,13 @@ private:
 
   /* body-extents.cc */
   facts facts_here ();
+  bool is_made_of_extents (const formula &value);
   void check_extent (const traced_buffer &buffer, const memory_access &access);
 
   /* body-globals.cc */
   void on_call (tree function) override;
-  void note_global (tree variable, bool reads);
+  void on_library_change (const formula &address) override;
+  void note_global (const formula &address, bool reads);
   void check_global (const global_use &use);
 
   /* body-outputs.cc */
@@ -98,6 +101,7 @@ private:
 
   /* body-reductions.cc */
   void on_branch (const formula &value) override;
+  void check_index (const formula &address);
   void check_replaced (const traced_buffer &buffer,
                        const std::optional<formula> &value);
   void check_tested_store (const traced_buffer &buffer, const formula &address,
@@ -115,6 +119,7 @@ private:
   std::unordered_map<tree, size_t> m_global_indexes;
   /* Whether the body has its own way of ordering its uses of globals.  */
   bool m_is_ordered = false;
+  int m_initializations = 0;
 };
 
 }

@@ -16,12 +16,24 @@ body_checker::facts_here ()
   return known;
 }
 
+bool
+body_checker::is_made_of_extents (const formula &value)
+{
+  std::set<symbol> sizes;
+  for (const formula &each : m_extents)
+    symbols.collect (each, sizes);
+  size_t count = sizes.size ();
+  symbols.collect (value, sizes);
+  return sizes.size () == count;
+}
+
 void
 body_checker::check_extent (const traced_buffer &buffer,
                             const memory_access &access)
 {
   const byte_run &extent = buffer.argument.bytes;
-  if (!is_sure (m_extents) || !access.bytes.size)
+  /* What has no extent may be anywhere in its registration.  */
+  if (!extent.size || !access.bytes.size || !is_sure (m_extents))
     return;
   facts known = facts_here ();
   if (access.may_be_empty)
@@ -30,12 +42,15 @@ body_checker::check_extent (const traced_buffer &buffer,
         return;
       known.push_back (*access.bytes.size - 1);
     }
+  /* A loop over an extent is there to run more than once.  */
+  for (const running_loop &each : loops)
+    if (each.in_last_sample && is_made_of_extents (each.repeats)
+        && !proves (known, formula (-1) - each.repeats))
+      known.push_back (each.repeats);
   formula offset = access.bytes.address - extent.address;
-  /* What has no extent may be anywhere in its registration.  */
-  bool before = extent.size && proves (known, formula (-1) - offset);
+  bool before = proves (known, formula (-1) - offset);
   if (!before
-      && !(extent.size
-           && proves (known, offset + *access.bytes.size - *extent.size - 1)))
+      && !proves (known, offset + *access.bytes.size - *extent.size - 1))
     return;
   if (!m_file.is_news (warning_kind::past_extent, user_location ()))
     return;

@@ -31,11 +31,24 @@ void
 body_checker::on_call (tree function)
 {
   m_is_ordered |= takes_lock (function);
+  /* C++ orders the initialization of a static local itself.  */
+  m_initializations += has_name (function, "__cxa_guard_acquire")
+                       - has_name (function, "__cxa_guard_release");
 }
 
 void
-body_checker::note_global (tree variable, bool reads)
+body_checker::on_library_change (const formula &address)
 {
+  note_global (address, false);
+}
+
+void
+body_checker::note_global (const formula &address, bool reads)
+{
+  const symbol_facts &object = symbols[symbols.base (address)];
+  tree variable = object.decl;
+  if (object.kind != symbol_kind::global || !variable || m_initializations > 0)
+    return;
   auto [place, added]
       = m_global_indexes.try_emplace (variable, m_globals_used.size ());
   if (added)
@@ -43,7 +56,7 @@ body_checker::note_global (tree variable, bool reads)
   global_use &use = m_globals_used[place->second];
   if (!reads && !use.written)
     use.location = user_location ();
-  (reads ? use.read : use.written) = true;
+  use.written |= !reads;
 }
 
 void

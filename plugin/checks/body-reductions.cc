@@ -16,6 +16,14 @@ body_checker::on_branch (const formula &value)
       report_reduction (value, "is tested");
 }
 
+void
+body_checker::check_index (const formula &address)
+{
+  for (const formula::term &each : address.terms ())
+    if (symbols[each.factors[0]].derived)
+      report_reduction (formula::of (each.factors[0]), "is used as an index");
+}
+
 /* Part of BUFFER gets a VALUE, if known, that is not derived from its own. */
 void
 body_checker::check_replaced (const traced_buffer &buffer,

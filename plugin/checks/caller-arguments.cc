@@ -6,18 +6,25 @@
 namespace starpu_gcc::paths
 {
 
+/* Whether BASE is a global that nothing can have registered so far.  */
+bool
+caller_checker::is_untouched_global (symbol base)
+{
+  tree decl = symbols[base].decl;
+  return m_globals_are_unregistered && !m_ever_registered.count (base)
+         && symbols[base].kind == symbol_kind::global
+         && !(decl && TREE_PUBLIC (decl) && DECL_EXTERNAL (decl));
+}
+
 void
 caller_checker::check_registered (const task &called,
                                   const buffer_argument &buffer, symbol base)
 {
   auto found = m_unregistered.find (base);
-  tree decl = symbols[base].decl;
   bool is_unregistered
       = found != m_unregistered.end ()
             ? extra_guards (found->second, here.guards).empty ()
-            : m_globals_are_unregistered
-                  && symbols[base].kind == symbol_kind::global
-                  && !(decl && TREE_PUBLIC (decl) && DECL_EXTERNAL (decl));
+            : is_untouched_global (base);
   location_t where = user_location ();
   if (!is_unregistered || in_summary ()
       || std::any_of (

@@ -74,13 +74,16 @@ private:
   bool is_whole_object (const hold &held);
   bool must_overlap (const hold &held, const memory_access &access);
   bool mentions (const formula &value, const std::set<symbol> &some);
+  bool tests_later_value (const guard &test, const hold &held);
   bool must_follow (const hold &held, const memory_access &access);
   bool conflicts (const hold &held, const memory_access &access);
   void on_access (const memory_access &access) override;
+  const hold *broken_hold (const memory_access &access, int time);
   void check_access (const memory_access &access, int time);
   void report (const hold &held, const memory_access &access);
 
   /* caller-arguments.cc */
+  bool is_untouched_global (symbol base);
   void check_registered (const task &called, const buffer_argument &buffer,
                          symbol base);
   void check_fits (const task &called, const buffer_argument &buffer,
@@ -98,6 +101,7 @@ private:
   std::map<symbol, std::vector<guard>> m_unregistered;
   std::map<symbol, byte_run> m_registered;
   std::set<symbol> m_registered_once;
+  std::set<symbol> m_ever_registered;
   bool m_globals_are_unregistered = false;
 };
 

@@ -19,8 +19,9 @@ constexpr size_t most_holds = 96;
 void
 caller_checker::on_entry (const std::vector<formula> &)
 {
-  m_globals_are_unregistered = MAIN_NAME_P (DECL_NAME (calls.front ().function))
-                               && !m_file.registers_memory;
+  m_globals_are_unregistered
+      = MAIN_NAME_P (DECL_NAME (calls.front ().function))
+        && !(m_file.registers_memory && m_file.runs_before_main);
 }
 
 void
@@ -28,7 +29,10 @@ caller_checker::on_life_begins (symbol object)
 {
   tree decl = symbols[object].decl;
   if (decl && has_attribute (decl, "registered"))
-    m_registered[object] = { formula::of (object), symbols[object].size };
+    {
+      m_registered[object] = { formula::of (object), symbols[object].size };
+      m_registered_once.insert (object);
+    }
   else
     m_unregistered[object] = {};
 }
@@ -90,7 +94,8 @@ caller_checker::on_pragma (const std::string &name,
     {
       if (!symbols[base].is_object ())
         forget_registrations ();
-      bool is_only = m_unregistered.erase (base);
+      bool is_only = m_unregistered.erase (base) || is_untouched_global (base);
+      m_ever_registered.insert (base);
       m_registered[base] = *operand;
       if (is_only && !in_summary ())
         m_registered_once.insert (base);
@@ -292,6 +297,22 @@ caller_checker::mentions (const formula &value, const std::set<symbol> &some)
                       [&] (symbol one) { return some.count (one); });
 }
 
+/* Whether TEST is of a variable whose value was lost after the call of HELD. */
+bool
+caller_checker::tests_later_value (const guard &test, const hold &held)
+{
+  std::set<symbol> mentioned;
+  symbols.collect (test.holds, mentioned);
+  return std::any_of (mentioned.upper_bound (held.newest_symbol),
+                      mentioned.end (), [&] (symbol one) {
+                        if (symbols[one].code != MEM_REF)
+                          return false;
+                        symbol base = symbols.base (symbols[one].operands[0]);
+                        return base != held.base && symbols[base].is_object ()
+                               && symbols[base].decl;
+                      });
+}
+
 /* Whether some run of the program makes the call of HELD and then comes
    here, if it ever does the less likely of the two.  */
 bool
@@ -326,9 +347,13 @@ caller_checker::must_follow (const hold &held, const memory_access &access)
   std::set<symbol> sizes;
   for (const formula &each : held.buffer.factors)
     symbols.collect (each, sizes);
+  bool may_be_skipped = false;
   for (const guard &each : held.guards)
     if (each.enters_loop && !has_guard (here.guards, each.holds))
-      symbols.collect (each.holds, sizes);
+      {
+        symbols.collect (each.holds, sizes);
+        may_be_skipped = true;
+      }
   auto is_in_running_sample = [&] (const guard &each) {
     return std::any_of (
         loops.begin (), loops.end (),
@@ -347,6 +372,9 @@ caller_checker::must_follow (const hold &held, const memory_access &access)
           && !(is_anywhere && each.outermost_loop > held.call))
         return false;
       if (!each.lower_bound && mentions (each.holds, sizes))
+        return false;
+      /* A flag or a count may say that the call's loop never ran.  */
+      if (may_be_skipped && tests_later_value (each, held))
         return false;
     }
   return true;
@@ -372,16 +400,40 @@ caller_checker::on_access (const memory_access &access)
     check_access ({ access.kind, all->first, {}, true }, all->loop);
 }
 
-/* Check ACCESS against the calls that were made before that TIME.  */
-void
-caller_checker::check_access (const memory_access &access, int time)
+/* The last hold from before that TIME that ACCESS surely breaks, or null.  */
+const hold *
+caller_checker::broken_hold (const memory_access &access, int time)
 {
   symbol base = symbols.base (access.bytes.address);
   for (auto each = m_holds.rbegin (); each != m_holds.rend (); ++each)
     if (each->base == base && each->call < time && here.is_open (each->call)
         && conflicts (*each, access) && must_overlap (*each, access)
         && must_follow (*each, access))
-      return report (*each, access);
+      return &*each;
+  return nullptr;
+}
+
+/* Check ACCESS against the calls that were made before that TIME.  */
+void
+caller_checker::check_access (const memory_access &access, int time)
+{
+  const hold *held = broken_hold (access, time);
+  if (held)
+    return report (*held, access);
+
+  /* Swapped pointers are wrong to use if all that they may be is held.  */
+  symbol base = symbols.base (access.bytes.address);
+  for (symbol each : symbols[base].alternatives)
+    {
+      memory_access instead = access;
+      instead.bytes.address
+          = access.bytes.address - formula::of (base) + formula::of (each);
+      held = broken_hold (instead, time);
+      if (!held || !extra_guards (held->guards, here.guards).empty ())
+        return;
+    }
+  if (held)
+    report (*held, access);
 }
 
 void

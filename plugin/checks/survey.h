@@ -33,11 +33,13 @@ struct survey
   /* The functions that may call a task, but are not themselves run by one.  */
   std::vector<tree> callers;
   std::unordered_map<tree, location_t> first_calls;
-  /* The globals that are assigned to, or whose address may be written through;
+  /* The globals that are assigned to, or passed to a function as writable;
      and those that each task is given.  */
   std::unordered_set<tree> changed_globals;
   std::set<std::pair<tree, tree>> global_arguments;
   bool registers_memory = false;
+  /* Whether it may have constructors.  */
+  bool runs_before_main = c_dialect_cxx ();
 
   /* Filled in as bodies are checked.  */
   std::unordered_map<const parameter *, buffer_usage> usage;
@@ -48,8 +50,6 @@ private:
 
   std::unordered_map<tree, std::vector<tree>> m_callees;
   std::unordered_map<tree, std::vector<tree>> m_called_from;
-  /* The addresses that are only passed as pointers to const.  */
-  std::unordered_set<tree> m_read_only;
   std::set<std::pair<warning_kind, location_t>> m_reported;
 };
 

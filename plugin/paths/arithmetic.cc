@@ -67,6 +67,8 @@ exact_result (tree_code code, const formula &a, const formula &b)
       return {};
     case EXACT_DIV_EXPR:
     case TRUNC_DIV_EXPR:
+      if (a == 0)
+        return a;
       return right && !a.as_constant () ? a.exactly_divided (*right)
                                         : std::nullopt;
     default:
@@ -105,6 +107,9 @@ tracer::derive (tree_code code, const formula &a, const formula &b)
     return symbols.fresh (result);
   result.derived = left ? *left : *right;
   result.derived->operations.insert (code);
+  if (right)
+    result.derived->operations.insert (right->operations.begin (),
+                                       right->operations.end ());
   result.derived->compared.reset ();
   if (right && (code == MINUS_EXPR || code == RDIV_EXPR))
     result.derived->operations.insert (NEGATE_EXPR);

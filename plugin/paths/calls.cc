@@ -21,6 +21,13 @@ constexpr size_t deepest_call = 20;
 /* For one call of the traced function's, with all that it calls.  */
 constexpr size_t steps_per_call = 8000;
 
+/* Whether DECL is one of the program's functions, which may wait.  */
+bool
+is_own_function (tree decl)
+{
+  return decl && TREE_CODE (decl) == FUNCTION_DECL && !is_from_library (decl);
+}
+
 bool
 is_recursive (const std::deque<activation> &calls, tree function)
 {
@@ -201,8 +208,14 @@ void
 tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
                      bool harmless)
 {
-  std::vector<tree> types
-      = parameter_types (TREE_TYPE (TREE_TYPE (TREE_OPERAND (t, 1))));
+  tree signature = TREE_TYPE (TREE_TYPE (TREE_OPERAND (t, 1)));
+  std::vector<tree> types = parameter_types (signature);
+  bool is_output = harmless && !types.empty () && POINTER_TYPE_P (types[0])
+                   && is_stream (TREE_TYPE (types[0]));
+  /* A function that returns a pointer or an iterator may only have found it. */
+  bool finds = POINTER_TYPE_P (TREE_TYPE (signature))
+               || AGGREGATE_TYPE_P (TREE_TYPE (signature));
+  std::optional<memory_access::action> formatted = formatted_access (t);
   for (size_t i = 0; i < arguments.size (); i++)
     {
       tree type = i < types.size ()
@@ -211,7 +224,7 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
       if (is_scalar (type) && !POINTER_TYPE_P (type)
           && !symbols.base (arguments[i]))
         {
-          if (i >= types.size ())
+          if (i >= types.size () || is_output)
             on_escape (arguments[i], false);
           continue;
         }
@@ -222,12 +235,19 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
         continue;
       bool writable = !POINTER_TYPE_P (type)
                       || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)));
+      if (formatted && i >= types.size () && POINTER_TYPE_P (type))
+        {
+          touch ({ *formatted, { arguments[i], 1 }, {}, true });
+          writable = *formatted == memory_access::write;
+        }
       escape (arguments[i], writable);
       /* A stream's pointers are none of the program's.  */
       if (harmless && POINTER_TYPE_P (type) && is_stream (TREE_TYPE (type)))
         m_memory.clobber_numbers (here.values, arguments[i]);
       else if (harmless && writable)
         m_memory.clobber (here.values, arguments[i]);
+      if (harmless && writable && !finds && i < types.size ())
+        on_library_change (arguments[i]);
     }
   if (harmless)
     return;
@@ -304,7 +324,12 @@ tracer::call (tree t, const std::optional<formula> &given)
     {
       on_call (function);
       result = call_library (function, arguments);
-      harmless = !result && is_harmless (function);
+      harmless = !result && is_harmless (function)
+                 && std::none_of (arguments.begin (), arguments.end (),
+                                  [&] (const formula &each) {
+                                    return is_own_function (
+                                        symbols[each.as_symbol ()].decl);
+                                  });
       if (!result && !harmless && !is_task (function))
         result = enter (function, arguments, constructs ? std::nullopt : into);
     }
@@ -319,6 +344,8 @@ tracer::call (tree t, const std::optional<formula> &given)
               || has_name (function, "operator>>")))
         result = arguments[0];
     }
+  else if (formatted_access (t))
+    pass_unseen (t, arguments, true);
   if (function && TREE_THIS_VOLATILE (function))
     leave_for (nullptr);
   return into ? *into : result ? *result : symbols.anything (type);

@@ -65,7 +65,9 @@ const byte_function byte_functions[] = {
   { "strcpy", 0, 1, -1, -1, -1 },  { "strcmp", -1, 0, 1, -1, -1 },
   { "strlen", -1, 0, -1, -1, -1 }, { "puts", -1, 0, -1, -1, -1 },
   { "fputs", -1, 0, -1, -1, -1 },  { "sprintf", 0, -1, -1, -1, -1 },
-  { "qsort", 0, 0, -1, 1, 2 },
+  { "qsort", 0, 0, -1, 1, 2 },     { "snprintf", 0, -1, -1, -1, -1 },
+  { "fgets", 0, -1, -1, -1, -1 },  { "atoi", -1, 0, -1, -1, -1 },
+  { "atof", -1, 0, -1, -1, -1 },
 };
 
 /* The class that FUNCTION's first parameter points to, or null.  */
@@ -124,9 +126,44 @@ tracer::is_harmless (tree function)
     }
   return fndecl_built_in_p (function) || has_attribute (function, "leaf")
          || name.find ("printf") != std::string::npos
-         || is_among (name, { "puts", "putchar", "fputs", "fputc", "putc",
-                              "fflush", "fopen", "fclose", "perror", "sleep",
-                              "usleep", "nanosleep", "omp_get_wtime" });
+         || name.find ("scanf") != std::string::npos
+         || is_among (name, { "getchar",      "getc",    "fgetc",  "feof",
+                              "ferror",       "fseek",   "ftell",  "rewind",
+                              "puts",         "putchar", "fputs",  "fputc",
+                              "putc",         "fflush",  "fopen",  "fclose",
+                              "perror",       "sleep",   "usleep", "nanosleep",
+                              "omp_get_wtime" });
+}
+
+/* What CALL does through the pointers after its format, if it is one of
+   printf's or scanf's kin.  */
+std::optional<memory_access::action>
+tracer::formatted_access (tree call)
+{
+  tree function
+      = TREE_CODE (call) == CALL_EXPR ? get_callee_fndecl (call) : NULL_TREE;
+  if (!function || !is_from_library (function))
+    return {};
+  int fixed = static_cast<int> (parameter_types (TREE_TYPE (function)).size ());
+  const char *format = fixed > 0 && fixed < call_expr_nargs (call)
+                           ? string_value (CALL_EXPR_ARG (call, fixed - 1))
+                           : nullptr;
+  std::string name = plain_name (function);
+  if (format && name.find ("scanf") != std::string::npos)
+    return memory_access::write;
+  if (!format || name.find ("printf") == std::string::npos)
+    return {};
+  /* `%p' reads nothing, `%n' writes, and a precision may be 0.  */
+  while ((format = strchr (format, '%')))
+    {
+      size_t options = strspn (++format, "0123456789$#-+ '.*hljztL");
+      char conversion = format[options];
+      if (!conversion || conversion == 'p' || conversion == 'n'
+          || (conversion == 's' && memchr (format, '.', options)))
+        return {};
+      format += options + 1;
+    }
+  return memory_access::read;
 }
 
 /* The result of FUNCTION, if it is a member of std::vector that makes, moves or
@@ -372,7 +409,9 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
         if (known.read >= 0
             && symbols[symbols.base (arguments[known.read])].holds_pointers)
           on_escape (symbols.anything (ptr_type_node), true);
-        return POINTER_TYPE_P (type) ? arguments[0] : symbols.anything (type);
+        return POINTER_TYPE_P (type) && name != "fgets"
+                   ? arguments[0]
+                   : symbols.anything (type);
       }
   return {};
 }

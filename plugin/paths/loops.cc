@@ -246,6 +246,9 @@ tracer::run_loop (const loop_parts &loop)
         m_memory.store (here.values, counted->address,
                         TREE_TYPE (counted->variable), *last);
         loops.back ().in_last_sample = true;
+        loops.back ().repeats
+            = (*last - first - step)
+                  .scaled (step.constant_term () > 0 ? 1 : -1);
         run_sample ();
         exits.merge_stretches (here);
       }

@@ -11,6 +11,9 @@ namespace
 
 /* Each branch copies them.  */
 constexpr size_t most_cells = 160;
+/* A store notes each word, and a vector type can have any size.  */
+constexpr int64_t largest_cell = 64;
+constexpr size_t most_alternatives = 4;
 constexpr int word_bits = 2;
 
 value_sort
@@ -160,7 +163,8 @@ memory::store (cells &known, const formula &address, tree type,
     return clobber_exposed (known);
   std::optional<int64_t> offset = (address - formula::of (base)).as_constant ();
   int64_t size = int_size_in_bytes (type);
-  if (offset && (*offset > INT32_MAX || *offset < INT32_MIN))
+  if (offset
+      && (*offset > INT32_MAX || *offset < INT32_MIN || size > largest_cell))
     offset.reset ();
   note_store (known, base, offset, size, sort_of (type));
   if (!offset)
@@ -233,6 +237,25 @@ memory::end_life (cells &known, symbol object)
                known.upper_bound ({ object, INT64_MAX }));
 }
 
+/* The bases that a pointer is one of, if it is A or B and they are few.  */
+std::set<symbol>
+memory::alternatives (const formula &a, const formula &b)
+{
+  std::set<symbol> all;
+  for (symbol each : { a.as_symbol (), b.as_symbol () })
+    if (const symbol_facts &described = m_symbols[each];
+        !described.alternatives.empty ())
+      all.insert (described.alternatives.begin (),
+                  described.alternatives.end ());
+    else if (described.is_address () && described.kind != symbol_kind::pointer)
+      all.insert (each);
+    else
+      return {};
+  if (all.size () > most_alternatives)
+    all.clear ();
+  return all;
+}
+
 bool
 memory::merge (cells &known, const cells &other)
 {
@@ -256,6 +279,17 @@ memory::merge (cells &known, const cells &other)
           each++->second = std::make_shared<cell> (
               cell{ formula::of (base) + m_symbols.fresh ({}), own.size,
                     own.sort, false, true });
+        }
+      else if (std::set<symbol> either
+               = theirs ? alternatives (own.value, theirs->value)
+                        : std::set<symbol> ();
+               !either.empty ())
+        {
+          lost |= either != m_symbols[own.value.as_symbol ()].alternatives;
+          symbol_facts described{ symbol_kind::pointer };
+          described.alternatives = std::move (either);
+          each++->second = std::make_shared<cell> (
+              cell{ m_symbols.fresh (described), own.size, own.sort });
         }
       else
         {

@@ -68,6 +68,7 @@ private:
   using times = std::array<int, 3>;
 
   bool may_share (symbol a, symbol b);
+  std::set<symbol> alternatives (const formula &a, const formula &b);
   void note_store (cells &known, symbol base, std::optional<int64_t> offset,
                    int64_t size, value_sort sort);
   void note_loss (const cells::value_type &lost);

@@ -60,6 +60,9 @@ struct symbol_facts
   /* Whether what is read from there carries a derivation.  */
   bool watched = false;
 
+  /* Of a `pointer': the bases that it is one of, if they are known.  */
+  std::set<symbol> alternatives{};
+
   /* What it is the result of.  GE_EXPR and EQ_EXPR compare with 0.  */
   tree_code code = ERROR_MARK;
   std::vector<formula> operands{};

@@ -120,6 +120,9 @@ struct running_loop
   symbol newest_symbol;
   int sample = 0;
   bool in_last_sample = false;
+  /* In that sample: what is not negative if it is not the first iteration too.
+   */
+  formula repeats{};
   /* Whether this sample has come by an `if' or the like, even a decided one. */
   bool has_chosen = false;
   /* Whether any path has left it by a jump.  */
@@ -177,6 +180,12 @@ protected:
      from sight.  If it is a pointer, it may or may not be written through.  */
   virtual void
   on_escape (const formula &, bool /* writable */)
+  {
+  }
+
+  /* A library's function changes the object at that address.  */
+  virtual void
+  on_library_change (const formula &)
   {
   }
 
@@ -322,6 +331,7 @@ private:
   void transfer_by_stream (tree function,
                            const std::vector<formula> &arguments);
   static bool is_harmless (tree function);
+  static std::optional<memory_access::action> formatted_access (tree call);
 
   const task_index &m_tasks;
   memory m_memory{ symbols };

@@ -97,3 +97,18 @@ void in_bytes (void) { zero (sizeof eight, eight); } /* { dg-warning "extent of 
 void too_far (void) { for (int b = 0; b <= 2; b++) zero (4, eight + 4 * b); } /* { dg-warning "goes past the end" } */
 void too_few (int n) { zero (n, __builtin_malloc (n)); } /* { dg-warning "goes past the end" } */
 void fits (int n) { zero (n, eight + 8); zero (n, eight); zero (4, eight + 4); if (n <= 8) zero (8 - n, eight + n); }
+
+TASK interleaved (int n, float z[n]) { for (int i = 0; i < n; i++) z[2 * i] = 0; } /* { dg-warning "past the end" } */
+TASK square (int n, float a[n]) { for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) a[i * n + j] = 0; } /* { dg-warning "past the end" } */
+TASK appends (int y[8], SUM int used[1]) { y[(*used)++] = 1; } /* { dg-warning "used as an index" } */
+TASK compounds (float a, SUM float s[1]) { *s += a * *s; } /* { dg-warning "another operator" } */
+
+float norm2 (int n, const float *x);
+TASK hands_on (int n, float x[n], float y[1]) { *y = norm2 (n, x); } /* { dg-warning "never writes its buffer 'x'" } */
+TASK shows (int n, char text[n]) { printf ("%s\n", text); } /* { dg-warning "never writes its buffer 'text'" } */
+
+static int exponent, table[4];
+void set_up (void) { *(table + 1) = 1; }
+TASK splits (double x[1]) { *x = frexp (*x, &exponent); } /* { dg-warning "writes the mutable global 'exponent'" } */
+TASK looks_up (int x[1]) { *x = table[*x]; } /* { dg-warning "reads the mutable global 'table'" } */
+TASK no_token (int n, float x[n]) { gain++; } /* { dg-warning "mutable global 'gain'" } */

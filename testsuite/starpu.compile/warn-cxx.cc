@@ -140,3 +140,27 @@ streams (std::vector<float> &v, int &m, std::ostream &out, std::istream &in)
   most (1, m);
   in >> other >> m; // { dg-warning "writes memory" }
 }
+
+TASK shows (__attribute__ ((reduction ("+"))) int &sum) { std::cout << ++sum; } // { dg-warning "passed on" }
+
+static std::ostream &waits (std::ostream &out) { _Pragma ("starpu wait") return out; }
+void manipulates (std::vector<float> &v) { grow (v); std::cout << waits << v[0]; }
+
+double measure ();
+static std::vector<int> primes{ 2, 3 }, filled (2);
+static std::array<int, 2> squares{ 1, 4 };
+static std::string title = "title";
+void set_up () { filled[0] = 1; }
+
+TASK
+looks_up (int &x)
+{
+  static double unit = measure ();
+  static std::vector<int> own{ 1, 2 };
+  x = unit * primes[x] + own.at (x);
+  for (int each : squares)
+    x += each;
+  for (char each : title)
+    x += each;
+  x += filled[x]; // { dg-warning "mutable global 'filled'" }
+}

@@ -195,3 +195,80 @@ registered (float *x)
   classic (x); /* { dg-message "until a '#pragma starpu acquire'" } */
   return x[0]; /* { dg-warning "reads memory" } */
 }
+
+void
+swaps (int n, int steps)
+{
+  float *a = (float *) calloc (n, sizeof *a), *b = (float *) calloc (n, sizeof *b);
+  for (int t = 0; t < steps; t++)
+    {
+      add (n, a, b);
+      float *old = a;
+      a = b;
+      b = old;
+    }
+  free (a); /* { dg-warning "frees memory" } */
+}
+
+void
+picks_the_other (int n, int c, float *x, float *y)
+{
+  float *other = x;
+  if (c)
+    scale (n, x), other = y;
+  else
+    scale (n, y);
+  other[0] = 0;
+}
+
+void
+counts_calls (int n, float *x)
+{
+  int calls = 0;
+  for (; rand () % 2; calls++)
+    scale (n, x);
+  if (calls == 0)
+    x[0] = 0;
+}
+
+float
+partitions (int n, int parts, float *x)
+{
+  for (int p = 0; p < parts; p++)
+    scale ((p + 1) * n / parts - p * n / parts, x + p * n / parts);
+  return x[0]; /* { dg-warning "reads memory" } */
+}
+
+float
+scoped (void)
+{
+  float x[8] __attribute__ ((registered));
+  classic (x);
+  float third = x[3]; /* { dg-warning "reads memory" } */
+  return third;
+}
+
+__attribute__ ((task, access (read_write, 2, 1))) void edit (int n, char *text);
+
+void
+formats (char *text, float *x)
+{
+  edit (8, text);
+  printf ("%p %.*s\n", text, 0, text);
+  getchar ();
+  printf ("%s\n", text); /* { dg-warning "reads memory" } */
+  scale (8, x);
+  if (scanf ("%f", &x[1]) != 1) /* { dg-warning "writes memory" } */
+    return;
+  while (fgets (text, 8, stdin)) /* { dg-warning "writes memory" } */
+    edit (8, text);
+}
+
+typedef float huge __attribute__ ((vector_size (1 << 24)));
+
+void
+stores_much (float *x, huge *from)
+{
+  scale (8, x);
+  *(huge *) x = *from; /* { dg-warning "writes memory" } */
+}

@@ -130,3 +130,11 @@ extremes (int n, const float x[n], REDUCE ("min") float low[1], REDUCE ("max") f
 TASK no_rest (int n, float y[n]) { for (int k = n; k < (n + 3) / 4 * 4 - 3; k++) y[k] = 0; }
 void change_at (size_t address);
 TASK by_union (float y[1]) { union { float *pointer; size_t number; } both = { y }; if (*y) change_at (both.number); }
+
+static float weights[2][2] = { { 1, 2 }, { 3, 4 } };
+static char title[] = "title";
+static float first (const float *p) { return *p; }
+TASK looks_up (int k, float y[1]) { const float *row = weights[k]; *y = row[k] + first (weights[1] + 1); printf ("%s", title); }
+TASK counted (int y[2]) { printf ("%d%n", y[0], &y[1]); }
+TASK single (int n, float y[n]) { if (n < 2) for (int i = 0; i < n; i++) y[2 * i] = 0; }
+TASK wide_token (int token[1]) { ordered++; }
