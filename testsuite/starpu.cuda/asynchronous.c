@@ -40,6 +40,9 @@ main (void)
   static int x[LENGTH];
   fill_with_indices (x);
 
+  /* StarPU's first start on a machine resets the device, which would free the
+     gate.  */
+#pragma starpu initialize
 #pragma starpu register x
   void *pinned;
   CHECK (cudaHostAlloc (&pinned, sizeof *gate, cudaHostAllocMapped)

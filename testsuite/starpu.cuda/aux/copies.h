@@ -23,10 +23,11 @@ take_bus_transfers (void)
   return transfers;
 }
 
-/* Call once StarPU has started, since it copies to calibrate.  */
 static void
 start_counting_copies (void)
 {
+  /* StarPU's first start on a machine makes copies, to measure it.  */
+#pragma starpu initialize
   starpu_profiling_status_set (STARPU_PROFILING_ENABLE);
   take_bus_transfers ();
   if (find_cuda_double ())
