@@ -2,6 +2,7 @@
    workers, the devices that have none, and why.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "environment.h"
 #include "machine.h"
 
 #include <algorithm>
@@ -19,6 +20,7 @@
 namespace
 {
 
+using starpu_gcc::value_of;
 using std::string;
 using std::to_string;
 
@@ -59,7 +61,7 @@ string
 setting (std::initializer_list<const char *> names)
 {
   for (const char *name : names)
-    if (const char *value = getenv (name); value && *value)
+    if (const char *value = value_of (name))
       return string (name) + "=" + value;
   return "";
 }
@@ -148,8 +150,8 @@ print_cpus ()
 common_reason (const string &kind, size_t used, size_t most)
 {
   string number = "STARPU_N" + kind;
-  if (const char *value = getenv (number.c_str ());
-      value && *value && strtoul (value, nullptr, 10) <= used)
+  if (const char *value = value_of (number.c_str ());
+      value && strtoul (value, nullptr, 10) <= used)
     return "because of " + setting ({ number.c_str () });
   if (string list = setting ({ ("STARPU_WORKERS_" + kind + "ID").c_str () });
       !list.empty ())

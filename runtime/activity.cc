@@ -326,8 +326,8 @@ await (runtime_lock &lock, const std::vector<ticket> &awaited, site where,
     }
 
   lock.unlock ();
-  /* The newest tends to finish last, so starting there saves wake-ups.  */
   observation::progress_line progress (where.line);
+  /* The newest tends to finish last, so starting there saves wake-ups.  */
   for (auto each = awaited.rbegin (); each != awaited.rend (); ++each)
     for (; !each->finished (); progress.update ())
       {

@@ -55,7 +55,7 @@ agreement::place_of (const program_step &step)
       std::string name = step.name;
       m_places.push_back (
           { (step.is_call ? "a call of '" + name + "'" : name) + " at "
-                + step.where.file + ":" + std::to_string (step.where.line),
+                + step.where.text (),
             step.where.file, step.where.line,
             static_cast<uint32_t> (hash_text (step.is_call, name)) });
     }

@@ -6,6 +6,7 @@
 #include "agreement.h"
 #include "arguments.h"
 #include "directory.h"
+#include "environment.h"
 #include "hashing.h"
 #include "registrations.h"
 #include "throttle.h"
@@ -33,8 +34,8 @@ std::atomic<int> ranks_in_job{ 1 };
 size_t
 read_cache_limit (site where)
 {
-  const char *value = getenv ("STARPU_GCC_MPI_CACHE");
-  if (!value || !*value)
+  const char *value = value_of ("STARPU_GCC_MPI_CACHE");
+  if (!value)
     return 0;
   char *end;
   long megabytes = strtol (value, &end, 10);

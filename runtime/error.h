@@ -4,6 +4,8 @@
 #ifndef STARPU_GCC_RUNTIME_ERROR_H
 #define STARPU_GCC_RUNTIME_ERROR_H
 
+#include <string>
+
 namespace starpu_gcc
 {
 
@@ -12,6 +14,12 @@ struct site
 {
   const char *file;
   int line;
+
+  std::string
+  text () const
+  {
+    return file + (":" + std::to_string (line));
+  }
 };
 
 /* Print an error about WHERE and end the program.  */

@@ -4,6 +4,7 @@
 #include "generated.h"
 
 #include "devices.h"
+#include "environment.h"
 #include "workers.h"
 
 #include <map>
@@ -86,8 +87,8 @@ holds (const starpu_gcc_generated &code, const bound_arguments &arguments,
 bool
 wants_cpu_kernels (bool by_default, site where)
 {
-  const char *value = getenv ("STARPU_GCC_KERNELS");
-  if (!value || !*value)
+  const char *value = value_of ("STARPU_GCC_KERNELS");
+  if (!value)
     return by_default;
   if (strcmp (value, "cpu") != 0 && strcmp (value, "gpu") != 0)
     fatal (where, "STARPU_GCC_KERNELS is '%s'; set it to 'cpu' or 'gpu'",
@@ -187,8 +188,8 @@ starpu_gcc_device_units ()
 int64_t
 starpu_gcc_small_nest ()
 {
-  static const char *chosen = getenv ("STARPU_GCC_SMALL_NEST");
-  if (chosen && *chosen)
+  static const char *chosen = value_of ("STARPU_GCC_SMALL_NEST");
+  if (chosen)
     return strtoll (chosen, nullptr, 10);
   return running->worker.traits.is_cpu ? small_nest_on_cpu : small_nest_on_gpu;
 }

@@ -6,6 +6,7 @@
 #include "batches.h"
 #include "clock.h"
 #include "distribution.h"
+#include "environment.h"
 #include "in-caller.h"
 #include "lifecycle.h"
 #include "segments.h"
@@ -73,8 +74,8 @@ std::atomic<float> serial_time_left;
 grain_setting
 read_setting (site where)
 {
-  const char *value = getenv ("STARPU_GCC_GRAIN");
-  if (!value || !*value || strcmp (value, "1") == 0)
+  const char *value = value_of ("STARPU_GCC_GRAIN");
+  if (!value || strcmp (value, "1") == 0)
     return grain_setting::on;
   if (strcmp (value, "0") == 0)
     return grain_setting::off;

@@ -3,6 +3,7 @@
 
 #include "history-files.h"
 
+#include "environment.h"
 #include "hashing.h"
 #include "startup.h"
 
@@ -77,8 +78,8 @@ locate_history_files ()
   /* Machines may share a home.  StarPU has this variable too.  */
   char host[256] = "";
   gethostname (host, sizeof host - 1);
-  const char *chosen = getenv ("STARPU_HOSTNAME");
-  host_hash = hash_text (0, chosen && *chosen ? chosen : host);
+  const char *chosen = value_of ("STARPU_HOSTNAME");
+  host_hash = hash_text (0, chosen ? chosen : host);
 }
 
 std::vector<kept_timing>

@@ -28,6 +28,7 @@ runtime_sources = \
   runtime/durations.h \
   runtime/earliest-finish.cc \
   runtime/earliest-finish.h \
+  runtime/environment.h \
   runtime/error.cc \
   runtime/error.h \
   runtime/execution.cc \

@@ -3,6 +3,8 @@
 
 #include "machine.h"
 
+#include "environment.h"
+
 #include <cstdlib>
 #include <sched.h>
 #include <starpu.h>
@@ -50,7 +52,7 @@ const char *
 cpu_count_variable ()
 {
   for (const char *name : { "STARPU_NCPU", "STARPU_NCPUS" })
-    if (const char *value = getenv (name); value && *value)
+    if (value_of (name))
       return name;
   return nullptr;
 }

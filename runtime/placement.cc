@@ -5,6 +5,7 @@
 
 #include "call.h"
 #include "devices.h"
+#include "environment.h"
 #include "hashing.h"
 #include "history-files.h"
 #include "scheduler.h"
@@ -91,8 +92,8 @@ survey_kind (int worker)
 calibration
 requested_calibration ()
 {
-  const char *value = getenv ("STARPU_CALIBRATE");
-  if (!value || !*value)
+  const char *value = value_of ("STARPU_CALIBRATE");
+  if (!value)
     return calibration::by_default;
   long level = strtol (value, nullptr, 10);
   if (level == 2)

@@ -4,6 +4,7 @@
 #include "startup.h"
 
 #include "devices.h"
+#include "environment.h"
 #include "scheduler.h"
 #include "workers.h"
 #include "observation/activation.h"
@@ -194,7 +195,7 @@ start_starpu (site where, const std::map<std::string, std::string> &variables)
 
   starpu_conf configuration;
   starpu_conf_init (&configuration);
-  if (const char *named = getenv ("STARPU_SCHED"); !named || !*named)
+  if (!value_of ("STARPU_SCHED"))
     configuration.sched_policy = default_policy (preferred_target (where));
   /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
   if (preferred_target (where) == STARPU_GCC_OPENCL && !getenv ("STARPU_NCUDA"))

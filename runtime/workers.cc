@@ -4,6 +4,7 @@
 #include "workers.h"
 
 #include "devices.h"
+#include "environment.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -110,8 +111,8 @@ how_to_get_worker (int target)
 starpu_gcc_target
 preferred_target (site where)
 {
-  const char *value = getenv ("STARPU_GCC_TARGET");
-  if (!value || !*value)
+  const char *value = value_of ("STARPU_GCC_TARGET");
+  if (!value)
     return STARPU_GCC_ANY_TARGET;
   for (int target = 0; target < STARPU_GCC_TARGET_COUNT; target++)
     if (strcasecmp (value, facts[target].name) == 0)

@@ -6,6 +6,7 @@
 #include "calls.h"
 #include "copies.h"
 #include "distribution.h"
+#include "environment.h"
 #include "machine.h"
 #include "recorder.h"
 
@@ -24,15 +25,9 @@ constexpr const char *trace_variable = "STARPU_GCC_TRACE";
 constexpr const char *graph_variable = "STARPU_GCC_GRAPH";
 
 bool has_read_variables;
+bool has_child;
 std::list<output_file> &files = *new std::list<output_file>;
 std::string &machine_advice = *new std::string;
-
-const char *
-value_of (const char *variable)
-{
-  const char *value = getenv (variable);
-  return value && *value ? value : nullptr;
-}
 
 void
 open_outputs (site where)
@@ -57,23 +52,25 @@ start_recording ()
   is_on = true;
 }
 
-/* The files belong to the process that first runs a task.  */
-__attribute__ ((constructor)) void
-watch_for_forks ()
+void
+finish_outputs ()
 {
-  static bool has_child;
+  if (has_read_variables ? !on () : has_child)
+    return;
+  records_lock lock (records.mutex);
+  open_outputs ({ "libstarpu-gcc", 0 });
+  flush_copies ();
+  records.finish (rank_count (), machine_advice);
+}
+
+__attribute__ ((constructor)) void
+install_output_hooks ()
+{
+  /* The files belong to the process that first runs a task.  */
   pthread_atfork (
       nullptr, [] { has_child = true; }, [] { is_on = has_child = false; });
-
   /* This comes after the program's own handlers, which may call tasks.  */
-  atexit ([] {
-    if (has_read_variables ? !on () : has_child)
-      return;
-    records_lock lock (records.mutex);
-    open_outputs ({ "libstarpu-gcc", 0 });
-    flush_copies ();
-    records.finish (rank_count (), machine_advice);
-  });
+  atexit (finish_outputs);
 }
 
 }

@@ -45,12 +45,6 @@ struct thread_state
 
 thread_local thread_state own;
 
-std::string
-show_site (site where)
-{
-  return where.file + (":" + std::to_string (where.line));
-}
-
 /* Why no call of TASK can run on the device that it was meant for, if so.  */
 std::string
 standing_fallback (const linked_task &task)
@@ -83,7 +77,7 @@ texts_for (const starpu_gcc_task &definition)
   task_texts &texts = *task.observed;
   texts.common.task = intern (definition.name);
   texts.common.definition
-      = intern (show_site ({ definition.file, definition.line }));
+      = intern (site{ definition.file, definition.line }.text ());
   texts.common.fallback = intern (standing_fallback (task));
   for (size_t i = 0; i < definition.parameter_count; i++)
     texts.causes.push_back (intern (std::string ("parameter '")
@@ -97,7 +91,7 @@ begin_step (task_texts &texts, site where)
 {
   text_id &place = texts.places[{ where.file, where.line }];
   if (!place)
-    place = intern (show_site (where));
+    place = intern (where.text ());
   const step_pointer &call = records.begin (texts.common);
   call->facts.place = place;
   return call;
@@ -252,7 +246,7 @@ note_pause (byte_range range, awaited calls, site where, const char *what)
   else
     own.last_pause = &last_pauses.emplace_back ();
   *own.last_pause = pause;
-  own.pause_cause = intern (what + (" at " + show_site (where)));
+  own.pause_cause = intern (what + (" at " + where.text ()));
 }
 
 void
