@@ -1,76 +1,15 @@
-/* C++ buffers, class values, lifetimes and exceptions.
+/* C++ buffers, in templates too.
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-std=c++20 -Wno-psabi" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 
-#include "aux/slow-task.h"
+#include "aux/cxx-tasks.h"
 
-#include <array>
 #include <complex>
-#include <functional>
-#include <memory>
-#include <span>
 #include <string>
-#include <vector>
 
-#define TASK __attribute__ ((task))
 #define REDUCE(operation) __attribute__ ((reduction (operation)))
-#define SHOW(value) printf ("line %d: %g\n", __LINE__, double (value))
 
-using ints = std::vector<int>;
-struct point
-{
-  double x, y;
-};
-
-template <typename Range>
-TASK void
-bump (Range &range)
-{
-  linger ();
-  for (auto &each : range)
-    each++;
-}
-
-TASK void
-bump_span (std::span<int> s)
-{
-  linger ();
-  for (int &each : s)
-    each++;
-}
-TASK void
-bump_three (const std::span<int, 3> &s)
-{
-  linger ();
-  s[2]++;
-}
-TASK void
-add (std::span<const int> s, long &sum)
-{
-  linger ();
-  for (int each : s)
-    sum += each;
-}
-TASK void
-add (const ints &v, long &sum, int factor = 2)
-{
-  linger ();
-  for (int each : v)
-    sum += factor * each;
-}
-TASK void
-add (const std::array<int, 2> &a, double &sum)
-{
-  linger ();
-  sum += a[0] + a[1];
-}
-TASK void
-add (const point &p, double &sum)
-{
-  linger ();
-  sum += p.x + p.y;
-}
 TASK void
 place (point &p, const double &x)
 {
@@ -90,12 +29,6 @@ fold (long &sum, Values... values)
 {
   linger ();
   sum = (0 + ... + values);
-}
-TASK void
-generic (auto &place, auto value)
-{
-  linger ();
-  place = value;
 }
 template <typename Function>
 TASK void
@@ -192,86 +125,6 @@ grid<T>::outside (std::vector<T> &v)
 }
 
 TASK void
-length (std::string text, size_t &n)
-{
-  linger ();
-  n = text.size ();
-}
-TASK void
-own (std::unique_ptr<int> p, int &x)
-{
-  linger ();
-  x = *p;
-}
-TASK void
-share (const std::shared_ptr<int> p, int &x)
-{
-  linger ();
-  x = *p;
-}
-TASK void
-consume (ints v, int &x)
-{
-  linger ();
-  v.push_back (7);
-  x = v.size ();
-}
-TASK void
-run (std::function<int ()> f, int &x)
-{
-  linger ();
-  x = f ();
-}
-TASK void
-paired (std::pair<int, double> p, std::tuple<int, long> t, int &x)
-{
-  x = p.first + std::get<1> (t);
-}
-struct alignas (128) aligned
-{
-  int value;
-};
-struct empty
-{
-};
-TASK void
-odd (empty, aligned a, double point::*member, std::nullptr_t, int &x)
-{
-  x = a.value + point{ 1, 2 }.*member;
-}
-TASK void
-with_statics (int &x)
-{
-  static const std::string name = "four";
-  struct local
-  {
-    virtual int
-    get ()
-    {
-      return name.size ();
-    }
-  };
-  auto [a, b] = point{ 1, 2 };
-  auto f = [&] (auto more) { return local ().get () + more + x; };
-  x = f (a + b);
-}
-TASK void
-fail (int code, int &)
-{
-  linger ();
-  throw code;
-}
-TASK void
-guarded (int &x)
-try
-  {
-    throw 4;
-  }
-catch (int code)
-  {
-    x = code;
-  }
-TASK void
 recurse (std::span<int> s)
 {
   if (s.size () == 1)
@@ -281,259 +134,6 @@ recurse (std::span<int> s)
     }
   recurse (s.first (s.size () / 2));
   recurse (s.subspan (s.size () / 2));
-}
-
-ints
-make ()
-{
-  ints v (3);
-  bump (v);
-  return v;
-}
-ints
-make_either (bool first)
-{
-  ints a (2), b (3);
-  bump (b);
-  if (first)
-    return a;
-  return b;
-}
-std::array<int, 64>
-make_array ()
-{
-  std::array<int, 64> a{};
-  bump (a);
-  return a;
-}
-void
-by_value (ints v)
-{
-  bump (v);
-}
-void
-by_reference (ints &v)
-{
-  bump_span ({ v.data () + 1, 2 });
-}
-template <typename T>
-void
-in_template ()
-{
-  T v{ 1, 2 };
-  bump (v);
-}
-struct owner
-{
-  ints v = ints (3);
-};
-struct starter
-{
-  starter (ints v) { bump (v); }
-  starter ()
-  {
-    int a[2] = {};
-    bump (a);
-  }
-};
-
-void
-lifetimes ()
-{
-  static long sum;
-  static double real;
-  {
-    ints v (4);
-    bump (v);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump_span (v);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump_span ({ v.data () + 1, 2 });
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump_span ({ v.begin (), v.end () });
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump_span ({ &v[1], 2 });
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump_span (std::span (v).subspan (1));
-  }
-  REPORT ();
-  {
-    ints v (4);
-    std::span s (v);
-    bump_span (s.last (1));
-  }
-  REPORT ();
-  {
-    ints v (4);
-    std::span<int> s;
-    s = v;
-    bump_span (s);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    auto &r = v;
-    bump (r);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    by_reference (v);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    [&] { bump (v); }();
-  }
-  REPORT ();
-  {
-    ints v (4);
-    [v] () mutable { bump (v); }();
-  }
-  REPORT ();
-  {
-    ints v (4);
-    auto f = [] (auto &w) { bump (w); };
-    f (v);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump (v);
-    ints w = std::move (v);
-  }
-  REPORT ();
-  {
-    ints v (4);
-    bump (v);
-    {
-      ints w;
-      w.swap (v);
-    }
-    REPORT ();
-  }
-  {
-    std::vector<ints> vs (1, ints (4));
-    for (auto &v : vs)
-      bump (v);
-  }
-  REPORT ();
-  {
-    ints vs[2] = { { 1 }, { 2 } };
-    bump (vs[1]);
-  }
-  REPORT ();
-  {
-    std::array<ints, 2> vs = { ints{ 1 }, ints{ 2 } };
-    bump (vs[1]);
-  }
-  REPORT ();
-  {
-    owner o;
-    bump (o.v);
-  }
-  REPORT ();
-  {
-    auto [v] = owner ();
-    bump (v);
-  }
-  REPORT ();
-  {
-    auto [x, y] = point{ 1, 2 };
-    generic (y, 3);
-  }
-  REPORT ();
-  {
-    auto p = std::make_unique<int[]> (4);
-    bump_span ({ p.get (), 4 });
-  }
-  REPORT ();
-  {
-    std::array<int, 3> a{};
-    bump_three (a);
-  }
-  REPORT ();
-  {
-    int a[3] = {};
-    bump_span (a);
-  }
-  REPORT ();
-  {
-    int n = 3;
-    int a[n];
-    a[0] = 0;
-    bump_span ({ &a[0], 1 });
-  }
-  REPORT ();
-  {
-    auto &&v = ints (4);
-    bump (v);
-  }
-  REPORT ();
-  {
-    const auto &a = std::array{ 1, 2 };
-    add (a, real);
-  }
-  REPORT ();
-  if (ints v (4); !v.empty ())
-    bump (v);
-  REPORT ();
-  add (ints{ 1, 2, 3 }, sum, 1);
-  REPORT ();
-  add (std::span<const int> (ints (3, 1)), sum);
-  REPORT ();
-  add (std::array{ 1, 2 }, real);
-  REPORT ();
-  add (std::span<const int> ({ 4, 5, 6 }), sum);
-  REPORT ();
-  sum < 0 ? void () : add (ints{ 1 }, sum, 1);
-  REPORT ();
-  by_value (ints (3));
-  REPORT ();
-  in_template<ints> ();
-  REPORT ();
-  in_template<int[2]> ();
-  REPORT ();
-  starter (ints (2));
-  REPORT ();
-  starter ();
-  REPORT ();
-  SHOW (make ()[2]);
-  REPORT ();
-  SHOW (make_either (false)[2]);
-  REPORT ();
-  SHOW (make_array ()[63]);
-  REPORT ();
-  try
-    {
-      ints v (4);
-      bump (v);
-      throw 1;
-    }
-  catch (int)
-    {
-      REPORT ();
-    }
-  add (std::span<const int> (make ()), sum);
-#pragma starpu wait
-  REPORT ();
-  SHOW (sum);
-  SHOW (real);
 }
 
 void
@@ -604,44 +204,6 @@ buffers ()
   SHOW (g.cells[0]);
 }
 
-void
-values ()
-{
-  size_t n[2];
-  int x[9] = {};
-  auto shared = std::make_shared<int> (6);
-  ints v (3);
-  std::string text (100, 'x');
-  length ("short", n[0]);
-  length (text, n[1]);
-  text.clear ();
-  own (std::make_unique<int> (5), x[0]);
-  share (shared, x[1]);
-  consume (v, x[2]);
-  run ([shared] { return *shared; }, x[3]);
-  paired ({ 1, 2 }, { 3, 4 }, x[4]);
-  odd ({}, { 8 }, &point::y, nullptr, x[5]);
-  with_statics (x[6]);
-  guarded (x[7]);
-#pragma starpu wait
-  SHOW (n[0] + n[1]);
-  SHOW (shared.use_count ());
-  SHOW (v.size ());
-  for (int each : x)
-    SHOW (each);
-  for (int round = 0; round < 2; round++)
-    try
-      {
-        fail (round, x[8]);
-        fail (5, x[8]);
-#pragma starpu wait
-      }
-    catch (int code)
-      {
-        SHOW (code);
-      }
-}
-
 __attribute__ ((task)) void
 compare_identities (const std::vector<int> &a, std::vector<int> &b)
 {
@@ -663,7 +225,5 @@ int
 main ()
 {
   identities ();
-  lifetimes ();
   buffers ();
-  values ();
 }
