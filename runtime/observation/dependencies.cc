@@ -113,18 +113,19 @@ dependencies::first_cell_of (byte_range range)
   cell *next = m_cells.first_after (range.begin);
   if (!next || next->range.begin > range.begin)
     return m_cells.insert (
-        { { range.begin,
-            next ? std::min (next->range.begin, range.end) : range.end } });
+        { range.begin,
+          next ? std::min (next->range.begin, range.end) : range.end });
 
   bool starts_before = next->range.begin < range.begin;
   if (!starts_before && next->range.end <= range.end)
     return *next;
   uintptr_t cut = starts_before ? range.begin : range.end;
-  m_cells.insert ({ { std::exchange (next->range.begin, cut), cut },
-                    next->writers.copy (),
-                    next->readers.copy (),
-                    next->commuting });
-  return first_cell_of (range);
+  cell &lower
+      = m_cells.insert ({ std::exchange (next->range.begin, cut), cut });
+  lower.writers = next->writers.copy ();
+  lower.readers = next->readers.copy ();
+  lower.commuting = next->commuting;
+  return starts_before ? first_cell_of (range) : lower;
 }
 
 void

@@ -1,20 +1,21 @@
 /* A map from disjoint ranges of addresses to values, packed in small arrays.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
-   Unlike an address_map's, its entries move. In return, a new one mostly
-   takes no allocation, and lies beside its neighbours.  */
+   Unlike an address_map's, a new entry mostly takes no allocation.  It has
+   only two levels, which suits up to some hundred thousand entries.  */
 
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_PACKED_MAP_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_PACKED_MAP_H
 
 #include "address-map.h"
 
+#include <deque>
 #include <vector>
 
 namespace starpu_gcc::observation
 {
 
-/* A pointer to an entry lasts until the next insertion or erasure.  */
+/* An entry's range may change, but not its end.  */
 template <typename T> class packed_map
 {
 public:
@@ -24,96 +25,136 @@ public:
   T *
   first_after (uintptr_t address)
   {
-    for (auto each = leaf_for (address + 1);; ++each)
-      if (!each->second.empty () && each->second.back ().range.end > address)
-        return &*position (each->second, address + 1);
-      else if (each->first == UINTPTR_MAX)
-        return nullptr;
+    for (auto each = position (m_leaves, address + 1); each != m_leaves.end ();
+         ++each)
+      if (leaf &entries = *each->value;
+          !entries.empty () && entries.back ().end > address)
+        return position (entries, address + 1)->value;
+    return nullptr;
   }
 
-  /* Add ENTRY, whose range overlaps none.  */
+  /* Add an entry for RANGE, which overlaps none.  */
   T &
-  insert (T entry)
+  insert (byte_range range)
   {
-    uintptr_t end = entry.range.end;
-    if (leaf &full = leaf_for (end)->second; full.size () == leaf_size)
+    auto home = position (m_leaves, range.end);
+    if (home->value->size () == leaf_size)
       {
-        auto middle = full.begin () + leaf_size / 2;
-        leaf &lower = m_leaves[middle[-1].range.end];
-        lower.reserve (leaf_size);
-        std::move (full.begin (), middle, std::back_inserter (lower));
-        full.erase (full.begin (), middle);
-        m_recent_floor = UINTPTR_MAX;
+        split (home);
+        home = position (m_leaves, range.end);
       }
-    m_size++;
-    leaf &home = leaf_for (end)->second;
-    if (home.empty () || home.back ().range.end < end)
-      return home.emplace_back (std::move (entry));
-    return *home.insert (position (home, end), std::move (entry));
+    T &entry = m_entry_store.take ();
+    entry.range = range;
+    home->value->insert (position (*home->value, range.end),
+                         { range.end, &entry });
+    return entry;
   }
 
   void
   erase (T &entry)
   {
-    auto home = leaf_for (entry.range.end);
-    home->second.erase (position (home->second, entry.range.end));
-    m_size--;
-    if (home->second.empty () && home->first != UINTPTR_MAX)
+    auto home = position (m_leaves, entry.range.end);
+    home->value->erase (position (*home->value, entry.range.end));
+    m_entry_store.give_back (entry);
+    if (home->value->empty () && home->end != UINTPTR_MAX)
       {
+        m_leaf_store.give_back (*home->value);
         m_leaves.erase (home);
-        m_recent_floor = UINTPTR_MAX;
       }
   }
 
   size_t
   size () const
   {
-    return m_size;
+    return m_entry_store.taken ();
   }
 
   void
   clear ()
   {
-    m_leaves.clear ();
-    m_leaves[UINTPTR_MAX];
-    m_size = 0;
-    m_recent_floor = UINTPTR_MAX;
+    m_entry_store.clear ();
+    m_leaf_store.clear ();
+    m_leaves = { { UINTPTR_MAX, &m_leaf_store.take () } };
   }
 
 private:
-  using leaf = std::vector<T>;
-  using leaf_iterator = typename std::map<uintptr_t, leaf>::iterator;
-
-  static constexpr size_t leaf_size = 16;
-
-  /* Where an entry with this END is, or belongs.  */
-  leaf_iterator
-  leaf_for (uintptr_t end)
+  template <typename Value> struct keyed
   {
-    if (end <= m_recent_floor || end > m_recent->first)
-      {
-        m_recent = m_leaves.lower_bound (end);
-        m_recent_floor
-            = m_recent == m_leaves.begin () ? 0 : std::prev (m_recent)->first;
-      }
-    return m_recent;
-  }
+    uintptr_t end;
+    Value *value;
+  };
 
-  static typename leaf::iterator
-  position (leaf &entries, uintptr_t end)
+  /* Values that stay where they are, and are reused.  */
+  template <typename Value> class store
+  {
+  public:
+    Value &
+    take ()
+    {
+      if (m_spare.empty ())
+        return m_all.emplace_back ();
+      Value *taken = m_spare.back ();
+      m_spare.pop_back ();
+      return *taken;
+    }
+
+    void
+    give_back (Value &unused)
+    {
+      unused = {};
+      m_spare.push_back (&unused);
+    }
+
+    /* They will be taken in order again, which suits the caches.  */
+    void
+    clear ()
+    {
+      m_spare.clear ();
+      std::for_each (m_all.rbegin (), m_all.rend (),
+                     [this] (Value &each) { give_back (each); });
+    }
+
+    size_t
+    taken () const
+    {
+      return m_all.size () - m_spare.size ();
+    }
+
+  private:
+    std::deque<Value> m_all;
+    std::vector<Value *> m_spare;
+  };
+
+  using leaf = std::vector<keyed<T>>;
+
+  static constexpr size_t leaf_size = 64;
+
+  /* Where END is, or belongs.  */
+  template <typename Value>
+  static auto
+  position (std::vector<keyed<Value>> &sorted, uintptr_t end)
   {
     return std::partition_point (
-        entries.begin (), entries.end (),
-        [=] (const T &each) { return each.range.end < end; });
+        sorted.begin (), sorted.end (),
+        [=] (keyed<Value> each) { return each.end < end; });
+  }
+
+  void
+  split (typename std::vector<keyed<leaf>>::iterator full)
+  {
+    leaf &upper = *full->value;
+    leaf &lower = m_leaf_store.take ();
+    auto middle = upper.begin () + leaf_size / 2;
+    lower.reserve (leaf_size);
+    lower.assign (upper.begin (), middle);
+    upper.erase (upper.begin (), middle);
+    m_leaves.insert (full, { lower.back ().end, &lower });
   }
 
   /* By the greatest end that their entries may have.  */
-  std::map<uintptr_t, leaf> m_leaves;
-  size_t m_size = 0;
-
-  /* The last one used, and the key of the one before it.  */
-  leaf_iterator m_recent;
-  uintptr_t m_recent_floor = UINTPTR_MAX;
+  std::vector<keyed<leaf>> m_leaves;
+  store<T> m_entry_store;
+  store<leaf> m_leaf_store;
 };
 
 }

@@ -7,7 +7,7 @@ endif
 testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   testsuite/unit/batch-plan.cc runtime/batch-plan.cc \
   testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
-  runtime/observation/steps.cc
+  runtime/observation/steps.cc testsuite/unit/packed-map.cc
 testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \
   $(GTEST_CFLAGS)
 testsuite_unit_unit_tests_LDADD = $(GTEST_LIBS)
