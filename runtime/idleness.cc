@@ -1,8 +1,9 @@
 /* Letting idle workers sleep.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
-   A worker is woken for our own tasks.  Nothing tells us of those that
-   the program gives StarPU itself, so sleepers also wake by the clock.  */
+   A worker is woken for our own tasks.  Of those that the program gives
+   StarPU itself, we hear when they are submitted but not when they are
+   ready, so sleepers also wake by the clock.  */
 
 #include "idleness.h"
 
@@ -33,6 +34,10 @@ constexpr float looking_time = 50 * microsecond;
 
 /* However many sleep, about one wakes in this time.  */
 constexpr float polling_period = 2 * millisecond;
+
+/* While StarPU has no task at all, CPU workers poll only for those of other
+   scheduling contexts.  Each look interrupts the program on that core.  */
+constexpr float longest_deep_sleep = 50 * millisecond;
 
 /* A longer time between two looks for a task was spent on one, perhaps of
    the program's own.  */
@@ -104,6 +109,9 @@ std::atomic<int> worker_count;
 /* Whether any CPU worker that is awake will find any ready task.  */
 std::atomic<bool> workers_are_alike;
 
+std::atomic<bool> may_sleep_deeply;
+alignas (64) std::atomic<int> deep_sleepers;
+
 struct idle_spell
 {
   ticks since;
@@ -128,6 +136,26 @@ notice_direct_tasks ()
     }
 }
 
+void
+hear_of_submission (starpu_task *)
+{
+  if (deep_sleepers > 0)
+    resting_cpus.wake_all ();
+}
+
+/* Sleep for DURATION, unless the result is false.  */
+bool
+sleep_until_submission (float duration)
+{
+  /* StarPU counts a task before it tells of it, so none is missed.  */
+  ++deep_sleepers;
+  bool has_no_task = starpu_task_nsubmitted () == 0;
+  if (has_no_task)
+    resting_cpus.sleep (duration, spell.calls_seen);
+  --deep_sleepers;
+  return has_no_task;
+}
+
 /* The calling worker has found nothing to do.  */
 void
 rest_in (dormitory &place)
@@ -145,8 +173,10 @@ rest_in (dormitory &place)
     {
       /* A task waits for a small part of the time that the worker has.  */
       float longest = polling_period * static_cast<float> (worker_count);
-      place.sleep (std::min (idle / 8 + looking_time, longest),
-                   spell.calls_seen);
+      if (!may_sleep_deeply
+          || !sleep_until_submission (std::min (4 * idle, longest_deep_sleep)))
+        place.sleep (std::min (idle / 8 + looking_time, longest),
+                     spell.calls_seen);
       if (place.calls_so_far () != spell.calls_seen)
         spell = { read_ticks (), now, looking_time, 0, false };
       else
@@ -246,6 +276,11 @@ start_resting_workers ()
   worker_count = static_cast<int> (starpu_worker_get_count ());
   bool has_devices = worker_count > cpu_worker_count;
   workers_are_alike = !has_devices && scheduler_shares_tasks ();
+  /* With devices, workers also have transfers that are for no task.  */
+  auto &submit_hook = starpu_sched_ctx_get_sched_policy (0)->submit_hook;
+  if (!submit_hook && !has_devices)
+    submit_hook = hear_of_submission;
+  may_sleep_deeply = submit_hook == hear_of_submission;
   may_rest = true;
   if (idle_hook < 0)
     idle_hook = starpu_idle_hook_register (rest_cpu_worker, nullptr);
@@ -261,6 +296,10 @@ stop_resting_workers ()
     starpu_idle_hook_deregister (std::exchange (idle_hook, -1));
   if (progress_hook >= 0)
     starpu_progression_hook_deregister (std::exchange (progress_hook, -1));
+  if (may_sleep_deeply.exchange (false) && starpu_is_initialized ())
+    if (auto &submit_hook = starpu_sched_ctx_get_sched_policy (0)->submit_hook;
+        submit_hook == hear_of_submission)
+      submit_hook = nullptr;
   may_rest = false;
   resting_cpus.wake_all ();
   resting_devices.wake_all ();
