@@ -202,7 +202,8 @@ translator::point (compound &pointer, const object &target)
     refuse ("the pointer '" + pointer.name
             + "' may point to different locals, or to a local and to a buffer");
   if (settings.size () > 2
-      || (settings.size () == 2 && ir::mentions (place[1], settings[0].first)))
+      || (settings.size () == 2
+          && ir::mentions (settings[1].second, settings[0].first)))
     for (auto &[variable, setting] : settings)
       setting = snapshot (setting);
   for (auto [variable, setting] : settings)

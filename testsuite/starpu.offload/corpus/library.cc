@@ -47,6 +47,18 @@ project (std::span<point> points, const point &shift)
     }
 }
 
+OFFLOAD void
+confine (std::span<point> points)
+{
+  for (auto &each : points) // parallel
+    {
+      double &x = each.x;
+      x = std::clamp (each.x, 0.2, 0.7);
+      if (each.y < x)
+        std::swap (x, each.y);
+    }
+}
+
 }
 
 OFFLOAD void
@@ -103,6 +115,7 @@ make_calls (int length, int, int, int)
   EXACT (limit (span (F[0]), span (F[1]), 0.6f));
   ANYWHERE (limit (span (F[0]), span (F[0] + 1), 0.6f));
   EXACT (geometry::project (span ((geometry::point *)D[0]), { 3, 0.1 }));
+  EXACT (geometry::confine (span ((geometry::point *)D[0])));
   *(long *)B[0] = 5;
   EXACT (largest_and_sum (span (K[0]), K[1][0], *(long *)B[0]));
   EXACT (polynomial_through_vector (span (D[0])));
