@@ -53,10 +53,13 @@ agreement::place_of (const program_step &step)
   if (is_new)
     {
       std::string name = step.name;
+      /* An exit's own line is not known.  */
+      std::string description
+          = step.is_call ? "a call of '" + name + "' at " + step.where.text ()
+            : name == "exit" ? "the program's exit"
+                             : name + " at " + step.where.text ();
       m_places.push_back (
-          { (step.is_call ? "a call of '" + name + "'" : name) + " at "
-                + step.where.text (),
-            step.where.file, step.where.line,
+          { description, step.where.file, step.where.line,
             static_cast<uint32_t> (hash_text (step.is_call, name)) });
     }
   return found->second;

@@ -154,6 +154,8 @@ stop_at_exit ()
 void
 leave_job_at_exit (int status, void *)
 {
+  if (status == 0 && distributing && own_place.ranks > 1 && !forked)
+    refuse_exit_from_task ();
   if (!may_wait_at_exit ())
     return;
   static std::atomic<bool> has_left;

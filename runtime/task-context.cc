@@ -30,7 +30,8 @@ struct failure
 
 struct frame
 {
-  starpu_gcc_target target;
+  const starpu_gcc_implementation &implementation;
+  site where;
   failure first_failure;
 };
 
@@ -153,7 +154,19 @@ inside_our_task ()
 starpu_gcc_target
 current_target ()
 {
-  return innermost ? innermost->target : STARPU_GCC_CPU;
+  return innermost
+             ? static_cast<starpu_gcc_target> (innermost->implementation.target)
+             : STARPU_GCC_CPU;
+}
+
+void
+refuse_exit_from_task ()
+{
+  if (innermost)
+    fatal (innermost->where,
+           "task '%s' calls exit (0), which the other ranks cannot follow; let "
+           "it set a flag in a buffer, and exit after the 'wait'",
+           innermost->implementation.task->name);
 }
 
 call_stamp
@@ -173,7 +186,7 @@ void
 run_implementation (const starpu_gcc_implementation &implementation,
                     void *arguments, site where, call_stamp stamp)
 {
-  frame current{ static_cast<starpu_gcc_target> (implementation.target), {} };
+  frame current{ implementation, where, {} };
   frame *outer = std::exchange (innermost, &current);
   try
     {

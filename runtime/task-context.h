@@ -22,6 +22,10 @@ bool inside_our_task ();
 /* The target whose pointers this thread's innermost task has.  */
 starpu_gcc_target current_target ();
 
+/* On one of several ranks, during a successful exit: if that is a task's, end
+   the program with an error.  */
+void refuse_exit_from_task ();
+
 /* Which host thread made a call, and its place among all calls.  Both are 0
    for a call that StarPU or a task makes.  */
 struct call_stamp

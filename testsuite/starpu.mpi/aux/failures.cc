@@ -30,6 +30,13 @@ look (const int (&local)[1], int &cell, const int (&other)[1])
   cell += local[0] + other[0];
 }
 
+__attribute__ ((task)) static void
+quit (const int &cell)
+{
+  if (cell > 0)
+    exit (0);
+}
+
 static int cells[4];
 static int other[1];
 
@@ -60,6 +67,8 @@ main (int argc, char **argv)
     }
   if (name == "throw")
     bump (-1, cells[1]);
+  if (name == "quits")
+    quit (cells[1]);
   if (name == "thread")
     std::thread ([] { bump (1, cells[0]); }).join ();
   if (name == "owner")
