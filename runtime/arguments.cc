@@ -47,7 +47,7 @@ buffer_range (const starpu_gcc_task &task,
         fatal (where,
                "task '%s': parameter '%s' has no extent, and is given an "
                "unregistered pointer (%p); declare its extent, as in '%s[n]' "
-               "(in C++, by a std::span), "
+               "(C++ ignores brackets: use a std::span), "
                "or use '#pragma starpu register' first, or mark it "
                "'untracked' if it is not a buffer",
                task.name, parameter.name, static_cast<const void *> (pointer),

@@ -47,6 +47,20 @@ advise_on_transfers (const std::string &name, const task_totals &task)
            "that they stay on the device; otherwise a CPU may be quicker.";
 }
 
+std::string
+advise_on_messages (const run_totals &totals)
+{
+  if (totals.messages.count < many_calls
+      || 2 * totals.work.time
+             >= (totals.last_end - totals.first_start) * totals.workers)
+    return {};
+  return "The ranks exchanged " + show_count (totals.messages.count, "message")
+         + " (" + show_bytes (totals.messages.bytes)
+         + "), and their workers were idle for most of the time. Give each "
+           "call more work, wait less often, or register the buffers with an "
+           "'owner', so that calls run where their inputs are.";
+}
+
 /* Tasks that fell back for one reason share a sentence.  */
 std::vector<std::string>
 explain_fallbacks (const run_totals &totals)
@@ -114,6 +128,7 @@ give_advice (const run_totals &totals, const run_summary &summary)
       advice.push_back (advise_on_transfers (name, task));
     }
   advice.push_back (advise_on_chain (totals, summary.critical_path));
+  advice.push_back (advise_on_messages (totals));
   advice.push_back (summary.machine_advice);
   advice.erase (std::remove (advice.begin (), advice.end (), ""),
                 advice.end ());

@@ -80,9 +80,15 @@ texts_for (const starpu_gcc_task &definition)
       = intern (site{ definition.file, definition.line }.text ());
   texts.common.fallback = intern (standing_fallback (task));
   for (size_t i = 0; i < definition.parameter_count; i++)
-    texts.causes.push_back (intern (std::string ("parameter '")
-                                    + definition.parameters[i]->name
-                                    + "' of task '" + definition.name + "'"));
+    {
+      const starpu_gcc_parameter &parameter = *definition.parameters[i];
+      texts.causes.push_back (
+          intern (std::string (parameter.mode == STARPU_GCC_READ
+                                   ? "earlier calls that write the input in "
+                                   : "")
+                  + "parameter '" + parameter.name + "' of task '"
+                  + definition.name + "'"));
+    }
   return texts;
 }
 

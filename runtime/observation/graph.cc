@@ -13,9 +13,17 @@ namespace starpu_gcc::observation
 namespace
 {
 
-/* Beyond these, dot takes minutes and nobody can read the picture.  */
+/* Beyond these, nobody can read the picture.  */
 constexpr uint64_t most_nodes = 2000;
 constexpr size_t most_edges = 10000;
+
+/* dot routes an arrow through each row that it crosses.  With many more
+   crossings than this it takes minutes, so we place the boxes ourselves.  */
+constexpr size_t most_rows_crossed = 4000;
+
+/* In points.  */
+constexpr int row_height = 72;
+constexpr int column_width = 144;
 
 /* For each venue.  */
 constexpr const char *node_colours[venue_count]
@@ -62,7 +70,10 @@ public:
   void
   finish (const run_summary &summary) override
   {
+    std::sort (m_edges.begin (), m_edges.end ());
+    std::map<uint64_t, std::string> positions = place_if_tangled ();
     std::string text = "digraph calls {\n  label=" + dot_string (caption ())
+                       + (positions.empty () ? "" : ";\n  layout=nop")
                        + ";\n  node [shape=box, style=filled];\n";
     for (const auto &[number, facts] : m_nodes)
       {
@@ -73,10 +84,9 @@ public:
           details += " of rank " + std::to_string (facts.rank);
         text += "  " + node_name (number)
                 + " [label=" + dot_string (text_of (facts.task))
-                + ", fillcolor=" + node_colours[facts.venue]
-                + ", tooltip=" + dot_string (details) + "];\n";
+                + ", fillcolor=" + node_colours[facts.venue] + ", tooltip="
+                + dot_string (details) + positions[number] + "];\n";
       }
-    std::sort (m_edges.begin (), m_edges.end ());
     for (auto [later, earlier] : m_edges)
       text += "  " + node_name (earlier) + " -> " + node_name (later) + ";\n";
     m_file.write (text + "}\n");
@@ -84,6 +94,29 @@ public:
   }
 
 private:
+  /* Each call's attribute of position, a row below all that it follows; or
+     none, if dot can do better.  The edges are sorted.  */
+  std::map<uint64_t, std::string>
+  place_if_tangled () const
+  {
+    std::vector<int> rows (most_nodes + 1);
+    for (auto [later, earlier] : m_edges)
+      rows[later] = std::max (rows[later], rows[earlier] + 1);
+    size_t crossed = 0;
+    for (auto [later, earlier] : m_edges)
+      crossed += rows[later] - rows[earlier];
+    std::map<uint64_t, std::string> positions;
+    if (crossed <= most_rows_crossed)
+      return positions;
+
+    std::vector<int> filled (rows.size ());
+    for (const auto &[number, facts] : m_nodes)
+      positions[number]
+          = ", pos=\"" + std::to_string (column_width * filled[rows[number]]++)
+            + "," + std::to_string (-row_height * rows[number]) + "\"";
+    return positions;
+  }
+
   std::string
   caption () const
   {

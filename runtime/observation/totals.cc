@@ -45,6 +45,8 @@ run_totals::add (const event &added)
     lane.used += one;
   if (added.kind == event_kind::call)
     work += one;
+  if (added.kind == event_kind::message)
+    messages += one;
   if (!added.task)
     return;
 

@@ -52,6 +52,7 @@ struct run_totals
 
   /* Without the calls that tasks make, whose time is in those tasks'.  */
   tally work;
+  tally messages;
   unsigned workers = 0;
   moment first_start = INT64_MAX;
   moment last_end = 0;

@@ -116,6 +116,20 @@ main (int argc, char **argv)
   if (!strcmp (name, "tiny"))
     for (int i = 0; i < 30000; i++)
       fill (1, &b[i % size]);
+  /* Each copy is a row further from the call that filled A.  */
+  if (!strcmp (name, "tangled"))
+    {
+      fill (size, a);
+      for (int i = 0; i < 500; i++)
+        copy (1, a, b);
+    }
+  /* Each call needs a value from another rank.  */
+  if (!strcmp (name, "chatty"))
+    for (int i = 0; i < 100; i++)
+      {
+        copy (size, b, c);
+        copy (size, c, b);
+      }
   if (!strcmp (name, "inner"))
     outer (b);
   if (!strcmp (name, "slow"))
