@@ -118,7 +118,10 @@ body_checker::on_escape (const formula &value, bool writable)
       {
         buffer.read_unseen = true;
         buffer.written_unseen |= writable;
-        buffer.handed_on |= base == symbols.base (value);
+        /* A class may have `mutable' members.  */
+        buffer.handed_on |= base == symbols.base (value)
+                            && is_scalar (strip_array_types (
+                                buffer.argument.declared->element));
       }
 }
 

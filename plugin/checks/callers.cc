@@ -297,7 +297,8 @@ caller_checker::mentions (const formula &value, const std::set<symbol> &some)
                       [&] (symbol one) { return some.count (one); });
 }
 
-/* Whether TEST is of a variable whose value was lost after the call of HELD. */
+/* Whether TEST is of a stored value that was lost from sight after the call of
+ * HELD. */
 bool
 caller_checker::tests_later_value (const guard &test, const hold &held)
 {
@@ -305,11 +306,13 @@ caller_checker::tests_later_value (const guard &test, const hold &held)
   symbols.collect (test.holds, mentioned);
   return std::any_of (mentioned.upper_bound (held.newest_symbol),
                       mentioned.end (), [&] (symbol one) {
-                        if (symbols[one].code != MEM_REF)
-                          return false;
-                        symbol base = symbols.base (symbols[one].operands[0]);
-                        return base != held.base && symbols[base].is_object ()
-                               && symbols[base].decl;
+                        const symbol_facts &value = symbols[one];
+                        /* A load's operands are its address, its size and when
+                         * that last changed.  */
+                        return value.code == MEM_REF
+                               && value.operands.size () == 3
+                               && value.operands[2] != 0
+                               && symbols.base (value.operands[0]) != held.base;
                       });
 }
 

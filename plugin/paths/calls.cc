@@ -233,6 +233,10 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
           || (POINTER_TYPE_P (type)
               && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))))
         continue;
+      /* An allocator is empty, but lies where its container does.  */
+      if (harmless && POINTER_TYPE_P (type)
+          && cxx::is_std (TREE_TYPE (type), "allocator"))
+        continue;
       bool writable = !POINTER_TYPE_P (type)
                       || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)));
       if (formatted && i >= types.size () && POINTER_TYPE_P (type))

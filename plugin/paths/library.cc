@@ -106,7 +106,7 @@ tracer::is_harmless (tree function)
                                   "mtx_", "cnd_", "thrd_", "GOMP_", "starpu_",
                                   "MPI_", "longjmp", "setjmp", "_setjmp" }))
     return false;
-  if (TREE_THIS_VOLATILE (function) || name == "now")
+  if (TREE_THIS_VOLATILE (function) || is_among (name, { "now", "sleep_for" }))
     return true;
   if (is_in_std (function))
     {

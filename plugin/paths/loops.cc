@@ -217,11 +217,14 @@ tracer::run_loop (const loop_parts &loop)
   run_sample ();
   formula step = counted && here.reached ? count () - first : 0;
 
-  /* A loop that begins stretches is unrolled further, while it surely runs.  */
+  /* A loop that begins stretches is unrolled further, while it surely runs and
+     that leaves steps for what follows.  */
   bool surely = true;
-  for (int done = 1; here.reached && (sampled || !repeats) && surely
-                     && done < most_unrolled_iterations
-                     && (done < 2 || here.begun != before.begun);
+  for (int done = 1;
+       here.reached && (sampled || !repeats) && surely
+       && done < most_unrolled_iterations
+       && (done < 2
+           || (here.begun != before.begun && m_steps < m_most_steps / 8));
        done++)
     {
       before = here;

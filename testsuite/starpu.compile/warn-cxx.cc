@@ -9,6 +9,7 @@
 #include <memory>
 #include <numeric>
 #include <span>
+#include <thread>
 #include <vector>
 
 #define TASK __attribute__ ((task)) void
@@ -163,4 +164,41 @@ looks_up (int &x)
   for (char each : title)
     x += each;
   x += filled[x]; // { dg-warning "mutable global 'filled'" }
+}
+
+TASK relax (const std::vector<float> &from, std::vector<float> &to) { to[0] = from[0]; }
+
+void
+swaps ()
+{
+  std::vector<float> now (100), next (100);
+  for (int t = 0; t < 50; t++)
+    {
+      relax (now, next);
+      std::swap (now, next);
+    }
+  std::cout << now[0]; // { dg-warning "reads memory" }
+}
+
+void
+long_nest ()
+{
+  std::vector<float> v (1600);
+  for (int t = 0; t < 50; t++)
+    for (int b = 0; b < 16; b++)
+      scale (std::span (v).subspan (b * 100, 100));
+  std::this_thread::sleep_for (std::chrono::seconds (1));
+  std::cout << v[0]; // { dg-warning "reads memory" }
+}
+
+struct counted { mutable int uses; void use () const; };
+TASK uses (std::span<counted> x) { x[0].use (); }
+
+void
+counts_in_member (counted *all, int n, std::vector<float> &v)
+{
+  for (all->uses = 0; n-- > 0; all->uses++)
+    grow (v);
+  if (all->uses == 0)
+    v[0] = 0;
 }
