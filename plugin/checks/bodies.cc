@@ -186,14 +186,11 @@ body_checker::on_access (const memory_access &access)
 bool
 body_checker::is_optional ()
 {
-  std::set<symbol> sizes;
-  for (const formula &each : m_extents)
-    symbols.collect (each, sizes);
+  std::set<symbol> sizes = symbols.sources (m_extents);
   for (const guard &each : here.guards)
     if (!each.enters_loop && !each.repeats_loop)
       {
-        std::set<symbol> mentioned;
-        symbols.collect (each.holds, mentioned);
+        std::set<symbol> mentioned = symbols.sources ({ each.holds });
         bool is_option = false;
         bool is_data = false;
         for (symbol one : mentioned)

@@ -19,9 +19,7 @@ body_checker::facts_here ()
 bool
 body_checker::is_made_of_extents (const formula &value)
 {
-  std::set<symbol> sizes;
-  for (const formula &each : m_extents)
-    symbols.collect (each, sizes);
+  std::set<symbol> sizes = symbols.sources (m_extents);
   size_t count = sizes.size ();
   symbols.collect (value, sizes);
   return sizes.size () == count;

@@ -291,8 +291,7 @@ caller_checker::must_overlap (const hold &held, const memory_access &access)
 bool
 caller_checker::mentions (const formula &value, const std::set<symbol> &some)
 {
-  std::set<symbol> mentioned;
-  symbols.collect (value, mentioned);
+  std::set<symbol> mentioned = symbols.sources ({ value });
   return std::any_of (mentioned.begin (), mentioned.end (),
                       [&] (symbol one) { return some.count (one); });
 }
@@ -302,8 +301,7 @@ caller_checker::mentions (const formula &value, const std::set<symbol> &some)
 bool
 caller_checker::tests_later_value (const guard &test, const hold &held)
 {
-  std::set<symbol> mentioned;
-  symbols.collect (test.holds, mentioned);
+  std::set<symbol> mentioned = symbols.sources ({ test.holds });
   return std::any_of (mentioned.upper_bound (held.newest_symbol),
                       mentioned.end (), [&] (symbol one) {
                         const symbol_facts &value = symbols[one];
@@ -347,9 +345,7 @@ caller_checker::must_follow (const hold &held, const memory_access &access)
       }
 
   /* A guard may say that a size is 0, or single out some iterations.  */
-  std::set<symbol> sizes;
-  for (const formula &each : held.buffer.factors)
-    symbols.collect (each, sizes);
+  std::set<symbol> sizes = symbols.sources (held.buffer.factors);
   bool may_be_skipped = false;
   for (const guard &each : held.guards)
     if (each.enters_loop && !has_guard (here.guards, each.holds))

@@ -132,11 +132,8 @@ symbol_table::ordering_in (const formula &holds)
 bool
 symbol_table::is_followed (const formula &holds, const facts &sizes)
 {
-  std::set<symbol> given;
-  for (const formula &each : sizes)
-    collect (each, given);
-  std::set<symbol> mentioned;
-  collect (holds, mentioned);
+  std::set<symbol> given = sources (sizes);
+  std::set<symbol> mentioned = sources ({ holds });
   return std::all_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
     const symbol_facts &part = m_facts[one];
     return part.decl || part.code == MEM_REF || part.code == TRUTH_ANDIF_EXPR
@@ -147,8 +144,7 @@ symbol_table::is_followed (const formula &holds, const facts &sizes)
 bool
 symbol_table::may_wrap (const formula &holds, const facts &sizes)
 {
-  std::set<symbol> mentioned;
-  collect (holds, mentioned);
+  std::set<symbol> mentioned = sources ({ holds });
   return std::any_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
     const symbol_facts &part = m_facts[one];
     if (!is_integer_test (part))
@@ -190,6 +186,15 @@ symbol_table::add_quotient_facts (const formula &value, facts &known)
         known.push_back (result);
         known.push_back (quotient.operands[0] - 1 - result);
       }
+}
+
+std::set<symbol>
+symbol_table::sources (const std::vector<formula> &values)
+{
+  std::set<symbol> found;
+  for (const formula &each : values)
+    collect (each, found);
+  return found;
 }
 
 void

@@ -133,6 +133,8 @@ public:
   void add_quotient_facts (const formula &value, facts &known);
   /* Add to FOUND the symbols that VALUE was computed from.  */
   void collect (const formula &value, std::set<symbol> &found);
+  /* Those of all the VALUES.  */
+  std::set<symbol> sources (const std::vector<formula> &values);
 
 private:
   std::deque<symbol_facts> m_facts{ 1 };
