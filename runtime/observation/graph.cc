@@ -63,7 +63,7 @@ public:
       return;
     m_nodes[settled.number] = settled.facts;
     for (const link &each : settled.links)
-      if (each.is_data && m_links++ < most_edges)
+      if (each.is_data)
         m_edges.emplace_back (settled.number, each.earlier->number);
   }
 
@@ -71,6 +71,7 @@ public:
   finish (const run_summary &summary) override
   {
     std::sort (m_edges.begin (), m_edges.end ());
+    limit_edges ();
     std::map<uint64_t, std::string> positions = place_if_tangled ();
     std::string text = "digraph calls {\n  label=" + dot_string (caption ())
                        + (positions.empty () ? "" : ";\n  layout=nop")
@@ -94,6 +95,18 @@ public:
   }
 
 private:
+  /* Calls go with their arrows, or they would look independent.  */
+  void
+  limit_edges ()
+  {
+    if (m_edges.size () <= most_edges)
+      return;
+    uint64_t first_dropped = m_edges[most_edges].first;
+    m_nodes.erase (m_nodes.lower_bound (first_dropped), m_nodes.end ());
+    while (!m_edges.empty () && m_edges.back ().first >= first_dropped)
+      m_edges.pop_back ();
+  }
+
   /* Each call's attribute of position, a row below all that it follows; or
      none, if dot can do better.  The edges are sorted.  */
   std::map<uint64_t, std::string>
@@ -121,11 +134,8 @@ private:
   caption () const
   {
     std::string text = show_count (m_calls, "call");
-    if (m_calls > most_nodes)
-      text = "The first " + std::to_string (most_nodes) + " of " + text;
-    if (m_links > most_edges)
-      text += ", with " + std::to_string (most_edges) + " of their "
-              + std::to_string (m_links) + " dependencies";
+    if (m_calls > m_nodes.size ())
+      text = "The first " + std::to_string (m_nodes.size ()) + " of " + text;
     return text + ". Blue: cpu. Orange: opencl. Green: cuda. Grey: caller.";
   }
 
@@ -133,7 +143,6 @@ private:
   std::map<uint64_t, event> m_nodes;
   std::vector<std::pair<uint64_t, uint64_t>> m_edges;
   uint64_t m_calls = 0;
-  size_t m_links = 0;
 };
 
 }
