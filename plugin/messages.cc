@@ -17,8 +17,8 @@ warning_names ()
       = { "hidden-pointer",   "ignored-pragma", "missing-const",
           "missing-wait",     "mutable-global", "no-implementation",
           "no-parallel-loop", "opencl-type",    "output-read",
-          "past-extent",      "pragma-body",    "reduction-use",
-          "unknown-target",   "unregistered" };
+          "past-extent",      "pragma-body",    "rank-slice",
+          "reduction-use",    "unknown-target", "unregistered" };
   return names;
 }
 

@@ -23,6 +23,7 @@ enum class warning_kind
   output_read,
   past_extent,
   pragma_body,
+  rank_slice,
   reduction_use,
   unknown_target,
   unregistered

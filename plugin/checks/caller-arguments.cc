@@ -1,4 +1,5 @@
-/* Warnings about arguments that are too small, or not registered.
+/* Warnings about arguments that are too small, not registered, or not the same
+   on all ranks.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "checks/caller-checker.h"
@@ -16,17 +17,43 @@ caller_checker::is_untouched_global (symbol base)
          && !(decl && TREE_PUBLIC (decl) && DECL_EXTERNAL (decl));
 }
 
+bool
+caller_checker::is_unregistered (symbol base)
+{
+  auto found = m_unregistered.find (base);
+  return found != m_unregistered.end ()
+             ? extra_guards (found->second, here.guards).empty ()
+             : is_untouched_global (base);
+}
+
+/* The runtime cannot tell one unregistered part of the heap from another.  */
+void
+caller_checker::check_rank_slice (const task &called,
+                                  const buffer_argument &buffer, symbol base)
+{
+  bool follows_rank = false;
+  for (const formula::term &each : buffer.bytes.address.terms ())
+    for (symbol factor : each.factors)
+      follows_rank |= symbols[factor].is_rank;
+  location_t where = user_location ();
+  if (!follows_rank || !m_file.is_distributed || !is_unregistered (base)
+      || !m_file.is_news (warning_kind::rank_slice, where))
+    return;
+  auto_diagnostic_group group;
+  if (warn (warning_kind::rank_slice, where,
+            "each rank gives parameter %qs of task %qD another slice, but all "
+            "ranks must make the same calls",
+            buffer.declared->name.c_str (), called.function))
+    inform (where,
+            "call it for every slice on every rank; each call runs once");
+}
+
 void
 caller_checker::check_registered (const task &called,
                                   const buffer_argument &buffer, symbol base)
 {
-  auto found = m_unregistered.find (base);
-  bool is_unregistered
-      = found != m_unregistered.end ()
-            ? extra_guards (found->second, here.guards).empty ()
-            : is_untouched_global (base);
   location_t where = user_location ();
-  if (!is_unregistered || in_summary ()
+  if (!is_unregistered (base) || in_summary ()
       || std::any_of (
           here.guards.begin (), here.guards.end (),
           [] (const guard &each) { return each.sample && !each.enters_loop; })

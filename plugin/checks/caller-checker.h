@@ -24,6 +24,13 @@ struct hold
   std::vector<guard> guards;
   facts known;
   symbol newest_symbol;
+  /* Whether the task has ended, but may have left its result elsewhere.  */
+  bool outlives_wait = false;
+};
+
+struct registered_run : byte_run
+{
+  std::vector<guard> guards{};
 };
 
 /* The bytes that one place in a loop uses, from sample to sample.  */
@@ -64,6 +71,8 @@ private:
   void on_local_wait (const byte_run &bytes) override;
   void on_pragma (const std::string &name,
                   const std::optional<byte_run> &operand) override;
+  bool may_stay_away (const hold &held);
+  void on_wait (const std::optional<byte_run> &operand);
   std::optional<sweep> completed_sweep (const byte_run &bytes,
                                         const parameter *user, int time);
   bool may_overlap (const byte_run &a, const byte_run &b, const facts &known);
@@ -84,6 +93,9 @@ private:
 
   /* caller-arguments.cc */
   bool is_untouched_global (symbol base);
+  bool is_unregistered (symbol base);
+  void check_rank_slice (const task &called, const buffer_argument &buffer,
+                         symbol base);
   void check_registered (const task &called, const buffer_argument &buffer,
                          symbol base);
   void check_fits (const task &called, const buffer_argument &buffer,
@@ -99,7 +111,7 @@ private:
   /* The objects that are surely not registered, under those guards; the last
      registration in others; and which of those is the only one.  */
   std::map<symbol, std::vector<guard>> m_unregistered;
-  std::map<symbol, byte_run> m_registered;
+  std::map<symbol, registered_run> m_registered;
   std::set<symbol> m_registered_once;
   std::set<symbol> m_ever_registered;
   bool m_globals_are_unregistered = false;

@@ -30,7 +30,7 @@ caller_checker::on_life_begins (symbol object)
   tree decl = symbols[object].decl;
   if (decl && has_attribute (decl, "registered"))
     {
-      m_registered[object] = { formula::of (object), symbols[object].size };
+      m_registered[object] = { { formula::of (object), symbols[object].size } };
       m_registered_once.insert (object);
     }
   else
@@ -89,6 +89,8 @@ caller_checker::on_pragma (const std::string &name,
 {
   if (name == "initialize")
     return;
+  if (name == "wait")
+    return on_wait (operand);
   symbol base = operand ? symbols.base (operand->address) : 0;
   if (name == "register" && operand)
     {
@@ -96,7 +98,7 @@ caller_checker::on_pragma (const std::string &name,
         forget_registrations ();
       bool is_only = m_unregistered.erase (base) || is_untouched_global (base);
       m_ever_registered.insert (base);
-      m_registered[base] = *operand;
+      m_registered[base] = { *operand, here.guards };
       if (is_only && !in_summary ())
         m_registered_once.insert (base);
       else
@@ -113,12 +115,53 @@ caller_checker::on_pragma (const std::string &name,
   if (name == "unregister" && m_registered.erase (base)
       && m_registered_once.erase (base) && !in_summary ())
     m_unregistered[base] = here.guards;
-  if (!operand || (name == "wait" && !operand->size))
+  if (operand)
+    here.ended.merge (calls_before ({ operand->address, {} }, false));
+  else
     here.all_ended_before = tick ();
-  else if (name == "wait")
+}
+
+/* Whether HELD is surely registered, and may be written away from the host.  */
+bool
+caller_checker::may_stay_away (const hold &held)
+{
+  auto found = m_registered.find (held.base);
+  if (found == m_registered.end () || !found->second.size || !held.writes
+      || !m_file.usage[held.buffer.declared].may_write
+      || !extra_guards (found->second.guards, here.guards).empty ())
+    return false;
+  formula offset = held.buffer.bytes.address - found->second.address;
+  const std::vector<implementation> &all = held.holder->implementations;
+  return (offset == 0
+          || (proves (held.known, offset)
+              && proves (held.known, *found->second.size - offset - 1)))
+         && (m_file.is_distributed
+             || has_attribute (held.holder->function, "offload")
+             || std::any_of (all.begin (), all.end (),
+                             [] (const implementation &each) {
+                               return each.target != STARPU_GCC_CPU;
+                             }));
+}
+
+void
+caller_checker::on_wait (const std::optional<byte_run> &operand)
+{
+  std::vector<hold> away;
+  for (const hold &each : m_holds)
+    if (here.is_open (each.call) && !in_summary () && may_stay_away (each))
+      away.push_back (each);
+  if (operand && operand->size)
     here.ended.merge (calls_before (*operand, false));
   else
-    here.ended.merge (calls_before ({ operand->address, {} }, false));
+    here.all_ended_before = tick ();
+
+  for (hold &each : away)
+    if (!here.is_open (each.call))
+      {
+        each.call = tick ();
+        each.outlives_wait = true;
+        add_hold (std::move (each));
+      }
 }
 
 /* All the bytes that the innermost loop has used here, for the parameter
@@ -201,6 +244,7 @@ caller_checker::on_task_call (const task &called,
     {
       symbol base = symbols.base (each.bytes.address);
       check_fits (called, each, base);
+      check_rank_slice (called, each, base);
       if (!each.bytes.size)
         {
           check_registered (called, each, base);
@@ -466,7 +510,11 @@ caller_checker::report (const hold &held, const memory_access &access)
     suggest_wait (where, statement != caller->statements.end ()
                              ? statement->location
                              : caller->location);
-  if (!warn (warning_kind::missing_wait, &where, formats[access.kind],
+  if (!warn (warning_kind::missing_wait, &where,
+             held.outlives_wait
+                 ? "this uses registered memory, whose value task %qD may have "
+                   "left on a device or another rank"
+                 : formats[access.kind],
              held.holder->function))
     return;
   if (user_location () != caller->location)

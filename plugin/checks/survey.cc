@@ -84,7 +84,11 @@ survey::read_call (tree function, tree call)
     return;
   if (has_name (callee, statement_marker))
     if (const char *action = string_value (CALL_EXPR_ARG (call, 0)))
-      registers_memory |= strncmp (action, "register", 8) == 0;
+      {
+        registers_memory |= strncmp (action, "register", 8) == 0;
+        is_distributed |= strcmp (action, "initialize distributed") == 0
+                          || strcmp (action, "register owner") == 0;
+      }
   if (tasks.count (callee) && callee != function)
     first_calls.try_emplace (callee, EXPR_LOCATION (call));
 

@@ -38,6 +38,7 @@ struct survey
   std::unordered_set<tree> changed_globals;
   std::set<std::pair<tree, tree>> global_arguments;
   bool registers_memory = false;
+  bool is_distributed = false;
   /* Whether it may have constructors.  */
   bool runs_before_main = c_dialect_cxx ();
 

@@ -329,6 +329,12 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   std::string name = plain_name (function);
   tree type = TREE_TYPE (TREE_TYPE (function));
   size_t count = arguments.size ();
+  if (is_among (name, { "starpu_gcc_rank", "starpu_gcc_ranks" }))
+    {
+      symbol_facts number;
+      number.is_rank = name == "starpu_gcc_rank";
+      return symbols.fresh (number);
+    }
   bool is_ours = is_among (name, { "starpu_malloc", "starpu_free" });
   if (count == 0 || !(is_ours || is_from_library (function)))
     return {};

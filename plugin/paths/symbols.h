@@ -60,6 +60,9 @@ struct symbol_facts
   /* Whether what is read from there carries a derivation.  */
   bool watched = false;
 
+  /* Whether it is a result of starpu_gcc_rank.  */
+  bool is_rank = false;
+
   /* Of a `pointer': the bases that it is one of, if they are known.  */
   std::set<symbol> alternatives{};
 
