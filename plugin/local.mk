@@ -10,6 +10,7 @@ plugin_sources = \
   plugin/checks/body-globals.cc \
   plugin/checks/body-outputs.cc \
   plugin/checks/body-reductions.cc \
+  plugin/checks/caller-accesses.cc \
   plugin/checks/caller-arguments.cc \
   plugin/checks/caller-checker.h \
   plugin/checks/callers.cc \

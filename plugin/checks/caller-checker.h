@@ -80,6 +80,8 @@ private:
   void on_task_call (const task &called,
                      const std::vector<formula> &arguments) override;
   void add_hold (hold added);
+
+  /* caller-accesses.cc */
   bool is_whole_object (const hold &held);
   bool must_overlap (const hold &held, const memory_access &access);
   bool mentions (const formula &value, const std::set<symbol> &some);
