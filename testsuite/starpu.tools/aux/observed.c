@@ -11,6 +11,10 @@
 enum { size = 1024 };
 static int a[2 * size], b[size], c[size], d[size];
 
+/* A chain gets no advice if one call takes most of its time.  So those here
+   last this many microseconds, far more than a busy machine adds to a call.  */
+enum { chain_time = 400000 };
+
 TASK
 fill (int n, OUT int x[n])
 {
@@ -42,6 +46,13 @@ doze (int microseconds, int state[1])
 {
   usleep (microseconds);
   ++*state;
+}
+
+TASK
+relay (int microseconds, const int from[size], OUT int to[size])
+{
+  usleep (microseconds);
+  memcpy (to, from, size * sizeof *to);
 }
 
 TASK
@@ -90,21 +101,21 @@ main (int argc, char **argv)
     if (!strcmp (name, "wide"))
       doze (5000, &b[i]);
     else if (!strcmp (name, "chain"))
-      doze (5000, b);
+      doze (chain_time / 8, b);
     else if (!strcmp (name, "waits"))
       {
-        doze (5000, &b[i]);
+        doze (chain_time / 8, &b[i]);
 #pragma starpu wait /* too often */
       }
   for (int i = 0; i < 4; i++)
     if (!strcmp (name, "locals"))
       {
         int local[1] = { 0 };
-        doze (5000, local);
+        doze (chain_time / 4, local);
       }
     else if (!strcmp (name, "restarts"))
       {
-        doze (5000, &b[i]);
+        doze (chain_time / 4, &b[i]);
 #pragma starpu shutdown
       }
   if (!strcmp (name, "parent"))
@@ -127,13 +138,13 @@ main (int argc, char **argv)
   if (!strcmp (name, "chatty"))
     for (int i = 0; i < 100; i++)
       {
-        copy (size, b, c);
-        copy (size, c, b);
+        relay (chain_time / 200, b, c);
+        relay (chain_time / 200, c, b);
       }
   if (!strcmp (name, "inner"))
     outer (b);
   if (!strcmp (name, "slow"))
-    doze (1200000, b);
+    doze (2000000, b);
   if (!strcmp (name, "device"))
     {
       shift (size, b, c);
