@@ -43,6 +43,12 @@ constexpr float cost_of_handover = 20 * microsecond;
 constexpr float serial_factor = 50;
 constexpr float longest_serial_time = 128 * millisecond;
 
+/* Tiny calls that share cache lines are slow side by side, which makes their
+   batches seem to pay.  So now and then the caller times some by itself.  */
+constexpr float longest_contended_call = 4 * microsecond;
+constexpr float work_between_trials = 50 * millisecond;
+constexpr float trial_time = 64 * microsecond;
+
 /* As far as the limit on memory goes, a batch takes at least this much, since
    each call that is not in one looks at them all.  */
 constexpr size_t least_bytes = size_t{ 256 } << 10;
@@ -92,6 +98,7 @@ struct batch_queue
   bool erratic = false;
   std::minstd_rand chance;
   float last_serial_time = 0;
+  float work_since_trial = 0;
 
   /* For a look without the mutex.  */
   alignas (64) std::atomic<size_t> count{ 0 };
@@ -110,6 +117,19 @@ submit_marker (starpu_task *marker)
 {
   int status = starpu_task_submit (marker);
   STARPU_CHECK_RETURN_VALUE (status, "starpu_task_submit");
+}
+
+bool
+is_trial_due (const batch &closed)
+{
+  float work = closed.work.plan.work;
+  if (work
+      < longest_contended_call * static_cast<float> (closed.log.call_count ()))
+    queue.work_since_trial += work;
+  if (queue.work_since_trial < work_between_trials)
+    return false;
+  queue.work_since_trial = 0;
+  return true;
 }
 
 void
@@ -131,7 +151,8 @@ judge (const batch &judged, closing reason)
                     : std::min (std::max (serial_factor * cost,
                                           2 * queue.last_serial_time),
                                 longest_serial_time);
-  queue.serial_advice = queue.last_serial_time;
+  queue.serial_advice = std::max (queue.last_serial_time,
+                                  is_trial_due (judged) ? trial_time : 0);
 }
 
 void end_first_batch ();
