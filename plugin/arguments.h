@@ -13,7 +13,9 @@ struct plugin_settings
 {
   bool verbose = false;
   bool offload_all = false;
+  bool verify = false;
   std::string dump_dir;
+  std::string ir_dump_dir;
   std::string include_dir;
   std::vector<std::string> kernel_dirs;
   /* As sm_NN or compute_NN.  */

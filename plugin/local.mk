@@ -83,6 +83,8 @@ plugin_sources = \
   plugin/kernels/dependences.h \
   plugin/kernels/dialects.cc \
   plugin/kernels/dialects.h \
+  plugin/kernels/divergence.cc \
+  plugin/kernels/divergence.h \
   plugin/kernels/effects.cc \
   plugin/kernels/effects.h \
   plugin/kernels/exits.cc \
@@ -99,11 +101,14 @@ plugin_sources = \
   plugin/kernels/generate.h \
   plugin/kernels/intervals.cc \
   plugin/kernels/intervals.h \
+  plugin/kernels/listing.cc \
+  plugin/kernels/listing.h \
   plugin/kernels/liveness.cc \
   plugin/kernels/liveness.h \
   plugin/kernels/nodes.h \
   plugin/kernels/normalize.cc \
   plugin/kernels/normalize.h \
+  plugin/kernels/passes.h \
   plugin/kernels/plan.cc \
   plugin/kernels/plan.h \
   plugin/kernels/polynomial.cc \
@@ -149,6 +154,8 @@ plugin_sources = \
   plugin/kernels/types.h \
   plugin/kernels/updates.cc \
   plugin/kernels/updates.h \
+  plugin/kernels/verifier.cc \
+  plugin/kernels/verifier.h \
   plugin/lowering/body-hash.cc \
   plugin/lowering/body-hash.h \
   plugin/lowering/body.cc \

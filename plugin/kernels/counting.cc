@@ -369,7 +369,7 @@ replace_in (statement loop, statements &before)
 }
 
 bool
-find_counted_loops (statements &body)
+find_counted_loops (statements &body, assumptions &assumed)
 {
   bool found = false;
   statements result;
@@ -378,8 +378,8 @@ find_counted_loops (statements &body)
       found = true;
     else
       {
-        found |= find_counted_loops (each.body);
-        found |= find_counted_loops (each.otherwise);
+        found |= find_counted_loops (each.body, assumed);
+        found |= find_counted_loops (each.otherwise, assumed);
         result.push_back (std::move (each));
       }
   body = std::move (result);

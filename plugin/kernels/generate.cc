@@ -4,9 +4,11 @@
 #include "kernels/generate.h"
 
 #include "kernels/dialects.h"
+#include "kernels/listing.h"
 #include "kernels/normalize.h"
 #include "kernels/plan.h"
 #include "kernels/skeletons/skeletons.h"
+#include "kernels/verifier.h"
 
 namespace starpu_gcc::ir
 {
@@ -123,27 +125,44 @@ requirements_of (const statements &plan)
 }
 
 generated_code
-generate (function &source, bool verbose)
+generate (function &source, const generator_options &options)
 {
-  normalize (source.body);
+  listing lister;
+  device_kind kind = device_kind::cpu;
+  pass_observer passed
+      = [&] (const std::string &pass, stage reached, const statements &body) {
+          if (options.listing)
+            *options.listing += lister.after (pass, body);
+          if (options.verify)
+            verify (pass, reached, kind, body);
+        };
+
+  passed ("translation", stage::loops, source.body);
+  assumptions assumed;
+  normalize (source.body, assumed, passed);
   refuse_writes_to_constants (source);
   renew_budget ();
   privatize_aggregates (source.body);
+  passed ("privatization", stage::loops, source.body);
 
   generated_code result;
   result.units = variable ("units", int64 (), storage::parameter);
   result.small_nest = variable ("small_nest", int64 (), storage::parameter);
-  assumptions assumed;
   std::map<uint64_t, verdict> parallel;
-  for (device_kind kind : { device_kind::cpu, device_kind::gpu })
+  for (bool is_cpu : { true, false })
     {
+      kind = is_cpu ? device_kind::cpu : device_kind::gpu;
+      std::string for_device = is_cpu ? " for CPUs" : " for GPUs";
       schedule chosen = make_schedule (source.body, kind);
+      passed ("schedule" + for_device, stage::nests, chosen.body);
       assumed.add (chosen.condition);
       parallel.merge (chosen.parallel_loops);
-      apply_skeletons (chosen.body, { kind, result.units, source.lengths,
-                                      result.small_nest });
-      make_plan (chosen.body, legal_name (source.name)
-                                  + (kind == device_kind::cpu ? "_cpu" : ""));
+      apply_skeletons (chosen.body, { kind, is_cpu, result.units,
+                                      source.lengths, result.small_nest });
+      passed ("skeletons" + for_device, stage::launches, chosen.body);
+      make_plan (chosen.body,
+                 legal_name (source.name) + (is_cpu ? "_cpu" : ""));
+      passed ("plan" + for_device, stage::plan, chosen.body);
       result.variants.push_back (
           { chosen.body, requirements_of (chosen.body) });
     }
@@ -152,8 +171,8 @@ generate (function &source, bool verbose)
   result.condition
       = both (both (buffers_are_distinct (source), nulls_are_true (source)),
               assumed.at_call);
-  result.remarks
-      = remark_on_loops (source.body, parallel, verbose || parallel.empty ());
+  result.remarks = remark_on_loops (source.body, parallel,
+                                    options.verbose || parallel.empty ());
   return result;
 }
 

@@ -50,9 +50,19 @@ struct generated_code
   std::vector<remark> remarks;
 };
 
-/* Make SOURCE's body normal, and plans of it.  Remarks other than errors are
-   made only if VERBOSE, or if there is no plan.  This may throw a refusal.  */
-generated_code generate (function &source, bool verbose);
+struct generator_options
+{
+  /* Without this, remarks other than errors are made only if there is no
+     plan.  */
+  bool verbose = false;
+  /* Whether to run the verifier after each pass.  */
+  bool verify = false;
+  /* If not null, the IR after each pass is appended to this.  */
+  std::string *listing = nullptr;
+};
+
+/* Make SOURCE's body normal, and plans of it.  This may throw a refusal.  */
+generated_code generate (function &source, const generator_options &options);
 
 }
 

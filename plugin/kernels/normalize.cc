@@ -12,15 +12,18 @@ namespace
 {
 
 void
-clean (statements &body)
+clean (statements &body, const pass_observer &passed)
 {
   /* Each round leaves the next one branches that have become selections, and
      temporaries that have lost uses.  */
   for (int round = 0; round < 3; round++)
     {
       simplify_exits (body);
+      passed ("exits", stage::loops, body);
       propagate (body);
+      passed ("propagation", stage::loops, body);
       remove_dead_code (body);
+      passed ("dead code", stage::loops, body);
     }
 }
 
@@ -62,12 +65,20 @@ resolve_handles (statements &body)
 }
 
 void
-normalize (statements &body)
+normalize (statements &body, assumptions &assumed, const pass_observer &passed)
 {
   resolve_handles (body);
-  do
-    clean (body);
-  while (find_counted_loops (body) || replace_inductions (body));
+  passed ("handles", stage::loops, body);
+  for (bool changed = true; changed;)
+    {
+      clean (body, passed);
+      changed = find_counted_loops (body, assumed);
+      passed ("counting", stage::loops, body);
+      if (changed)
+        continue;
+      changed = replace_inductions (body);
+      passed ("inductions", stage::loops, body);
+    }
 
   for_each_statement (body, [] (const statement &each) {
     if (each.is (action::same_buffer))

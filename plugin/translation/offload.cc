@@ -121,14 +121,14 @@ opencl_preamble (const ir::requirements &needs)
   return text;
 }
 
-/* Write TEXT to the file for the task NAME that ends in SUFFIX.  */
+/* Write TEXT to the file NAME in FOLDER.  */
 void
-dump (const task &owner, const std::string &name, const char *suffix,
+dump (const task &owner, const std::string &folder, const std::string &name,
       const std::string &text)
 {
   std::error_code ignored;
-  std::filesystem::create_directories (settings.dump_dir, ignored);
-  std::string path = settings.dump_dir + "/" + name + suffix;
+  std::filesystem::create_directories (folder, ignored);
+  std::string path = folder + "/" + name;
   std::ofstream file (path);
   if (!(file << text << std::flush))
     error_at (DECL_SOURCE_LOCATION (owner.function), "cannot write %qs: %m",
@@ -150,9 +150,9 @@ print (const task &owner, offloaded_task &result)
   if (!settings.dump_dir.empty ())
     {
       const std::string &name = result.source.code.name;
-      dump (owner, name, ".cl", result.opencl[1]);
-      dump (owner, name, ".cpu.cl", result.opencl[0]);
-      dump (owner, name, ".cu", cuda);
+      dump (owner, settings.dump_dir, name + ".cl", result.opencl[1]);
+      dump (owner, settings.dump_dir, name + ".cpu.cl", result.opencl[0]);
+      dump (owner, settings.dump_dir, name + ".cu", cuda);
     }
   return cuda;
 }
@@ -209,6 +209,32 @@ make_name_unique (std::string &name)
     name += "-" + std::to_string (count);
 }
 
+/* Fill in the source and the code of RESULT, and tell whether that worked.  */
+bool
+generate_code (const task &owner, offloaded_task &result, bool requested)
+{
+  std::string listing;
+  bool worked = true;
+  try
+    {
+      result.source = translate (owner);
+      make_name_unique (result.source.code.name);
+      result.code
+          = generate (result.source.code,
+                      { settings.verbose, settings.verify,
+                        settings.ir_dump_dir.empty () ? nullptr : &listing });
+    }
+  catch (const ir::refusal &refused)
+    {
+      report_refusal (owner, refused, requested);
+      worked = false;
+    }
+  if (!listing.empty ())
+    dump (owner, settings.ir_dump_dir, result.source.code.name + ".ir",
+          listing);
+  return worked;
+}
+
 }
 
 void
@@ -226,17 +252,8 @@ offload (task &owner)
     }
 
   auto result = std::make_shared<offloaded_task> ();
-  try
-    {
-      result->source = translate (owner);
-      make_name_unique (result->source.code.name);
-      result->code = generate (result->source.code, settings.verbose);
-    }
-  catch (const ir::refusal &refused)
-    {
-      return report_refusal (owner, refused, requested);
-    }
-  if (!report_loops (owner, *result))
+  if (!generate_code (owner, *result, requested)
+      || !report_loops (owner, *result))
     return;
   if (result->code.variants.empty ())
     return report_no_parallel_loop (owner, result->code, requested);

@@ -173,6 +173,19 @@ by_coalescing (const statement &nest)
   return axes;
 }
 
+size_t
+shared_bytes (const statements &body)
+{
+  effects all (body);
+  all.used.merge (all.assigned);
+  size_t bytes = 0;
+  for (expr each : all.used)
+    if (each->where == storage::shared)
+      bytes += (each->type->size + widest_access - 1) / widest_access
+               * widest_access;
+  return bytes;
+}
+
 expr
 global_id (int axis)
 {

@@ -13,6 +13,8 @@ namespace starpu_gcc::ir
 struct machine
 {
   device_kind kind;
+  /* Whether it computes on vector types.  */
+  bool has_lanes;
   /* How many cores or multiprocessors it has.  */
   expr units;
   /* How many elements each of the task's buffers has.  */
@@ -27,6 +29,12 @@ constexpr int64_t gpu_group_size = 256;
 /* CUDA's limit on the first axis is beyond this one, and on others is this.  */
 constexpr int64_t most_groups_on_first_axis = int64_t{ 1 } << 22;
 constexpr int64_t most_groups_on_other_axes = 65535;
+
+/* Every OpenCL device gives a group this much shared memory, and CUDA more.  */
+constexpr size_t shared_bytes_limit = 32768;
+
+/* How much of it the kernel with BODY takes.  */
+size_t shared_bytes (const statements &body);
 
 expr global_id (int axis);
 expr local_id (int axis);

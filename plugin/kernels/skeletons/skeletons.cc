@@ -165,10 +165,10 @@ expand_nest (const statement &nest, const machine &device)
 
   /* No device has atomic operations on bytes.  */
   if (has_narrow)
-    return expand (
-        nest,
-        { device_kind::cpu, device.units, device.lengths, device.small_nest },
-        array_method::own_copies, bytes);
+    return expand (nest,
+                   { device_kind::cpu, true, device.units, device.lengths,
+                     device.small_nest },
+                   array_method::own_copies, bytes);
   /* Atomic operations would round otherwise on each run.  */
   array_method if_small = has_real || array_count > 2
                               ? array_method::own_copies
