@@ -85,6 +85,8 @@ plugin_sources = \
   plugin/kernels/dialects.h \
   plugin/kernels/divergence.cc \
   plugin/kernels/divergence.h \
+  plugin/kernels/driver-faults.cc \
+  plugin/kernels/driver-faults.h \
   plugin/kernels/effects.cc \
   plugin/kernels/effects.h \
   plugin/kernels/exits.cc \
@@ -94,6 +96,8 @@ plugin_sources = \
   plugin/kernels/expression-printer.h \
   plugin/kernels/expressions.cc \
   plugin/kernels/expressions.h \
+  plugin/kernels/extremes.cc \
+  plugin/kernels/extremes.h \
   plugin/kernels/folding.cc \
   plugin/kernels/fusion.cc \
   plugin/kernels/fusion.h \
@@ -144,6 +148,8 @@ plugin_sources = \
   plugin/kernels/skeletons/vectors.h \
   plugin/kernels/skeletons/wide.cc \
   plugin/kernels/skeletons/wide.h \
+  plugin/kernels/slices.cc \
+  plugin/kernels/slices.h \
   plugin/kernels/solver.cc \
   plugin/kernels/solver.h \
   plugin/kernels/statements.cc \

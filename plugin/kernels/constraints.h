@@ -24,6 +24,12 @@ struct assumptions
 
   void add (expr condition);
   void add (const assumptions &other);
+
+  expr
+  all () const
+  {
+    return both (at_call, at_loop);
+  }
 };
 
 /* Describes instances, each of which is one execution of something in a loop.

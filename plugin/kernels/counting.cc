@@ -42,7 +42,8 @@ is_small (expr e)
     case op::constant:
       return e->value >= 0;
     case op::convert:
-      return e[0]->type->is_integer () && e->type->size >= 4 && is_small (e[0]);
+      return e[0]->type->is_integer () && e->type->size >= 4 && is_small (e[0])
+             && (e->type != int32 () || e[0]->type != integer_of (4, false));
     case op::add:
     case op::multiply:
     case op::divide:
@@ -80,6 +81,9 @@ struct counting_test
   expr bound;
   bool down;
   expr step;
+  /* What is compared with the bound, if that may differ from the sum by
+     wrapping around; or null.  */
+  expr wrapping;
 };
 
 std::optional<counting_test>
@@ -93,9 +97,8 @@ read_test (expr test, const statements &body, const effects &changed)
   if (changed.changes (test[!side]))
     return {};
 
-  /* compares_by_value deals with wrapping around.  */
-  std::vector<range_condition> ignored;
-  polynomial counted = exactly (test[side], &ignored);
+  std::vector<range_condition> conditions;
+  polynomial counted = exactly (test[side], &conditions);
   int64_t offset = counted.coefficient ({});
   counted = counted - polynomial (offset);
   if (counted.terms.size () != 1 || counted.degree () != 1
@@ -118,21 +121,33 @@ read_test (expr test, const statements &body, const effects &changed)
   if (!is_constant (step, 1)
       && (type->size < 4 || (test.is (op::not_equal) && !type->is_signed)))
     return {};
-  return counting_test{ variable, offset, test[!side], down, step };
+  return counting_test{
+    variable, offset, test[!side],
+    down,     step,   conditions.empty () ? expr () : test[side]
+  };
 }
 
-/* The limit of a loop with TEST, read as READ, that starts at FIRST.  */
+/* The limit of a loop with TEST, read as READ, whose variable is START at the
+   first test.  */
 expr
-limit_of (expr test, const counting_test &read, expr first, bool may_escape)
+limit_of (expr test, const counting_test &read, expr start, bool may_escape)
 {
   expr bound = read.bound;
+  expr first = wide (start);
   type_ref type = read.variable->type;
   /* SIZE_MAX stands for no bound.  */
   if (may_escape && bound->type == integer_of (8, false) && !read.down)
     bound = smaller (bound, constant (bound->type, INT64_MAX / 2));
   expr limit = wide (bound) - number (read.offset);
+  /* In `(int) i >= 0', an unsigned I may be far from what is compared.  */
+  if (read.wrapping && !test.is (op::not_equal))
+    limit = simplified (
+        wide (bound) + first
+        - wide (substitute (read.wrapping, { { read.variable, start } })));
   if (test.is (op::less_equal))
     return limit + number (read.down ? -1 : 1);
+  if (read.wrapping && type == int32 () && is_constant (read.step, 1))
+    type = read.wrapping->type;
   if (!test.is (op::not_equal) || type->size == 8 || type == int32 ())
     return limit;
 
@@ -140,6 +155,43 @@ limit_of (expr test, const counting_test &read, expr first, bool may_escape)
   type = integer_of (type->size, false);
   return read.down ? first - wide (convert (type, first - limit))
                    : first + wide (convert (type, limit - first));
+}
+
+/* The limit of LOOP, which is read as READ, if TEST comes after its body.  */
+expr
+limit_after_first (const statement &loop, expr test, const counting_test &read)
+{
+  expr limit = loop.limit;
+  expr second = counter_after (loop, number (1));
+  type_ref type = read.variable->type;
+  /* The first step may wrap around, as in `while (--c)' from 0.  */
+  if (type->size < 8 && type != int32 ())
+    {
+      expr start = convert (type, second);
+      limit = simplified (limit_of (test, read, start, false) - wide (start)
+                          + second);
+    }
+  return loop.down ? smaller (limit, loop.value - number (1))
+                   : larger (limit, loop.value + number (1));
+}
+
+/* That the step of a loop with TEST, read as READ, goes towards its bound.  In
+   `i < n; i += step' an unsigned I may go down until it wraps around.  */
+expr
+steps_forward (expr test, const counting_test &read)
+{
+  polynomial step = exactly (read.step);
+  bool is_sure = !step.any_atom ([] (expr atom) {
+    return !atom->non_negative
+           && (atom->type->is_signed || atom->type->size >= 4);
+  });
+  for (const auto &term : step.terms)
+    is_sure &= term.second > 0;
+  if (is_sure || test[0]->type->is_signed)
+    return truth_value (true);
+  expr as_signed
+      = convert (integer_of (read.variable->type->size, true), read.step);
+  return negation (less (as_signed, constant (as_signed->type, 0)));
 }
 
 /* Whether TEST, read as READ, means the same for signed 64-bit values.  */
@@ -189,7 +241,8 @@ with_one_bound (expr test)
 /* Append to BEFORE the counted form of LOOP, if it has one.  AT_LEAST_ONCE says
    that its test comes after its body.  */
 bool
-make_counted (const statement &loop, bool at_least_once, statements &before)
+make_counted (const statement &loop, bool at_least_once, statements &before,
+              assumptions &assumed)
 {
   effects changed (loop.body);
   expr test = with_one_bound (loop.value);
@@ -198,14 +251,18 @@ make_counted (const statement &loop, bool at_least_once, statements &before)
   if (!read
       || (may_escape
           && (test.is (op::not_equal) || !read->step.is (op::constant)
-              || read->variable->type->size < 4)))
+              || read->variable->type->size < 4
+              || (read->step->value > 1 && !test[0]->type->is_signed))))
     return false;
 
   expr variable = read->variable;
   expr start = value_after (before, variable, changed);
   bool by_value = compares_by_value (test, *read, start ? start : variable);
-  if (at_least_once && !by_value)
+  assumptions forward;
+  forward.add (steps_forward (test, *read));
+  if (at_least_once && (!by_value || !is_constant (forward.at_loop, 1)))
     return false;
+  assumed.add (forward.at_call);
   if (!start)
     {
       start = ir::variable (variable->name + "_first", variable->type,
@@ -216,13 +273,11 @@ make_counted (const statement &loop, bool at_least_once, statements &before)
   statement counted = loop;
   counted.kind = action::count;
   counted.value = wide (start);
-  counted.limit = limit_of (test, *read, counted.value, may_escape);
+  counted.limit = limit_of (test, *read, start, may_escape);
   counted.step = read->step;
   counted.down = read->down;
   if (at_least_once)
-    counted.limit = counted.down
-                        ? smaller (counted.limit, counted.value - number (1))
-                        : larger (counted.limit, counted.value + number (1));
+    counted.limit = limit_after_first (counted, test, *read);
   /* A walk along a row counts from its start, so that the row is in sight.  */
   expr origin = number (0);
   if (exactly (counted.value).degree () > 1
@@ -245,20 +300,26 @@ make_counted (const statement &loop, bool at_least_once, statements &before)
   statement last = assign (
       variable, origin + counter_after (counted, trip_count (counted)),
       loop.where);
-  if (by_value)
-    append (before, { counted, last });
-  else
-    before.push_back (branch (test, { counted, last }, {}, loop.where));
+  statements code = { counted, last };
+  if (!is_constant (forward.at_loop, 1))
+    {
+      code = { branch (forward.at_loop, code, duplicate ({ loop }),
+                       loop.where) };
+      code[0].otherwise[0].is_uncountable = true;
+    }
+  append (before,
+          by_value ? code : statements{ branch (test, code, {}, loop.where) });
   return true;
 }
 
 /* As make_counted, but the result and then AFTER go in the block LABEL.  */
 bool
 count_in_block (const statement &loop, bool at_least_once, int label,
-                const statements &after, statements &before)
+                const statements &after, statements &before,
+                assumptions &assumed)
 {
   size_t mark = before.size ();
-  if (!make_counted (loop, at_least_once, before))
+  if (!make_counted (loop, at_least_once, before, assumed))
     return false;
   statements inside (before.begin () + static_cast<ptrdiff_t> (mark),
                      before.end ());
@@ -283,7 +344,8 @@ exit_condition (const statement &test, int label)
 /* The endless LOOP is all of the block LABEL.  Append its counted form to
    BEFORE, if it has an exit at its top or its bottom that allows one.  */
 bool
-count_endless (const statement &loop, int label, statements &before)
+count_endless (const statement &loop, int label, statements &before,
+               assumptions &assumed)
 {
   const statements &body = loop.body;
 
@@ -304,7 +366,7 @@ count_endless (const statement &loop, int label, statements &before)
       rotated.body.insert (rotated.body.end (), test + 1, body.end ());
       rotated.value = negation (leaves);
       if (leaves->weight < 256
-          && count_in_block (rotated, false, label, head, before))
+          && count_in_block (rotated, false, label, head, before, assumed))
         return true;
     }
 
@@ -313,22 +375,22 @@ count_endless (const statement &loop, int label, statements &before)
     return false;
   statement tested = with_body (loop, { body.begin (), body.end () - 1 });
   tested.value = negation (leaves);
-  return count_in_block (tested, true, label, {}, before);
+  return count_in_block (tested, true, label, {}, before, assumed);
 }
 
 /* Append to BEFORE the counted form of EACH, if it has one.  */
 bool
-count (const statement &each, statements &before)
+count (const statement &each, statements &before, assumptions &assumed)
 {
   if (each.is (action::repeat))
-    return make_counted (each, false, before);
+    return make_counted (each, false, before, assumed);
   if (!each.is (action::block) || each.body.size () != 1
       || !each.body[0].is (action::repeat))
     return false;
   if (is_constant (each.body[0].value, 1))
-    return count_endless (each.body[0], each.label, before);
+    return count_endless (each.body[0], each.label, before, assumed);
 
-  return count_in_block (each.body[0], false, each.label, {}, before);
+  return count_in_block (each.body[0], false, each.label, {}, before, assumed);
 }
 
 /* Append LOOP to BEFORE, with its induction variables replaced.  */
@@ -374,7 +436,9 @@ find_counted_loops (statements &body, assumptions &assumed)
   bool found = false;
   statements result;
   for (statement &each : body)
-    if (count (each, result))
+    if (each.is_uncountable)
+      result.push_back (std::move (each));
+    else if (count (each, result, assumed))
       found = true;
     else
       {

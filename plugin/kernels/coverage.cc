@@ -14,12 +14,14 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* Extents are computed with no wrapping around, and so are compared.  */
+/* Extents are computed with no wrapping around, and so are compared.  But a
+   narrow counter may wrap around well within a buffer.  */
 polynomial
 ideal (expr e)
 {
-  std::vector<range_condition> ignored;
-  return exactly (e, &ignored);
+  std::vector<range_condition> conditions;
+  polynomial value = exactly (e, &conditions);
+  return has_narrow (conditions) ? exactly (e) : value;
 }
 
 /* Whether the loops around WRITE count through the first COUNT elements, as the

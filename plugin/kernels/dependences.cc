@@ -3,6 +3,7 @@
 
 #include "kernels/dependences.h"
 
+#include "kernels/extremes.h"
 #include "kernels/printer.h"
 
 #include <algorithm>
@@ -208,7 +209,7 @@ private:
         else
           for (expr place : found.places)
             m_result.reductions.push_back (
-                { kind, { place }, false, reason.reason });
+                { kind, { place }, false, reason.reason, found.needs_order });
       }
   }
 
@@ -225,6 +226,8 @@ private:
         {
           found.places.insert (each.place);
           found.is_array |= moves (each.place);
+          found.needs_order
+              |= depends_on_order (m_updates.at (each.owner), m_loop.body);
           for (const access &other : m_accesses)
             if (!belongs (other)
                 && (other.place == each.place

@@ -36,6 +36,9 @@ struct reduction
   bool is_array;
   /* The dependence that it is to a loop that keeps its order.  */
   std::string reason;
+  /* Whether a NaN, or zeros of both signs, would make it depend on the order of
+     the iterations.  */
+  bool needs_order = false;
 };
 
 bool has_array_reduction (const std::vector<reduction> &reductions);

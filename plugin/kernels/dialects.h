@@ -22,6 +22,8 @@ struct dialect
   const char *shared_pointer;
   const char *restricted;
   const char *barrier;
+  /* The line that keeps the next loop from being vectorised, or nothing.  */
+  const char *scalar_loop;
 
   /* The call of the IR's function NAME, whose first argument has TYPE.  */
   std::string (*call) (const std::string &name, type_ref type,

@@ -9,33 +9,31 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* Something is divergent if it may differ among the work-items of a group.  */
+/* Follows a kernel's code.  Something is divergent if it may differ among the
+   work-items of a group.  */
 class divergence
 {
 public:
-  explicit divergence (const statements &body)
+  const statement *found = nullptr;
+
+  /* IN_DIVERGENT says that only some work-items may run LIST.  */
+  void
+  scan (const statements &list, bool in_divergent)
   {
-    for (size_t known = SIZE_MAX; known != count ();)
+    for (const statement &each : list)
       {
-        known = count ();
-        m_found = nullptr;
-        scan (body, false);
+        if (each.is (action::exit) && in_divergent)
+          m_labels.insert (each.label);
+        else if (each.is (action::barrier) && in_divergent)
+          found = &each;
+        else if (each.is (action::assign) || each.is (action::count))
+          note_store (each, in_divergent);
+        if (!each.body.empty () || !each.otherwise.empty ())
+          scan_inside (each, in_divergent);
       }
   }
 
-  const statement *
-  found () const
-  {
-    return m_found;
-  }
-
 private:
-  size_t
-  count () const
-  {
-    return m_variables.size () + m_labels.size ();
-  }
-
   bool
   is_divergent (expr e) const
   {
@@ -47,47 +45,55 @@ private:
            });
   }
 
-  /* IN_DIVERGENT says that only some work-items may run LIST.  */
-  void
-  scan (const statements &list, bool in_divergent)
+  /* Whether work-items may differ in what EACH stores, or in their way through
+     it.  */
+  bool
+  diverges (const statement &each) const
   {
-    for (const statement &each : list)
+    return is_divergent (each.value) || is_divergent (each.limit)
+           || is_divergent (each.step)
+           || (each.is (action::block) && m_labels.count (each.label));
+  }
+
+  /* Either list of OWNER may be skipped, and a loop's may run again.  */
+  void
+  scan_inside (const statement &owner, bool in_divergent)
+  {
+    size_t known;
+    do
       {
-        bool divergent
-            = in_divergent || is_divergent (each.value)
-              || is_divergent (each.limit) || is_divergent (each.step)
-              || (each.is (action::block) && m_labels.count (each.label));
-        if (each.is (action::exit) && in_divergent)
-          m_labels.insert (each.label);
-        else if (each.is (action::barrier) && in_divergent)
-          m_found = &each;
-        else if (each.is (action::assign) || each.is (action::count))
-          note_store (each, in_divergent, divergent);
-        scan (each.body, divergent);
-        scan (each.otherwise, divergent);
+        known = m_variables.size () + m_labels.size ();
+        bool divergent = in_divergent || diverges (owner);
+        for (const statements *list : { &owner.body, &owner.otherwise })
+          {
+            expr_set before = m_variables;
+            scan (*list, divergent);
+            m_variables.merge (before);
+          }
       }
+    while (!owner.is (action::branch)
+           && m_variables.size () + m_labels.size () > known);
   }
 
   void
-  note_store (const statement &store, bool in_divergent, bool of_divergent)
+  note_store (const statement &store, bool in_divergent)
   {
     expr root = root_of (store.target);
     if (is_in_buffer (store.target) || root->where == storage::shared)
       {
         if (!in_divergent && !is_divergent (store.target))
-          m_found = &store;
+          found = &store;
       }
-    /* A counter may serve several loops, each of which starts it afresh.  */
-    else if (store.is (action::count) && !of_divergent)
-      m_variables.erase (root);
-    else if (of_divergent || is_divergent (store.target))
+    else if (in_divergent || diverges (store)
+             || (root != store.target && is_divergent (store.target)))
       m_variables.insert (root);
+    else if (root == store.target)
+      m_variables.erase (root);
   }
 
   expr_set m_variables;
   /* Of the blocks that only some work-items leave early.  */
   std::set<int> m_labels;
-  const statement *m_found = nullptr;
 };
 
 }
@@ -95,11 +101,15 @@ private:
 const statement *
 find_unsynchronised (const statement &launch)
 {
+  divergence follower;
   const std::vector<expr> &sizes = launch.value->operands;
   for (size_t items = 1; items < sizes.size (); items += 2)
     if (!is_constant (sizes[items], 1))
-      return divergence (launch.body).found ();
-  return nullptr;
+      {
+        follower.scan (launch.body, false);
+        break;
+      }
+  return follower.found;
 }
 
 }

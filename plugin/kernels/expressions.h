@@ -203,6 +203,10 @@ expr negation (expr condition);
 expr smaller (expr left, expr right);
 expr larger (expr left, expr right);
 
+/* Tests of a real, in forms that vectors have too.  */
+expr is_nan (expr value);
+expr has_minus_sign (expr value);
+
 /* The quotient, rounded up, of numbers that are not negative.  */
 expr divide_up (expr dividend, expr divisor);
 

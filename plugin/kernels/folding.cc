@@ -325,6 +325,20 @@ larger (expr left, expr right)
 }
 
 expr
+is_nan (expr value)
+{
+  return binary (op::not_equal, value, value);
+}
+
+expr
+has_minus_sign (expr value)
+{
+  type_ref type = value->type;
+  return less (call (type, "copysign", { constant (type, 1), value }),
+               constant (type, 0));
+}
+
+expr
 divide_up (expr dividend, expr divisor)
 {
   return (dividend + (divisor - constant (divisor->type, 1))) / divisor;

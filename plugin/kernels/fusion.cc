@@ -4,6 +4,7 @@
 #include "kernels/fusion.h"
 
 #include "kernels/exposure.h"
+#include "kernels/extremes.h"
 
 #include <algorithm>
 
@@ -68,8 +69,8 @@ stays_parallel (const statement &loop, const surroundings &outside,
 {
   verdict found = analyze (loop, outside);
   if (found.blocked || has_array_reduction (found.reductions)
-      || !found.last_privates.empty () || !found.flags.empty ()
-      || !is_constant (found.assumed.at_loop, 1)
+      || find_ordered (found.reductions) || !found.last_privates.empty ()
+      || !found.flags.empty () || !is_constant (found.assumed.at_loop, 1)
       || (contains_loop (loop.body)
           && !stays_parallel (loop.body[0], outside.inside (loop),
                               original.body[0], absorbed)))

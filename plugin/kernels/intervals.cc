@@ -46,9 +46,13 @@ public:
       return interval{ wide (e), wide (e) };
     std::vector<range_condition> conditions;
     polynomial value = exactly (e, &conditions);
-    for (const range_condition &each : conditions)
-      if (!cannot_wrap_below (each.value))
-        return {};
+    /* A narrow counter may well wrap around, and then has any value.  */
+    if (has_narrow (conditions))
+      value = exactly (e);
+    else
+      for (const range_condition &each : conditions)
+        if (!cannot_wrap_below (each.value))
+          return {};
 
     interval sum{ number (0), number (0) };
     for (const auto &[factors, coefficient] : value.terms)
@@ -104,6 +108,12 @@ private:
       return of (e);
     if (auto found = m_loops.find (e); found != m_loops.end ())
       return of_counter (*found->second);
+    if (e->type->size < 4)
+      {
+        int64_t count = int64_t{ 1 } << (8 * e->type->size);
+        int64_t lowest = e->type->is_signed ? -count / 2 : 0;
+        return interval{ number (lowest), number (lowest + count - 1) };
+      }
 
     bool divides = e.is (op::divide) && e[1].is (op::constant)
                    && e[1]->value > 0 && e->type->is_signed;

@@ -94,6 +94,31 @@ report_escapes (statements &list, const liveness &at_end)
   list = std::move (result);
 }
 
+/* Give each launch in LIST, which AT_END follows, its own copy of the variables
+   that only it needs.  Other code may need a variable of the same name in the
+   device's memory, where all the work-items would share it.  */
+void
+separate_kernel_variables (statements &list, const liveness &at_end)
+{
+  std::vector<liveness> after = at_end.after_each (list);
+  for (size_t i = 0; i < list.size (); i++)
+    if (statement &each = list[i]; each.is (action::launch))
+      {
+        expr_set exposed = exposed_variables (each.body);
+        expr_map own;
+        for (expr variable : effects (each.body).assigned)
+          if (!exposed.count (variable) && !after[i].has (variable))
+            own[variable] = twin (variable);
+        substitute (each.body, own);
+      }
+    else if (is_host_control (each, after[i]))
+      {
+        liveness inside = after[i].inside (each);
+        separate_kernel_variables (each.body, inside);
+        separate_kernel_variables (each.otherwise, inside);
+      }
+}
+
 class planner
 {
 public:
@@ -250,6 +275,7 @@ void
 make_plan (statements &body, const std::string &name)
 {
   report_escapes (body, {});
+  separate_kernel_variables (body, {});
   planner host;
   statements plan;
   size_t known;

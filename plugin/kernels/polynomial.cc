@@ -212,6 +212,14 @@ low_bytes (expr e, size_t size)
   return modular (e, size, atom);
 }
 
+bool
+has_narrow (const std::vector<range_condition> &conditions)
+{
+  return std::any_of (
+      conditions.begin (), conditions.end (),
+      [] (const range_condition &each) { return each.type->size < 4; });
+}
+
 polynomial
 exactly (expr e, std::vector<range_condition> *conditions)
 {

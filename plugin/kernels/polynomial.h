@@ -61,6 +61,9 @@ struct range_condition
   type_ref type;
 };
 
+/* Whether one of CONDITIONS is about a type that is narrower than an int.  */
+bool has_narrow (const std::vector<range_condition> &conditions);
+
 /* A polynomial that is equal to E.  With CONDITIONS it looks into arithmetic
    that may wrap around, and lists there what it assumed.  */
 polynomial exactly (expr e, std::vector<range_condition> *conditions = nullptr);

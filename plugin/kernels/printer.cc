@@ -3,6 +3,7 @@
 
 #include "kernels/printer.h"
 
+#include "kernels/driver-faults.h"
 #include "kernels/effects.h"
 #include "kernels/expression-printer.h"
 #include "kernels/liveness.h"
@@ -173,15 +174,18 @@ private:
   }
 
   std::string
-  parameter (expr variable, const effects &changed, bool handles_vary)
+  parameter (expr variable, const effects &changed, bool handles_vary,
+             bool synchronizes)
   {
     std::string name = introduce (variable);
     if (!variable->type->is_handle () || handles_vary)
       return m_text.declaration (variable->type, name);
-    return m_language.global
-           + std::string (changed.stored.count (variable) ? "" : "const ")
+    /* `restrict' would say that no other work-item writes the buffer, and so
+       let this one keep a value from before a barrier.  */
+    bool is_written = changed.stored.count (variable);
+    return m_language.global + std::string (is_written ? "" : "const ")
            + m_text.type_name (variable->type->element) + " *"
-           + m_language.restricted + name;
+           + (is_written && synchronizes ? "" : m_language.restricted) + name;
   }
 
   void
@@ -195,11 +199,13 @@ private:
             return each->type->is_handle () && each->contents;
           });
 
+    bool synchronizes = has_barrier (launch.body);
+
     size_t scope = m_in_scope.size ();
     std::string list;
     for (expr each : printed.parameters)
       list += (list.empty () ? "\n    " : ",\n    ")
-              + parameter (each, changed, handles_vary);
+              + parameter (each, changed, handles_vary, synchronizes);
     line ("\n/* " + m_file + ":" + std::to_string (launch.where.line) + ".  "
           + comment_text (printed.summary) + ".  */");
     line (m_language.kernel + ("\n" + printed.name) + " ("
@@ -293,6 +299,8 @@ private:
         = is_constant (loop.step, 1)
               ? (loop.down ? "--" : "++")
               : (loop.down ? " -= " : " += ") + m_text.value_text (loop.step);
+    if (trips_epilogue_fault (loop))
+      m_out += m_language.scalar_loop;
     if (loop.unrolling)
       m_out += "#pragma unroll " + std::to_string (loop.unrolling) + "\n";
     line ("for (" + m_text.declaration (loop.target->type, name) + " = "

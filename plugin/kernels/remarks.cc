@@ -3,6 +3,7 @@
 
 #include "kernels/remarks.h"
 
+#include "kernels/extremes.h"
 #include "kernels/printer.h"
 
 namespace starpu_gcc::ir
@@ -62,7 +63,7 @@ public:
         if (each.is_loop () && depth == 0)
           renew_budget ();
         if (each.is_loop () && each.where.location && (m_all || each.promised))
-          add (each, analyze (each, points[i]));
+          add (each, points[i]);
         int inner = depth + each.is_loop ();
         visit (each.body, points[i].inside (each), inner);
         visit (each.otherwise, points[i].inside (each, true), inner);
@@ -71,8 +72,9 @@ public:
 
 private:
   remark
-  remark_on (const statement &loop, const verdict &found) const
+  remark_on (const statement &loop, const surroundings &outside) const
   {
+    verdict found = analyze (loop, outside);
     if (loop.promised && found.blocked && found.blocked->proved)
       return { loop.where, false, found.blocked->reason, true };
     auto chosen = m_parallel.find (loop.where.location);
@@ -88,16 +90,18 @@ private:
     if (!found.blocked && found.reductions.empty ())
       return { loop.where, true,
                how_parallel (found) + ", though one work-item runs them all" };
+    std::optional<obstacle> blocked
+        = found.blocked ? found.blocked
+                        : find_order_obstacle (loop, found, outside);
     return { loop.where, false,
-             found.blocked ? found.blocked->reason
-                           : found.reductions[0].reason };
+             blocked ? blocked->reason : found.reductions[0].reason };
   }
 
   /* A function's loop is here once for each call.  */
   void
-  add (const statement &loop, const verdict &found)
+  add (const statement &loop, const surroundings &outside)
   {
-    remark added = remark_on (loop, found);
+    remark added = remark_on (loop, outside);
     if (!m_all && !added.is_error)
       return;
     auto [known, is_new]

@@ -4,6 +4,7 @@
 #include "kernels/schedule.h"
 
 #include "kernels/exposure.h"
+#include "kernels/extremes.h"
 #include "kernels/fusion.h"
 #include "kernels/intervals.h"
 #include "kernels/restructure.h"
@@ -148,6 +149,8 @@ private:
     if (m_host_loops == 0 && may_rearrange)
       renew_budget ();
     verdict found = analyze (loop, outside);
+    if (!found.blocked)
+      found.blocked = find_order_obstacle (loop, found, outside);
     /* A few iterations are better spent on the kernels inside them, and are not
        worth a launch again and again.  */
     if (!found.blocked && is_short (loop) && !loop.promised
@@ -211,14 +214,20 @@ private:
   make_nest (const statement &loop, const surroundings &outside)
   {
     verdict found = analyze (loop, outside);
-    if (found.blocked)
+    if (found.blocked || find_order_obstacle (loop, found, outside))
       return { loop };
+    if (m_team_depth == 0)
+      m_result.parallel_loops.try_emplace (loop.where.location, found);
+    if (const reduction *extreme = find_ordered (found.reductions))
+      return check_order (loop, *extreme, outside, m_assumed,
+                          [&] (const statement &any_order) {
+                            return make_nest (any_order, outside);
+                          });
+
     auto nest = std::make_shared<parallel_nest> ();
     nest->band = { { loop.target, trip_count (loop) } };
     nest->reductions = found.reductions;
     nest->has_results = !found.last_privates.empty () || found.on_trust;
-    if (m_team_depth == 0)
-      m_result.parallel_loops.try_emplace (loop.where.location, found);
     assumptions needed = found.assumed;
     if (found.last_privates.empty ())
       extend_band ({ &loop }, loop.body, outside.inside (loop), *nest, needed);

@@ -113,6 +113,13 @@ contains_loop (const statements &list)
   return contains_statement (list, &statement::is_loop);
 }
 
+bool
+has_barrier (const statements &list)
+{
+  return contains_statement (
+      list, [] (const statement &each) { return each.is (action::barrier); });
+}
+
 const statement *
 find_escape (const statements &list)
 {

@@ -80,6 +80,8 @@ struct statement
   bool down = false;
   /* Whether the loop follows `#pragma starpu parallel'.  */
   bool promised = false;
+  /* Whether the loop stands in for its counted form where that is wrong.  */
+  bool is_uncountable = false;
   /* How many iterations to ask the device's compiler to unroll, if not 0.  */
   int unrolling = 0;
   /* Whether a launch needs the result on the host.  */
@@ -149,6 +151,7 @@ bool
 contains_statement (const statements &list,
                     const std::function<bool (const statement &)> &matches);
 bool contains_loop (const statements &list);
+bool has_barrier (const statements &list);
 
 /* How many LIST has, at any depth.  */
 size_t count_statements (const statements &list);

@@ -12,7 +12,7 @@ namespace starpu_gcc::ir
 namespace
 {
 
-using result = std::optional<accumulation>;
+using result = std::optional<update>;
 
 /* E without the conversions that keep its value.  */
 expr
@@ -63,11 +63,13 @@ conditional_store (expr place, expr test, expr stored)
     if (unwidened (test[side]) == place && keeps_order (place, test[!side])
         && convert (place->type, unwidened (test[!side]))
                == convert (place->type, unwidened (stored)))
-      return side == 0 ? accumulation::maximum : accumulation::minimum;
+      return update{ place,
+                     side == 0 ? accumulation::maximum : accumulation::minimum,
+                     test.is (op::less) ? test[!side] : expr () };
   return {};
 }
 
-result
+std::optional<accumulation>
 kind_of (expr e)
 {
   static const std::map<op, accumulation> kinds
@@ -85,7 +87,7 @@ kind_of (expr e)
     return e->name == "fmin" ? accumulation::numeric_minimum
                              : accumulation::numeric_maximum;
   auto found = kinds.find (e->code);
-  return found == kinds.end () ? result () : found->second;
+  return found == kinds.end () ? std::nullopt : std::optional (found->second);
 }
 
 /* Whether E is PLACE with other things accumulated into it, as KIND says.  */
@@ -119,7 +121,8 @@ assignment (expr place, expr value)
   if (!place->type->is_integer () && !place->type->is_real ())
     return {};
   expr e = value;
-  while (e.is (op::convert) && e[0]->type->kind == e->type->kind)
+  while (e.is (op::convert) && e[0]->type->kind == e->type->kind
+         && e->type->size >= place->type->size)
     e = e[0];
   /* C does `|=' on a _Bool in int.  */
   if (place->type->is_boolean && e.is (op::not_equal) && is_constant (e[1], 0))
@@ -138,14 +141,26 @@ assignment (expr place, expr value)
   while (first.is (op::select))
     first = unconverted (first[unwidened (first[1]) == place ? 2 : 1],
                          place->type);
-  result kind = kind_of (first);
+  std::optional<accumulation> kind = kind_of (first);
   bool whole = place->type->is_integer ()
                && (place->type->is_boolean || kind >= accumulation::all);
   if (!kind || !accumulates (whole ? e : value, place, *kind))
     return {};
-  return kind;
+  return update{ place, *kind };
 }
 
+}
+
+std::optional<update>
+as_update (const statement &each)
+{
+  if (each.is (action::assign))
+    return assignment (each.target, each.value);
+  if (!each.is (action::branch) || !each.otherwise.empty ()
+      || each.body.size () != 1 || !each.body[0].is (action::assign))
+    return {};
+  return conditional_store (each.body[0].target, each.value,
+                            each.body[0].value);
 }
 
 std::map<const statement *, update>
@@ -153,25 +168,46 @@ find_updates (const statements &list)
 {
   std::map<const statement *, update> found;
   for_each_statement (list, [&] (const statement &each) {
-    bool is_guarded = each.is (action::branch) && each.otherwise.empty ()
-                      && each.body.size () == 1;
-    const statement &store = is_guarded ? each.body[0] : each;
-    if (!store.is (action::assign))
-      return;
-    expr place = store.target;
-    if (result kind = is_guarded
-                          ? conditional_store (place, each.value, store.value)
-                          : assignment (place, store.value))
-      found[&each] = found[&store] = { place, *kind };
+    if (result done = as_update (each))
+      found[&each] = found[each.body.empty () ? &each : &each.body[0]] = *done;
   });
   return found;
+}
+
+void
+replace_updates (
+    statements &list, const expr_set &places,
+    const std::function<statements (expr place, expr part)> &replacement)
+{
+  statements result;
+  for (statement &each : list)
+    if (std::optional<update> done = as_update (each);
+        done && places.count (done->place))
+      {
+        expr place = done->place;
+        expr part = variable (root_of (place)->name + "_part", place->type);
+        statements alone = { each };
+        substitute (alone, { { place, part } });
+        append (result,
+                { assign (part, identity (done->kind, place->type), each.where),
+                  alone[0] });
+        append (result, replacement (place, part));
+      }
+    else
+      {
+        replace_updates (each.body, places, replacement);
+        replace_updates (each.otherwise, places, replacement);
+        result.push_back (std::move (each));
+      }
+  list = std::move (result);
 }
 
 expr
 identity (accumulation kind, type_ref type)
 {
-  bool lowest
-      = kind == accumulation::maximum || kind == accumulation::numeric_maximum;
+  bool lowest = kind == accumulation::maximum;
+  if (kind >= accumulation::numeric_minimum)
+    return real_constant (type, NAN);
   if (kind >= accumulation::minimum && type->is_real ())
     return real_constant (type, lowest ? -HUGE_VAL : HUGE_VAL);
   if (kind >= accumulation::minimum)
@@ -186,6 +222,17 @@ identity (accumulation kind, type_ref type)
     return constant (type, type->is_boolean ? 1 : -1);
   return constant (type,
                    kind == accumulation::product || kind == accumulation::all);
+}
+
+expr
+is_identity (accumulation kind, expr part)
+{
+  if (kind >= accumulation::numeric_minimum)
+    return is_nan (part);
+  expr same = equal (part, identity (kind, part->type));
+  return kind == accumulation::sum && part->type->is_real ()
+             ? both (same, has_minus_sign (part))
+             : same;
 }
 
 expr

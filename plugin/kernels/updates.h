@@ -6,6 +6,8 @@
 
 #include "kernels/statements.h"
 
+#include <optional>
+
 namespace starpu_gcc::ir
 {
 
@@ -19,7 +21,8 @@ enum class accumulation
   /* These two are on values that are 0 or 1.  */
   all,
   any,
-  /* By comparing, which keeps a NaN that is there.  */
+  /* By comparing, which keeps a NaN that is there, and the first of two zeros.
+     Updates of reals that do otherwise count too; see extremes.h.  */
   minimum,
   maximum,
   /* By fmin and fmax, which do not.  */
@@ -31,12 +34,28 @@ struct update
 {
   expr place;
   accumulation kind;
+  /* For a minimum or a maximum that is only replaced by what compares strictly
+     beyond it, as in `if (x > m) m = x': that value.  Otherwise null.  */
+  expr strict_candidate{};
 };
+
+/* What EACH is, if it is an update.  */
+std::optional<update> as_update (const statement &each);
 
 /* The updates in LIST, by each statement that reads or writes their places.  */
 std::map<const statement *, update> find_updates (const statements &list);
 
+/* Have each update of one of PLACES in LIST accumulate into a new variable that
+   starts as the identity, and follow it with the REPLACEMENT for the place and
+   that part.  */
+void replace_updates (
+    statements &list, const expr_set &places,
+    const std::function<statements (expr place, expr part)> &replacement);
+
 expr identity (accumulation kind, type_ref type);
+
+/* Whether PART is that.  Of the two zeros, only one is a sum's.  */
+expr is_identity (accumulation kind, expr part);
 
 /* TOTAL with PART accumulated into it.  */
 expr accumulate (accumulation kind, expr total, expr part);

@@ -103,13 +103,6 @@ is_well_typed (expr e)
   return false;
 }
 
-/* Whether PLACE is in memory that work-items have in common.  */
-bool
-is_common (expr place)
-{
-  return is_in_buffer (place) || root_of (place)->where == storage::shared;
-}
-
 class verifier
 {
 public:
@@ -137,6 +130,16 @@ private:
                      "internal error: after the pass '" + m_pass + "', "
                          + (subject ? "'" + describe (subject) + "' " : "")
                          + problem };
+  }
+
+  /* Whether PLACE is in memory that work-items have in common.  The plan moves
+     there the aggregates that a kernel is given.  */
+  bool
+  is_common (expr place) const
+  {
+    expr root = root_of (place);
+    return is_in_buffer (place) || root->where == storage::shared
+           || (m_stage == stage::launches && root->type->is_aggregate ());
   }
 
   void

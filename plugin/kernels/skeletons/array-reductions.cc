@@ -9,8 +9,14 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* An array that is accumulated into.  A lone record counts as an array of one.
- */
+/* The type of ROOT's elements.  A lone record counts as an array of one.  */
+type_ref
+element_type_of (expr root)
+{
+  return root->type->element ? root->type->element : root->type;
+}
+
+/* An array that is accumulated into.  */
 class reduced_array
 {
 public:
@@ -19,7 +25,7 @@ public:
         m_shape (shape_of (*array.places.begin ())), m_root (root_of (m_shape))
   {
     type_ref type = m_root->type;
-    element_type = type->element ? type->element : type;
+    element_type = element_type_of (m_root);
     length
         = type->is_handle ()
               ? device.lengths.at (m_root)
@@ -77,27 +83,9 @@ public:
   void
   make_atomic (statements &body, const copy &other) const
   {
-    statements result;
-    for (statement &each : body)
-      {
-        statements alone = { each };
-        auto updates = find_updates (alone);
-        auto found = updates.find (&alone[0]);
-        if (found == updates.end () || !m_places.count (found->second.place))
-          {
-            make_atomic (each.body, other);
-            make_atomic (each.otherwise, other);
-            result.push_back (std::move (each));
-            continue;
-          }
-        expr place = found->second.place;
-        expr part = variable (name () + "_part", place->type);
-        substitute (alone, { { place, part } });
-        append (result,
-                { assign (part, neutral ()), alone[0],
-                  add_atomically (other ? move (place, other) : place, part) });
-      }
-    body = std::move (result);
+    replace_updates (body, m_places, [&] (expr place, expr part) -> statements {
+      return { add_atomically (other ? move (place, other) : place, part) };
+    });
   }
 
   expr
@@ -110,7 +98,7 @@ public:
   add_atomically (expr place, expr part) const
   {
     return branch (
-        negation (equal (part, neutral ())),
+        negation (is_identity (kind, part)),
         { { action::atomic, {}, place, accumulate (kind, place, part) } });
   }
 
@@ -190,8 +178,9 @@ use_own_copies (expansion &code, const reduced_array &array)
 void
 use_group_copies (expansion &code, const reduced_array &array)
 {
-  size_t room
-      = std::max<size_t> (group_copy_limit / array.element_type->size, 1);
+  size_t room = group_copy_limit / array.element_type->size;
+  if (array.length.is (op::constant))
+    room = std::min<size_t> (room, array.length->value);
   expr shared = variable (array.name () + "_of_group",
                           array_of (array.element_type, room), storage::shared);
   auto in_shared = [=] (expr index) { return element (shared, index); };
@@ -228,12 +217,17 @@ reduce_array (expansion &code, const reduction &array, array_method method)
     reduced.make_atomic (code.nest.body, {});
 }
 
+int64_t
+element_bytes (const reduction &array)
+{
+  return static_cast<int64_t> (
+      element_type_of (root_of (*array.places.begin ()))->size);
+}
+
 expr
 array_bytes (const reduction &array, const machine &device)
 {
-  reduced_array reduced (array, device);
-  return reduced.length
-         * number (static_cast<int64_t> (reduced.element_type->size));
+  return reduced_array (array, device).length * number (element_bytes (array));
 }
 
 }

@@ -297,4 +297,32 @@ stride_of (expr place, expr counter)
   return stride;
 }
 
+expr
+is_contiguous (expr place, const statement &loop)
+{
+  if (stride_of (place, loop.target) != 1)
+    return {};
+  std::vector<range_condition> conditions;
+  exactly (place[1], &conditions);
+  effects varying (loop);
+  expr holds = truth_value (true);
+  for (const range_condition &each : conditions)
+    {
+      polynomial rest = each.value;
+      polynomial slope = rest.divide (polynomial (1, { loop.target }));
+      if (varying.changes (rest.value ()) || varying.changes (slope.value ()))
+        return {};
+      if (slope.terms.empty ())
+        continue;
+      /* It is linear, so it wraps around only if it does at one end.  */
+      for (expr end : { loop.value, loop.limit - number (1) })
+        {
+          expr value = simplified (slope.value () * end + rest.value ());
+          holds
+              = both (holds, equal (wide (convert (each.type, value)), value));
+        }
+    }
+  return holds;
+}
+
 }

@@ -79,8 +79,12 @@ std::vector<dimension> by_coalescing (const statement &nest);
 void interleave (statement &loop, expr first, expr stride);
 
 /* How far apart the elements are that PLACE is for COUNTER and the next, if
-   that is a constant.  */
+   that is a constant wherever its subscripts do not wrap around.  */
 std::optional<int64_t> stride_of (expr place, expr counter);
+
+/* The condition under which each iteration of LOOP, which counts up by one and
+   runs at least once, has the next element for PLACE; or null.  */
+expr is_contiguous (expr place, const statement &loop);
 
 }
 

@@ -171,11 +171,8 @@ jam (statement &loop, const sinker &mover, const expr_set &carried)
 void
 spread_sums (statement &loop, expansion &code)
 {
-  expr_set sums;
-  for (auto [own, kind] : code.accumulators)
-    if (own->type->is_real ())
-      sums.insert (own);
-  if (sums.empty ())
+  if (std::none_of (code.accumulators.begin (), code.accumulators.end (),
+                    [] (auto &each) { return each.first->type->is_real (); }))
     {
       loop = block (new_label (), vectorize (loop));
       return;
@@ -183,9 +180,10 @@ spread_sums (statement &loop, expansion &code)
 
   loop = in_strips (loop, partial_sums, [&] (const statement &strip) {
     statements body = loop.body;
-    for (expr own : sums)
+    for (const auto &accumulator : code.accumulators)
       {
-        accumulation kind = code.accumulators.at (own);
+        expr own = accumulator.first;
+        accumulation kind = accumulator.second;
         expr array
             = variable (own->name + "s", array_of (own->type, partial_sums));
         expr lane = counter ("lane", int32 (), true);

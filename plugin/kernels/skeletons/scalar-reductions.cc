@@ -3,6 +3,8 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/driver-faults.h"
+
 namespace starpu_gcc::ir
 {
 
@@ -41,10 +43,16 @@ combine_in_group (const std::vector<partial> &parts, expr item,
 }
 
 void
-start (const std::vector<partial> &parts, statements &code)
+start (const std::vector<partial> &parts, const machine &device,
+       statements &code)
 {
   for (const partial &each : parts)
-    code.push_back (assign (each.own, identity (each.kind, each.own->type)));
+    {
+      expr first = identity (each.kind, each.own->type);
+      code.push_back (assign (each.own, device.kind == device_kind::gpu
+                                            ? as_divergent (first)
+                                            : first));
+    }
 }
 
 /* The kernel that combines the shares of COUNT groups into their places.  */
@@ -65,7 +73,7 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
     }
 
   statements body;
-  start (parts, body);
+  start (parts, code.device, body);
   body.push_back (count_up (group, item, count, each_group, shape.items[0]));
   if (is_gpu)
     combine_in_group (parts, item, body);
@@ -107,7 +115,7 @@ statement
 merge_part (accumulation kind, expr place, expr part)
 {
   /* A place that was never updated may not be there.  */
-  return branch (negation (equal (part, identity (kind, part->type))),
+  return branch (negation (is_identity (kind, part)),
                  { assign (place, accumulate (kind, place, part)) });
 }
 
@@ -133,7 +141,7 @@ reduce_scalars (expansion &code, const std::vector<reduction> &reductions)
       code.accumulators[added.own] = each.kind;
     }
 
-  start (parts, code.prologue);
+  start (parts, code.device, code.prologue);
   expr item = code.shape.number_in_group ();
   if (code.device.kind == device_kind::gpu)
     combine_in_group (parts, item, code.epilogue);

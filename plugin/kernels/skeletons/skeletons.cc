@@ -87,8 +87,7 @@ expand (const statement &nest, const machine &device, array_method method,
   expansion code{ device, nest };
   statements host;
   const std::vector<dimension> &band = nest.nest->band;
-  int64_t width
-      = is_gpu && band.size () == 1 ? wide_iterations (nest.body[0]) : 1;
+  int64_t width = is_gpu && band.size () == 1 ? wide_iterations (nest) : 1;
   if (is_gpu && nest.nest->reductions.empty ())
     tune_sequential_loops (band_loop (code.nest, band.back ().counter).body);
   code.shape = share_out (code.nest, device, most_groups, width, host);
@@ -98,8 +97,8 @@ expand (const statement &nest, const machine &device, array_method method,
     reduce_array (code, each, method);
 
   if (width > 1)
-    code.nest.body = widen (code.nest.body[0], nest.body[0], width);
-  else if (!is_gpu && arrays.empty ()
+    code.nest.body = widen (code.nest.body[0], nest, width);
+  else if (device.has_lanes && arrays.empty ()
            && !(band.size () == 2 && block_transpose (code.nest.body[0])))
     use_lanes (band_loop (code.nest, band.back ().counter), code);
 
@@ -116,6 +115,16 @@ expand (const statement &nest, const machine &device, array_method method,
     runs = both (runs, less (number (0), each));
   host.push_back (branch (runs, steps, {}, nest.where));
   return host;
+}
+
+/* Whether every device has the shared memory for the launches in HOST.  */
+bool
+fits_shared_memory (const statements &host)
+{
+  return !contains_statement (host, [] (const statement &each) {
+    return each.is (action::launch)
+           && shared_bytes (each.body) > shared_bytes_limit;
+  });
 }
 
 /* The host's code for NEST, which reduces no array.  */
@@ -148,7 +157,8 @@ expand_nest (const statement &nest, const machine &device)
   expr bytes = number (0);
   bool has_narrow = false;
   bool has_real = false;
-  int array_count = 0;
+  /* What the arrays have if each has one element.  */
+  int64_t smallest_bytes = 0;
   for (const reduction &each : nest.nest->reductions)
     if (each.is_array)
       {
@@ -156,26 +166,31 @@ expand_nest (const statement &nest, const machine &device)
         bytes = bytes + array_bytes (each, device);
         has_narrow |= type->size < 4;
         has_real |= type->is_real ();
-        array_count++;
+        smallest_bytes += element_bytes (each);
       }
-  if (array_count == 0)
+  if (smallest_bytes == 0)
     return expand_by_pattern (nest, device);
   if (device.kind == device_kind::cpu)
     return expand (nest, device, array_method::own_copies, bytes);
 
   /* No device has atomic operations on bytes.  */
   if (has_narrow)
-    return expand (nest,
-                   { device_kind::cpu, true, device.units, device.lengths,
-                     device.small_nest },
-                   array_method::own_copies, bytes);
+    {
+      machine few_items = device;
+      few_items.kind = device_kind::cpu;
+      return expand (nest, few_items, array_method::own_copies, bytes);
+    }
+  statements if_large = expand (nest, device, array_method::atomics, bytes);
+  if (smallest_bytes > group_copy_limit)
+    return if_large;
   /* Atomic operations would round otherwise on each run.  */
-  array_method if_small = has_real || array_count > 2
-                              ? array_method::own_copies
-                              : array_method::group_copies;
-  return { branch (less (number (group_copy_limit), bytes),
-                   expand (nest, device, array_method::atomics, bytes),
-                   expand (nest, device, if_small, bytes), nest.where) };
+  statements if_small;
+  if (!has_real)
+    if_small = expand (nest, device, array_method::group_copies, bytes);
+  if (has_real || !fits_shared_memory (if_small))
+    if_small = expand (nest, device, array_method::own_copies, bytes);
+  return { branch (less (number (group_copy_limit), bytes), if_large, if_small,
+                   nest.where) };
 }
 
 statement

@@ -58,7 +58,8 @@ enum class array_method
 void reduce_array (expansion &code, const reduction &array,
                    array_method method);
 
-/* How many bytes all of ARRAY has.  */
+/* How many bytes an element of ARRAY has, and all of it.  */
+int64_t element_bytes (const reduction &array);
 expr array_bytes (const reduction &array, const machine &device);
 
 /* A group's copy of one array has at most this many bytes.  */

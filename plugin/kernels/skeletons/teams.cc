@@ -3,9 +3,12 @@
 
 #include "kernels/skeletons/teams.h"
 
+#include "kernels/driver-faults.h"
 #include "kernels/intervals.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/skeletons/vectors.h"
+
+#include <algorithm>
 
 namespace starpu_gcc::ir
 {
@@ -22,6 +25,19 @@ bool
 is_nest (const statement &each)
 {
   return each.is (action::nest);
+}
+
+/* Leave one barrier of each run in LIST.  More are slower, and PoCL 3.1 may
+   lose the stores around them.  */
+void
+merge_barriers (statements &list)
+{
+  list.erase (std::unique (list.begin (), list.end (),
+                           [] (const statement &a, const statement &b) {
+                             return a.is (action::barrier)
+                                    && b.is (action::barrier);
+                           }),
+              list.end ());
 }
 
 statements
@@ -43,8 +59,8 @@ share_nest (statement nest, const liveness &after, statements &code)
     {
       expr place = *each.places.begin ();
       parts.push_back (variable (root_of (place)->name + "_part", place->type));
-      code.push_back (
-          assign (parts.back (), identity (each.kind, place->type)));
+      code.push_back (assign (
+          parts.back (), as_divergent (identity (each.kind, place->type))));
       substitute (nest.body, { { place, parts.back () } });
     }
   effects changed (nest);
@@ -128,8 +144,11 @@ launch_one_team (const statement &loop, const liveness &after)
   statements results;
   expr_map own;
   expr_set exposed = exposed_variables ({ loop });
+  size_t private_bytes = 0;
   for (expr each : effects (loop).assigned)
-    if (exposed.count (each) || after.has (each))
+    if ((private_bytes += each->type->size) > private_bytes_limit)
+      return {};
+    else if (exposed.count (each) || after.has (each))
       {
         if (each->type->is_aggregate ()
             || (each->type->is_handle () && after.has (each)))
@@ -146,6 +165,7 @@ launch_one_team (const statement &loop, const liveness &after)
   append (before, *team);
   if (!results.empty ())
     append (before, by_one_item (results));
+  merge_barriers (before);
   return launch ({ { number (1) }, { number (gpu_group_size) } }, before,
                  loop.where, "All steps in one group, for small sizes");
 }
@@ -188,6 +208,7 @@ work_as_team (const statements &list, const liveness &after)
           code.back ().otherwise = *otherwise;
         }
     }
+  merge_barriers (code);
   return code;
 }
 

@@ -38,7 +38,8 @@ lanes_of (type_ref type)
 class vectorizer
 {
 public:
-  explicit vectorizer (const statement &loop) : m_counter (loop.target)
+  explicit vectorizer (const statement &loop)
+      : m_loop (loop), m_counter (loop.target)
   {
     expr_set exposed = exposed_variables (loop.body);
     for (expr each : effects (loop.body).assigned)
@@ -51,6 +52,9 @@ public:
       if (!each.conditional && each.path.size () == 1)
         m_always_touched.insert (each.place);
   }
+
+  /* The vector code is right only if this holds.  */
+  assumptions assumed;
 
   /* The loop's new BODY.  */
   statements
@@ -163,10 +167,12 @@ private:
       }
     if (e.is (op::element))
       {
-        expect (!varies (e[0]) && stride_of (e, m_counter) == 1
+        expr contiguous = is_contiguous (e, m_loop);
+        expect (!varies (e[0]) && contiguous
                 && !contains (e[1], [this] (expr part) {
                      return m_vectors.count (part);
                    }));
+        assumed.add (contiguous);
         return packed (e, type);
       }
     if (e.is (op::select))
@@ -208,6 +214,7 @@ private:
                : binary (e->code, operands[0], convert (type, operands[1]));
   }
 
+  const statement &m_loop;
   expr m_counter;
   expr_map m_vectors;
   expr_set m_always_touched;
@@ -253,17 +260,21 @@ vectorize (const statement &loop)
       for (const statement &each : loop.body)
         expect (!each.is (action::declare)
                 || !each.target->type->is_aggregate ());
-      statement whole
-          = with_body (loop, vectorizer (loop).translate (loop.body));
+      vectorizer writer (loop);
+      statement whole = with_body (loop, writer.translate (loop.body));
       expr end = variable (loop.target->name + "_end", int64 ());
       whole.limit = end;
       whole.step = number (lane_count);
       statement rest = loop;
       rest.value = end;
       rest.unrolling = 1;
-      return { assign (end, loop.value
-                                + trip_count (loop) / number (lane_count)
-                                      * number (lane_count)),
+      expr trips = trip_count (loop);
+      if (expr holds = writer.assumed.all (); !is_constant (holds, 1))
+        trips = choose (both (less (number (0), trips), holds), trips,
+                        number (0));
+      return { assign (end,
+                       loop.value
+                           + trips / number (lane_count) * number (lane_count)),
                whole, rest };
     }
   catch (not_vectorizable)

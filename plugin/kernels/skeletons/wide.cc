@@ -24,12 +24,16 @@ struct stream
 };
 
 std::vector<stream>
-find_streams (const statement &loop)
+find_streams (const statement &nest)
 {
+  const statement &loop = nest.body[0];
   effects varying (loop);
   varying.assigned.erase (loop.target);
   std::map<expr, stream> by_handle;
+  /* Other iterations update these too.  */
   expr_set unfit;
+  for (const reduction &each : nest.nest->reductions)
+    unfit.insert (root_of (*each.places.begin ()));
   for (const access &each : find_handle_accesses (loop))
     {
       expr place = each.place;
@@ -44,7 +48,11 @@ find_streams (const statement &loop)
       found.always_touched |= always;
       if (place != found.place || !place.is (op::element) || place[0] != handle
           || handle->contents || place->type->is_aggregate ()
-          || varying.changes (place[1]) || stride_of (place, loop.target) != 1)
+          || varying.changes (place[1]) || !is_contiguous (place, loop)
+          || std::any_of (varying.stored.begin (), varying.stored.end (),
+                          [=] (expr other) {
+                            return other != handle && may_alias (other, handle);
+                          }))
         unfit.insert (handle);
     }
 
@@ -94,14 +102,15 @@ gather (const stream &source, expr first, int64_t width, statements &loads,
 }
 
 int64_t
-wide_iterations (const statement &loop)
+wide_iterations (const statement &nest)
 {
+  const statement &loop = nest.body[0];
   size_t size = count_statements (loop.body);
   if (loop.down || !is_constant (loop.step, 1) || contains_loop (loop.body)
       || size > longest_widened_body)
     return 1;
   size_t largest = 0;
-  for (const stream &each : find_streams (loop))
+  for (const stream &each : find_streams (nest))
     largest = std::max (largest, each.place->type->size);
   return largest == 0 ? 1
                       : static_cast<int64_t> (widest_access
@@ -109,19 +118,20 @@ wide_iterations (const statement &loop)
 }
 
 statements
-widen (const statement &shared, const statement &loop, int64_t width)
+widen (const statement &shared, const statement &nest, int64_t width)
 {
+  const statement &loop = nest.body[0];
   statements body (shared.body.begin () + 1, shared.body.end ());
   expr run = counter (loop.target->name + "_run", int64 (), true);
   auto counter_at = [&] (expr iteration) {
     return convert (loop.target->type, counter_after (loop, iteration));
   };
 
-  expr aligned = truth_value (true);
+  expr suits = truth_value (true);
   statements code;
   statements stores;
   std::vector<expr_map> lanes (width);
-  for (const stream &each : find_streams (loop))
+  for (const stream &each : find_streams (nest))
     {
       if (each.place->type->size * width < widest_access)
         continue;
@@ -129,8 +139,8 @@ widen (const statement &shared, const statement &loop, int64_t width)
         return substitute (each.place,
                            { { loop.target, counter_at (iteration) } });
       };
-      aligned = both (
-          aligned, truth (call (int32 (), "is_aligned", { at (number (0)) })));
+      suits = both (both (suits, is_contiguous (each.place, loop)),
+                    truth (call (int32 (), "is_aligned", { at (number (0)) })));
       std::vector<expr> values
           = gather (each, at (run * number (width)), width, code, stores);
       for (int64_t lane = 0; lane < width; lane++)
@@ -152,7 +162,7 @@ widen (const statement &shared, const statement &loop, int64_t width)
   statement rest = shared;
   rest.value = runs * number (width) + shared.value;
   return { assign (runs,
-                   choose (aligned, shared.limit / number (width), number (0))),
+                   choose (suits, shared.limit / number (width), number (0))),
            whole, rest };
 }
 

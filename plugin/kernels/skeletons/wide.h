@@ -9,12 +9,13 @@
 namespace starpu_gcc::ir
 {
 
-/* How many consecutive iterations of LOOP a work-item should take at once.  */
-int64_t wide_iterations (const statement &loop);
+/* How many consecutive iterations a work-item should take at once, of the one
+   loop in the band of the statement NEST.  */
+int64_t wide_iterations (const statement &nest);
 
-/* Code that does what SHARED does, WIDTH iterations at a time.  That is LOOP
-   once it has been shared out.  */
-statements widen (const statement &shared, const statement &loop,
+/* Code that does what SHARED does, WIDTH iterations at a time.  That is the
+   loop of NEST once it has been shared out.  */
+statements widen (const statement &shared, const statement &nest,
                   int64_t width);
 
 }

@@ -1,0 +1,59 @@
+/* Correct code that some device's compiler gets wrong.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "kernels/driver-faults.h"
+
+#include "kernels/polynomial.h"
+#include "kernels/skeletons/grid.h"
+
+#include <algorithm>
+
+namespace starpu_gcc::ir
+{
+
+namespace
+{
+
+/* Whether E has COUNTER other than as a term of a subscript.  */
+bool
+computes_with (expr e, expr counter)
+{
+  if (e.is (op::element))
+    return computes_with (e[0], counter)
+           || exactly (e[1]).any_atom ([=] (expr atom) {
+                return atom != counter && computes_with (atom, counter);
+              });
+  return e == counter
+         || std::any_of (
+             e->operands.begin (), e->operands.end (),
+             [=] (expr each) { return computes_with (each, counter); });
+}
+
+}
+
+expr
+as_divergent (expr value)
+{
+  expr zero = constant (value->type, 0);
+  return choose (less (local_id (0), number (0)),
+                 value == zero ? constant (value->type, 2) : zero, value);
+}
+
+bool
+trips_epilogue_fault (const statement &loop)
+{
+  bool has_narrow_data = false;
+  bool needs_counter = false;
+  for_each_statement (loop.body, [&] (const statement &each) {
+    for_each_operand (each, [&] (expr e) {
+      needs_counter |= computes_with (e, loop.target);
+      has_narrow_data |= contains (e, [] (expr part) {
+        return is_place (part) && part->type->size < 4;
+      });
+    });
+  });
+  /* A loop with others inside counts too, as those may be unrolled.  */
+  return has_narrow_data && needs_counter;
+}
+
+}

@@ -1,0 +1,31 @@
+/* Correct code that some device's compiler gets wrong.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_KERNELS_DRIVER_FAULTS_H
+#define STARPU_GCC_KERNELS_DRIVER_FAULTS_H
+
+#include "kernels/statements.h"
+
+namespace starpu_gcc::ir
+{
+
+/* Whether PoCL 3.1 may miscompile the counted LOOP by vectorising it.
+
+   Its LLVM 15 follows a vector loop of 16 lanes or more with a narrower one,
+   for the iterations that are left.  If that one needs the counter as a vector,
+   it may start the vector from the loop's first value again.  So many lanes
+   take data that is narrower than an int, and a counter that is only a term of
+   subscripts is never made a vector.  */
+bool trips_epilogue_fault (const statement &loop);
+
+/* The constant VALUE, in a form that seems to depend on the work-item.
+
+   PoCL 3.1 keeps one copy across a barrier of a variable that seems the same in
+   all work-items.  It overlooks that they may run a loop different numbers of
+   times, as in `for (i = id; i < n; i += 256) count++'.  So such a variable
+   must start as this.  */
+expr as_divergent (expr value);
+
+}
+
+#endif
