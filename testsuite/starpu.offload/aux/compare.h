@@ -43,8 +43,16 @@ enum
   /* Allow for the error of maths functions in F and D.  */
   TOLERANT = 2,
   MAY_USE_CPU = 4,
-  MUST_USE_CPU = 8
+  MUST_USE_CPU = 8,
+  /* Make F and D mostly zeros of both signs, and else -1/4 or 1/4.  */
+  ZEROS = 16,
+  /* As QUARTERS, with a few NaNs, infinities and negative zeros.  */
+  SPECIALS = 32
 };
+
+/* The kinds of data that F and D may have.  */
+static const int data_kinds[] = { 0, QUARTERS, ZEROS, SPECIALS };
+enum { DATA_KINDS = sizeof data_kinds / sizeof *data_kinds };
 
 #define COMPARE(how, ...)                                                      \
   do                                                                           \
@@ -55,9 +63,18 @@ enum
     }                                                                          \
   while (0)
 
-/* All but CLOSE compare bits.  The first three must run on the device.  */
+/* All but CLOSE compare bits, but for a NaN's.  The first four must run on the
+   device.  */
 #define EXACT(...) COMPARE (0, __VA_ARGS__)
 #define SUMMED(...) COMPARE (QUARTERS, __VA_ARGS__)
+#define SPECIAL(...)                                                           \
+  do                                                                           \
+    {                                                                          \
+      COMPARE (QUARTERS, __VA_ARGS__);                                         \
+      COMPARE (ZEROS, __VA_ARGS__);                                            \
+      COMPARE (SPECIALS, __VA_ARGS__);                                         \
+    }                                                                          \
+  while (0)
 #define CLOSE(...) COMPARE (TOLERANT, __VA_ARGS__)
 #define ANYWHERE(...) COMPARE (QUARTERS | MAY_USE_CPU, __VA_ARGS__)
 #define ON_CPU(...) COMPARE (MUST_USE_CPU, __VA_ARGS__)
@@ -74,8 +91,7 @@ static const struct call_size
 static struct
 {
   char *rows[ROWS];
-  /* Without QUARTERS, and with.  */
-  char *initial[2][ROWS];
+  char *initial[DATA_KINDS][ROWS];
   const struct call_size *size;
   FILE *reference;
   const char *prefix;
@@ -91,15 +107,29 @@ next_random (void)
   return state ^= state << 17;
 }
 
+/* An element for ROW, of the kind HOW, from random BITS.  */
+static double
+real_element (int how, int row, uint64_t bits)
+{
+  static const double specials[] = { NAN, NAN, INFINITY, -INFINITY, -0.0 };
+  if (how == 0)
+    return (double)(bits >> 11) / (1LL << 52) - 1;
+  /* So a row's least or greatest is a zero.  */
+  if (how == ZEROS)
+    return bits % 8 == 0 ? (row % 3 ? -0.25 : 0.25) : bits & 8 ? 0.0 : -0.0;
+  if (how == SPECIALS && bits % 64 == 0)
+    return specials[bits / 64 % 5];
+  return ((int)(bits % 9) - 4) / 4.0;
+}
+
 static void
-fill_row (int row, bool quarters, char *data)
+fill_row (int row, int how, char *data)
 {
   int kind = row / ROWS_OF_A_KIND;
   for (int i = 0; i < ROW_BYTES / (kind % 2 ? 8 : 4); i++)
     {
       uint64_t bits = next_random ();
-      double real = quarters ? ((int)(bits % 9) - 4) / 4.0
-                             : (double)(bits >> 11) / (1LL << 52) - 1;
+      double real = real_element (how, row, bits);
       if (kind == 0)
         ((float *)data)[i] = (float)real;
       else if (kind == 1)
@@ -111,11 +141,20 @@ fill_row (int row, bool quarters, char *data)
     }
 }
 
+static const char *
+initial_row (int how, int row)
+{
+  int kind = DATA_KINDS - 1;
+  while (kind > 0 && (row >= 2 * ROWS_OF_A_KIND || !(how & data_kinds[kind])))
+    kind--;
+  return comparison.initial[kind][row];
+}
+
 static void
-restore_rows (int count, bool quarters)
+restore_rows (int count, int how)
 {
   for (int row = 0; row < count; row++)
-    memcpy (comparison.rows[row], comparison.initial[quarters][row], ROW_BYTES);
+    memcpy (comparison.rows[row], initial_row (how, row), ROW_BYTES);
 }
 
 static void
@@ -124,10 +163,9 @@ make_rows (void)
   for (int row = 0; row < ROWS; row++)
     {
       comparison.rows[row] = (char *)malloc (ROW_BYTES);
-      for (int quarters = 0; quarters < 2; quarters++)
-        fill_row (row, quarters,
-                  comparison.initial[quarters][row]
-                  = (char *)malloc (ROW_BYTES));
+      for (int i = 0; i < DATA_KINDS; i++)
+        fill_row (row, data_kinds[i],
+                  comparison.initial[i][row] = (char *)malloc (ROW_BYTES));
     }
   for (int i = 0; i < ROWS_OF_A_KIND; i++)
     {
@@ -136,13 +174,7 @@ make_rows (void)
       K[i] = (int *)comparison.rows[2 * ROWS_OF_A_KIND + i];
       B[i] = comparison.rows[3 * ROWS_OF_A_KIND + i];
     }
-  restore_rows (ROWS, false);
-}
-
-static const char *
-initial_row (int how, int row)
-{
-  return comparison.initial[(how & QUARTERS) && row < 2 * ROWS_OF_A_KIND][row];
+  restore_rows (ROWS, 0);
 }
 
 static bool
@@ -156,8 +188,8 @@ is_selected (const char *call)
 static bool
 begin_call (int how, const char *call)
 {
-  if (how & QUARTERS)
-    restore_rows (2 * ROWS_OF_A_KIND, true);
+  if (how & (QUARTERS | ZEROS | SPECIALS))
+    restore_rows (2 * ROWS_OF_A_KIND, how);
   return is_selected (call);
 }
 
@@ -236,6 +268,7 @@ settle_row (int how, const char *call, int row)
       double is = element_value (kind, found + at);
       double was = element_value (kind, expected + at);
       if (memcmp (found + at, expected + at, step) == 0
+          || (isnan (is) && isnan (was))
           || ((how & TOLERANT) && kind < 2
               && fabs (is - was) <= (kind ? 1e-12 : 1e-5) * (1 + fabs (was))))
         continue;
@@ -277,7 +310,7 @@ end_call (int how, const char *call)
   comparison.calls += is_selected (call);
   for (int row = 0; row < ROWS; row++)
     settle_row (how, call, row);
-  restore_rows (ROWS, false);
+  restore_rows (ROWS, 0);
 }
 
 int

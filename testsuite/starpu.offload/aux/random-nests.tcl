@@ -2,16 +2,10 @@
 # Usage: expect random-nests.tcl SEED COUNT
 # Print a program for compare.h with COUNT tasks of random loop nests.  The task
 # nest_N depends on the seed N alone.
-#
-# A scope is a dict of "counters", each {NAME TYPE EXTENT}, outermost first, and
-# "values", the expressions that may be read.  A counter stays from 0 to its
-# extent, inclusive.
 
-source [file join [file dirname [info script]] random-expressions.tcl]
-
-set elements 4096
-# The most that each extent is in any call.
-set extents {length 499 n 21 m 19 3 3 5 5}
+foreach part {expressions reals loops statements} {
+    source [file join [file dirname [info script]] random-$part.tcl]
+}
 
 proc emit {text} {
     append ::body [string repeat "  " $::indent] $text \n
@@ -26,227 +20,256 @@ proc block {heading script} {
 }
 
 proc new_name {prefix} { return $prefix[incr ::names] }
-proc most {counter} { dict get $::extents [lindex $counter 2] }
-
-# The subscript that flattens the scope's counters, or as many as fit.
-proc own_subscript {scope} {
-    set text 0
-    set largest 0
-    foreach counter [dict get $scope counters] {
-        lassign $counter name - extent
-        set largest [expr {($largest + 1) * [most $counter]}]
-        if {$largest + 4 >= $::elements} break
-        set text [expr {$text eq "0" ? $name : "($text * $extent + $name)"}]
-    }
-    return $text
-}
-
-proc any_subscript {scope} {
-    set counters [dict get $scope counters]
-    if {![llength $counters]} { return [below 4] }
-    lassign [pick {*}$counters] i - extent
-    lassign [pick {*}$counters] j - other
-    set own [own_subscript $scope]
-    set forms [list $i $i "$i + [below 4]" "2 * $i + [below 2]" "$extent - $i" \
-                   "$i + $j" "$own + [pick 1 2 3]" [below 4] "index\[$i\]" \
-                   "$i / 2" "($i + 1) % 7" "(unsigned char)($i + 250)"]
-    if {"length" ni [list $extent $other]} {
-        lappend forms "$j * $extent + $i" "($i + 1) * $other + $j"
-    }
-    pick {*}$forms
-}
-
-# Writable arrays mostly keep to one subscript, or few loops would be parallel.
-proc element {scope array} {
-    set keeps [expr {$array ne "c" && [chance $::tidiness]}]
-    set subscript [expr {$keeps ? [own_subscript $scope]
-                                : [any_subscript $scope]}]
-    any_value "$array\[$subscript\]" [dict get $::arrays $array]
-}
-
-proc operand {scope} {
-    if {[chance 50]} { return [element $scope [pick a b c c]] }
-    if {![chance $::tidiness]} {
-        return [any_value {*}[lrange [pick {*}$::scalars] 0 1]]
-    }
-    pick {*}[dict get $scope values]
-}
-
-proc value {scope} { expression [list operand $scope] [pick 1 2 2 3] }
-proc condition {scope} { comparison [list operand $scope] [below 2] }
-
-proc store {scope} {
-    lassign [element $scope [pick a b]] place type
-    set operator [pick = = = ^= |= += -=]
-    set stored [value $scope]
-    if {$operator in {+= -=} && ![wraps $type]} {
-        set stored [small $stored]
-        if {[bits_of $type] > 16} { set operator = }
-    }
-    emit "$place $operator [text $stored];"
-}
-
-# A signed sum cannot overflow: it has under 2^23 terms of at most 2^8.
-proc accumulate {scope} {
-    lassign [pick {*}$::scalars] name type operator
-    set term [value $scope]
-    if {$operator in {< >}} {
-        set term [text [cast $type $term]]
-        emit [pick "if ($term $operator $name) $name = $term;" \
-                  "$name = $name $operator $term ? $name : $term;"]
-        return
-    }
-    if {$operator in {+= -=} && ![wraps $type]} {
-        set term [cast "signed char" $term]
-    }
-    emit "$name $operator [text $term];"
-}
-
-proc histogram {scope} {
-    set bin [pick "[text [element $scope c]] & 15" \
-                 "index\[[any_subscript $scope]\] % 16"]
-    emit [pick "bins\[$bin\]++;" "bins\[$bin\] += [text [value $scope]];"]
-}
-
-# Return the parts of a `for' over NAME: its start, test and step.
-proc loop_control {name type extent outer} {
-    set forms [list [list 0 "$name < $extent" $name++] \
-                   [list 0 "$name != $extent" ++$name] \
-                   [list [below 3] "$name < $extent" "$name += [pick 1 2 3]"] \
-                   [list 1 "$name + 1 < $extent" $name++] \
-                   [list 1 "$name <= $extent" $name++] \
-                   [list $extent "$name > 0" $name--] \
-                   [list $extent "$name-- > 0" ""]]
-    if {$type in {int long short}} {
-        lappend forms [list "$extent - 1" "$name >= 0" "$name -= [pick 1 1 2]"]
-    }
-    if {[lindex $outer 2] eq $extent} {
-        set i [lindex $outer 0]
-        lappend forms [list 0 "$name <= $i" $name++] \
-            [list 0 "$name < $i" $name++] [list $i "$name < $extent" $name++] \
-            [list "$i + 1" "$name < $extent" $name++]
-    }
-    expr {[chance 30] ? [lindex $forms 0] : [pick {*}$forms]}
-}
-
-proc loop {scope} {
-    set counters [dict get $scope counters]
-    set outer [lindex $counters end]
-    if {$outer eq ""} {
-        set extent [pick length n n m]
-    } elseif {[lindex $counters 0 2] eq "length"} {
-        set extent [pick 3 5]
-    } else {
-        set extent [pick n m m [lindex $outer 2] 3]
-    }
-    set type [pick int int int unsigned long size_t short]
-    set name [new_name i]
-    lassign [loop_control $name $type $extent $outer] start test step
-
-    set declaration "$type "
-    if {[chance 25]} {
-        lappend ::outer_counters [list $name $type]
-        set declaration ""
-    }
-    dict lappend scope counters [list $name $type $extent]
-    dict lappend scope values [list $name $type 9]
-    block "for ($declaration$name = $start; $test; $step)" {
-        statements $scope [pick 1 1 2 2 3]
-    }
-}
-
-proc statement_kind {scope} {
-    set depth [llength [dict get $scope counters]]
-    if {$::indent > 5 || [incr ::budget -1] < 0} { return store }
-    if {$depth == 0} { return [pick loop loop loop loop loop steps if store] }
-    if {$depth < 3 && [chance [expr {50 / $depth}]]} { return loop }
-    if {![chance $::tidiness]} { return [pick break break return] }
-    pick store store store store local local accumulate accumulate histogram \
-        if continue switch
-}
-
-proc statements {scope count} {
-    while {[incr count -1] >= 0} {
-        switch [set kind [statement_kind $scope]] {
-            store - accumulate - histogram - loop { $kind $scope }
-            local {
-                set local [any_value [new_name t] [any_type]]
-                emit "[lindex $local 1] [text $local] = [text [value $scope]];"
-                dict lappend scope values $local $local
-                incr count
-            }
-            steps {
-                set name [new_name step]
-                block "for (int $name = 0; $name < 2; $name++)" {
-                    loop $scope
-                }
-            }
-            if {
-                block "if [condition $scope]" { statements $scope 1 }
-                if {[chance 40]} { block else { statements $scope 1 } }
-            }
-            switch {
-                block "switch ([text [value $scope]] & 3)" {
-                    foreach label {"case 0" "case 2" default} {
-                        block $label: { statements $scope 1 }
-                        if {[chance 70]} { emit "break;" }
-                    }
-                }
-            }
-            break - continue - return {
-                emit "if [condition $scope] $kind;"
-                incr count
-            }
-        }
-    }
-}
-
 proc array_type {} { pick {*}[lrange [dict keys $::types] 1 end] }
 
-proc new_scalar {name} {
-    set type [any_type]
-    set operators {+= += -= ^= |= &= < > =}
+# Return {NAME TYPE OPERATOR}, for something that is accumulated into.
+proc new_scalar {name {type ""}} {
+    if {$type eq ""} { set type [any_type] }
+    set operators {+= += += -= ^= |= &= < > =}
     if {[wraps $type]} { lappend operators *= }
     list $name $type [pick {*}$operators]
 }
 
-# Print the task for SEED, and return its calls.
-proc print_task {seed} {
-    seed_choices $seed
-    lassign {"" 1 0 12 {}} ::body ::indent ::names ::budget ::outer_counters
-    set ::tidiness [pick 70 90 90 97 100]
-    set a [array_type]
-    set b [pick $a [array_type]]
-    set ::arrays [dict create a $a b $b c [array_type]]
-    set ::scalars [list [new_scalar s] [new_scalar r]]
-    set scope {counters {} values {{n int 5} {m int 5}}}
-    loop $scope
-    statements $scope [below 3]
+# Return {NAME OPERATOR STYLE}, likewise.
+proc new_real_scalar {name} { list $name [pick + + + * < > >] [below 7] }
 
-    set size $::elements
-    puts "OFFLOAD void\nnest_$seed (int length, int n, int m, $a a\[$size\],\
-          $b b\[$size\],\n  const [dict get $::arrays c] c\[$size\],\
-          const int index\[$size\], unsigned bins\[16\], long last\[64\])\n\{"
-    set variables [concat $::scalars $::outer_counters]
-    foreach variable $variables {
-        puts "  [lindex $variable 1] [lindex $variable 0] = [below 8];"
-    }
-    puts -nonewline $::body
-    set slot -1
-    foreach variable $variables {
-        if {[chance 75]} { puts "  last\[[incr slot]\] = [lindex $variable 0];" }
-    }
-    puts "\}\n"
+proc real_start {operator style} {
+    if {$operator eq "*"} { return [pick 1 -1 z\[0\]] }
+    if {$operator ne "+" && $style == 0} { return [pick 0 NAN "z\[0\] + 0.0"] }
+    pick 0 0 -0.0 -0.0 z\[0\] [pick INFINITY -INFINITY NAN]
+}
 
-    set rows [expr {$a eq $b ? {1 0} : {1}}]
-    lmap row $rows {
-        string cat "COMPARE (MAY_USE_CPU, nest_$seed (length % 600, n % 23, " \
-            "m % 29, B\[0\], B\[$row\], B\[2\], K\[0\], B\[3\], B\[4\]));"
+# A product of matrices, with its loops in any order.
+proc matrix_product {scope} {
+    set counters [lmap name {row column level} { list $name int [pick n n m] }]
+    if {[volume [extents_of $counters]] > $::most_iterations} {
+        set counters {{row int n} {column int n} {level int m}}
+    }
+    lassign $counters row column level
+    set at [lmap pair [list [list $row $column] [list $row $level] \
+                           [list $level $column]] {
+        flat_subscript [pick $pair $pair [lreverse $pair]]
+    }]
+    set loops [lmap counter [pick $counters [list $row $level $column] \
+                                 [list $level $column $row]] {
+        lassign $counter name - extent
+        string cat "for (int $name = 0; $name < $extent; $name++)"
+    }]
+    lassign [dict get {real {sums z z} integer {table->count index index}} [domain]] \
+        result left right
+    if {$result ne "sums" && $::table_size < $::elements} { return [loop $scope] }
+    emit "[join $loops] $result\[[lindex $at 0]\] [pick += -=]\
+          $left\[[lindex $at 1]\] * $right\[[lindex $at 2]\];"
+}
+
+# A loop that sums a few neighbours of each element, clamped at the edges.
+proc blur {scope} {
+    set type [pick int unsigned unsigned size_t]
+    lassign [pick {3 length} {n m}] height width
+    set neighbour "row * $width + clamp (column + d, $width - 1)"
+    block "for ($type row = 0; row < $height; row++)\
+           for ($type column = 0; column < $width; column++)" {
+        emit "int total = 0;"
+        emit "for (int d = -1; d <= 1; d++)\
+              total += (d + 2) * (short)c\[$neighbour\];"
+        emit "a\[row * $width + column\] = total / [pick 1 4 6];"
     }
 }
 
+proc nest {scope} {
+    [expr {[chance 90] ? "loop" : [pick matrix_product blur]}] $scope
+}
+
+# What a program does once between its nests.  Return the scope after it.
+proc between_nests {scope} {
+    switch [pick local local total total store update read] {
+        local { return [[domain]_local $scope] }
+        total { return [[domain]_total $scope] }
+        store { block "if [condition $scope]" { [domain]_store $scope } }
+        update { emit "weights\[[below 4]\] += [text [value $scope]];" }
+        read {
+            set scalar [lrange [pick {*}$::scalars] 0 1]
+            set copy [any_value [new_name t] [lindex $scalar 1]]
+            emit "[lindex $copy 1] [text $copy] = [lindex $scalar 0];"
+            dict lappend scope values $copy $copy
+        }
+    }
+    return $scope
+}
+
+proc sequence {scope count} {
+    while {[incr count -1] >= 0} {
+        while {[chance 45]} { set scope [between_nests $scope] }
+        if {[chance 10]} {
+            block "if [condition $scope]" { nest $scope }
+        } else {
+            nest $scope
+        }
+    }
+}
+
+# A loop over steps of time, which may swap the buffers that its nests use.
+proc time_loop {scope} {
+    set swaps [chance 50]
+    set domain [domain]
+    if {$swaps && $domain eq "real"} {
+        emit "$::real *from = x, *to = y;"
+        lassign {{from from z} {to to points}} ::real_sources ::real_targets
+    } elseif {$swaps} {
+        emit "[dict get $::arrays a] *source = a, *target = b;"
+        lassign {{source source c} {target target cells}} ::integer_sources \
+            ::integer_targets
+    }
+
+    set heading [pick "for (int time = 0; time < [pick 2 3 "n % 4"]; time++)" \
+                     "for (last\[63\] = 0; last\[63\] < 3; last\[63\]++)" do]
+    if {$heading eq "do"} { emit "int time = 0;" }
+    block $heading {
+        if {![string match *last* $heading]} {
+            dict lappend scope values {time int 2}
+        }
+        sequence $scope [pick 1 1 2]
+        if {$swaps && $domain eq "real"} {
+            emit "$::real *swapped = from; from = to; to = swapped;"
+        } elseif {$swaps} {
+            emit "[dict get $::arrays a] *swapped = source; source = target;\
+                  target = swapped;"
+        }
+        if {[chance 10]} { emit "if [condition $scope] break;" }
+    }
+    if {$heading eq "do"} {
+        emit "while (++time < 3[pick "" " && [condition $scope]"]);"
+    }
+}
+
+# Choose the types of the task for SEED, and what it accumulates.
+proc start_task {seed} {
+    seed_choices [set ::seed $seed]
+    lassign {"" 1 0 10 {}} ::body ::indent ::names ::budget ::outer_counters
+    set ::tidiness [pick 70 90 97 97 100 100]
+    set ::uses_reals [pick 0 0 50 90 100]
+    set ::real [pick float float double]
+    set a [array_type]
+    set ::arrays [dict create a $a b $a source $a target $a \
+                      c [pick $a [array_type]]]
+    lassign {{a b c c c cells} {a a b cells} {x y z z z points} {x x y points}} \
+        ::integer_sources ::integer_targets ::real_sources ::real_targets
+
+    set ::scalars [list [new_scalar s] [new_scalar [pick r kept.count] unsigned]]
+    set ::real_scalars [lmap name [list u [pick v results\[9\]]] {
+        new_real_scalar $name
+    }]
+    # These start as any bits, which a sum of a signed type could overflow.
+    set ::bins [lrange [new_scalar bins [pick unsigned unsigned size_t \
+                                             "unsigned char" short]] 1 end]
+    set ::peaks [list [pick < >] [expr {1 + [below 6]}]]
+    set ::table_size [pick 16 16 1000 8192 16384]
+}
+
+# Whether the body has the variable NAME, other than as a member.
+proc mentions {name} {
+    regexp "(^|\[^.\\w\])[regsub -all {\W} $name {\\&}](?!\\w)" $::body
+}
+
+# Put the declarations of the variables that the body uses before it, and code
+# that saves them after it.
+proc declare_variables {} {
+    set before {}
+    set after {}
+    set slot -1
+    foreach variable [concat $::scalars $::outer_counters] {
+        lassign $variable name type
+        if {![mentions $name]} continue
+        lappend before [expr {$name eq "kept.count"
+                              ? "struct cell_$::seed kept = { 1, 2, 3, 4 };"
+                              : "$type $name = [below 8];"}]
+        if {[chance 85]} { lappend after "last\[[incr slot]\] = $name;" }
+    }
+    foreach variable $::real_scalars {
+        lassign $variable name operator style
+        if {![mentions $name]} continue
+        set start [real_start $operator $style]
+        if {[string match results* $name]} {
+            lappend before "$name = $start;"
+        } else {
+            lappend before "$::real $name = $start;"
+            lappend after "results\[[expr {$name eq "v"}]\] = $name;"
+        }
+    }
+    if {[mentions weights]} {
+        lappend before "unsigned weights\[4\] = { 1, 2, n, m };"
+        lappend after "last\[62\] = weights\[0\] ^ weights\[1\] ^ weights\[2\]\
+                       ^ weights\[3\];"
+    }
+    set ::body "  [join $before "\n  "]\n$::body  [join $after "\n  "]\n"
+}
+
+# Return the buffers that the body uses: each one's declaration, and its row.
+proc buffers {} {
+    set size \[$::elements\]
+    set R [expr {$::real eq "float" ? "F" : "D"}]
+    set all [list a "[dict get $::arrays a] a$size" B\[0\] \
+                 b "[dict get $::arrays b] b$size" B\[1\] \
+                 c "const [dict get $::arrays c] c$size" B\[2\] \
+                 bins "[lindex $::bins 0] bins$size" B\[3\] \
+                 cells "struct cell_$::seed cells$size" B\[4\] \
+                 index "const int index$size" K\[0\] \
+                 table "struct table_$::seed table\[1\]" (void*)K\[1\] \
+                 last "long last\[64\]" (void*)K\[2\] \
+                 x "$::real x$size" $R\[0\] y "$::real y$size" $R\[1\] \
+                 z "const $::real z$size" $R\[2\] \
+                 points "struct point_$::seed points$size" (void*)$R\[3\] \
+                 sums "$::real sums$size" $R\[4\] \
+                 peaks "$::real peaks$size" $R\[4\]+$::elements \
+                 results "$::real results\[16\]" $R\[0\]+$::elements]
+    lmap {name declaration row} $all {
+        if {![mentions $name]} continue
+        list $declaration $row
+    }
+}
+
+# Print the task for SEED, and return its calls.
+proc print_task {seed} {
+    start_task $seed
+    set scope [dict create counters {} spare {} values {{n int 5} {m int 8}} \
+                   reals [list [real_literal 0.75]]]
+    if {[chance 25]} {
+        time_loop $scope
+    } elseif {[chance 20]} {
+        sequence $scope [pick 1 2]
+    } else {
+        nest $scope
+    }
+    declare_variables
+
+    set parameters {"int length" "int n" "int m" "int step"}
+    set arguments {"length % 600" "n % 23" "MIN (m, 135)"
+                   "n == 13 ? -1 : 1 + (n == 3)"}
+    foreach buffer [buffers] {
+        lappend parameters [lindex $buffer 0]
+        lappend arguments [lindex $buffer 1]
+    }
+    puts "struct cell_$seed { short low; unsigned char flag, spare; unsigned count; };
+struct point_$seed { $::real u, v; };
+struct table_$seed { unsigned count\[$::table_size\]; };
+OFFLOAD void\nnest_$seed ([join $parameters ", "])\n\{\n$::body\}\n"
+
+    set call "nest_$seed ([join $arguments ", "])"
+    set data [expr {$::uses_reals ? {QUARTERS ZEROS SPECIALS} : {QUARTERS}}]
+    set calls [lmap kind $data { string cat "COMPARE (MAY_USE_CPU | $kind, $call);" }]
+    # The same buffer twice.
+    if {[string match {*B\[0\], B\[1\]*} $call]} {
+        lappend calls [string map {B[1] B[0]} [lindex $calls 0]]
+    }
+    return $calls
+}
+
 lassign $argv first count
-puts "#include \"compare.h\"\n"
+puts {#include "compare.h"
+
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+static inline int clamp (int v, int last) { return v < 0 ? 0 : MIN (v, last); }
+}
 set calls {}
 for {set seed $first} {$seed < $first + $count} {incr seed} {
     lappend calls {*}[print_task $seed]
