@@ -11,7 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define STARPU_GCC_ABI_VERSION 2
+#define STARPU_GCC_ABI_VERSION 3
 
 /* In place of an extent: none was declared, or computing it overflowed.  */
 #define STARPU_GCC_NO_EXTENT INT64_MIN
@@ -70,6 +70,19 @@ extern "C"
     STARPU_GCC_XOR
   };
 
+  /* Where a reduction's body puts a new value in place of the old one, though
+     the operator alone does not say that it should.  Merging does the same.  */
+  enum starpu_gcc_replacement
+  {
+    /* For `min' and `max' of real numbers.  Zeros of both signs are equal.  */
+    STARPU_GCC_EQUAL_REPLACES = 1,
+    STARPU_GCC_NUMBER_REPLACES_NAN = 2,
+    STARPU_GCC_NAN_REPLACES_NUMBER = 4,
+    STARPU_GCC_NAN_REPLACES_NAN = 8,
+    /* For `|', if the body only sets flags, as in `*found = 1'.  */
+    STARPU_GCC_NONZERO_REPLACES = 16
+  };
+
   /* With a size, this tells the type of a reduction's elements.  */
   enum starpu_gcc_number
   {
@@ -100,6 +113,8 @@ extern "C"
     /* From version 2: whether it is a value that is a number, with no padding.
      */
     int is_number;
+    /* From version 3: a reduction's set of starpu_gcc_replacement.  */
+    int reduction_replacements;
   };
 
   /* What generated kernels need of a device.  */

@@ -3,13 +3,14 @@
 plugin_sources = \
   plugin/arguments.cc \
   plugin/arguments.h \
+  plugin/checks/accumulation.cc \
+  plugin/checks/accumulation.h \
   plugin/checks/bodies.cc \
   plugin/checks/bodies.h \
   plugin/checks/body-checker.h \
   plugin/checks/body-extents.cc \
   plugin/checks/body-globals.cc \
   plugin/checks/body-outputs.cc \
-  plugin/checks/body-reductions.cc \
   plugin/checks/caller-accesses.cc \
   plugin/checks/caller-arguments.cc \
   plugin/checks/caller-checker.h \
@@ -21,6 +22,8 @@ plugin_sources = \
   plugin/checks/mistakes.h \
   plugin/checks/reductions.cc \
   plugin/checks/reductions.h \
+  plugin/checks/selection.cc \
+  plugin/checks/selection.h \
   plugin/checks/survey.cc \
   plugin/checks/survey.h \
   plugin/checks/tasks.cc \
@@ -221,6 +224,7 @@ plugin_sources = \
   plugin/paths/symbols.h \
   plugin/paths/tracer.cc \
   plugin/paths/tracer.h \
+  plugin/paths/watching.cc \
   plugin/plugin.cc \
   plugin/targets.h \
   plugin/translation/bodies.cc \

@@ -3,6 +3,7 @@
 
 #include "arguments.h"
 #include "checks/mistakes.h"
+#include "checks/reductions.h"
 #include "checks/tasks.h"
 #include "checks/verbose.h"
 #include "frontend/attributes.h"
@@ -79,7 +80,10 @@ parse_file ()
 
   std::vector<task> tasks = model_tasks ();
   if (!seen_error () && !pch_file)
-    warn_about_mistakes (tasks);
+    {
+      plan_reductions (tasks);
+      warn_about_mistakes (tasks);
+    }
   lower_launch_pragmas (tasks);
   for (task &each : tasks)
     {

@@ -4,7 +4,9 @@
 #include "operators.h"
 
 #include <algorithm>
+#include <cmath>
 #include <complex>
+#include <cstring>
 #include <limits>
 
 namespace starpu_gcc
@@ -14,10 +16,32 @@ namespace
 {
 
 template <typename T, int OPERATOR>
+constexpr bool selects_real
+    = std::is_floating_point_v<T>
+      && (OPERATOR == STARPU_GCC_MIN || OPERATOR == STARPU_GCC_MAX);
+
+/* The identity where any number replaces a NaN.  Its payload, which every real
+   type keeps, tells it from the NaNs that programs make.  */
+constexpr float no_value_yet = __builtin_nanf ("0x2d5a3c");
+
+bool
+is_no_value_yet (float value)
+{
+  uint32_t bits;
+  uint32_t identity_bits;
+  memcpy (&bits, &value, sizeof bits);
+  memcpy (&identity_bits, &no_value_yet, sizeof bits);
+  return bits == identity_bits;
+}
+
+template <typename T, int OPERATOR>
 T
-identity ()
+identity (int replacements)
 {
   using limits = std::numeric_limits<T>;
+  if constexpr (selects_real<T, OPERATOR>)
+    if (replacements & STARPU_GCC_NUMBER_REPLACES_NAN)
+      return no_value_yet;
   if constexpr (OPERATOR == STARPU_GCC_MULTIPLY)
     return T (1);
   else if constexpr (OPERATOR == STARPU_GCC_MIN)
@@ -31,13 +55,32 @@ identity ()
     return -T (0);
 }
 
+/* Whether FOUND becomes the minimum or maximum that was TOTAL.  */
+template <int OPERATOR, typename T>
+bool
+replaces (T total, T found, int replacements)
+{
+  if (std::isnan (found))
+    return !is_no_value_yet (static_cast<float> (found))
+           && replacements
+                  & (std::isnan (total) ? STARPU_GCC_NAN_REPLACES_NAN
+                                        : STARPU_GCC_NAN_REPLACES_NUMBER);
+  if (std::isnan (total))
+    return replacements & STARPU_GCC_NUMBER_REPLACES_NAN;
+  if (found == total)
+    return replacements & STARPU_GCC_EQUAL_REPLACES;
+  return OPERATOR == STARPU_GCC_MIN ? found < total : found > total;
+}
+
 template <typename T, int OPERATOR>
 T
-apply (T a, T b)
+apply (T a, T b, int replacements)
 {
   T result;
   constexpr bool wraps = std::is_integral_v<T> && !std::is_same_v<T, bool>;
-  if constexpr (OPERATOR == STARPU_GCC_ADD && wraps)
+  if constexpr (selects_real<T, OPERATOR>)
+    result = replaces<OPERATOR> (a, b, replacements) ? b : a;
+  else if constexpr (OPERATOR == STARPU_GCC_ADD && wraps)
     __builtin_add_overflow (a, b, &result);
   else if constexpr (OPERATOR == STARPU_GCC_MULTIPLY && wraps)
     __builtin_mul_overflow (a, b, &result);
@@ -54,7 +97,7 @@ apply (T a, T b)
   else if constexpr (OPERATOR == STARPU_GCC_MAX)
     result = std::max (a, b);
   else if constexpr (OPERATOR == STARPU_GCC_OR)
-    result = a | b;
+    result = b && replacements & STARPU_GCC_NONZERO_REPLACES ? b : a | b;
   else
     result = a ^ b;
   return result;
@@ -62,42 +105,43 @@ apply (T a, T b)
 
 template <typename T, int OPERATOR>
 reduction_operator
-make ()
+make (const starpu_gcc_parameter &parameter)
 {
-  return { [] (void *elements, size_t count) {
+  return { [] (void *elements, size_t count, int replacements) {
             std::fill_n (static_cast<T *> (elements), count,
-                         identity<T, OPERATOR> ());
+                         identity<T, OPERATOR> (replacements));
           },
-           [] (void *into, const void *from, size_t count) {
+           [] (void *into, const void *from, size_t count, int replacements) {
              T *total = static_cast<T *> (into);
              std::transform (total, total + count,
                              static_cast<const T *> (from), total,
-                             apply<T, OPERATOR>);
-           } };
+                             [=] (T a, T b) { return apply<T, OPERATOR> (a, b, replacements); });
+           }, parameter.reduction_replacements };
 }
 
 template <typename T>
 reduction_operator
-for_type (int operation)
+for_type (const starpu_gcc_parameter &parameter)
 {
+  int operation = parameter.reduction_operator;
   if constexpr (std::is_integral_v<T>)
     {
       if (operation == STARPU_GCC_AND)
-        return make<T, STARPU_GCC_AND> ();
+        return make<T, STARPU_GCC_AND> (parameter);
       if (operation == STARPU_GCC_OR)
-        return make<T, STARPU_GCC_OR> ();
+        return make<T, STARPU_GCC_OR> (parameter);
       if (operation == STARPU_GCC_XOR)
-        return make<T, STARPU_GCC_XOR> ();
+        return make<T, STARPU_GCC_XOR> (parameter);
     }
   if constexpr (std::is_arithmetic_v<T>)
     {
       if (operation == STARPU_GCC_MIN)
-        return make<T, STARPU_GCC_MIN> ();
+        return make<T, STARPU_GCC_MIN> (parameter);
       if (operation == STARPU_GCC_MAX)
-        return make<T, STARPU_GCC_MAX> ();
+        return make<T, STARPU_GCC_MAX> (parameter);
     }
-  return operation == STARPU_GCC_ADD ? make<T, STARPU_GCC_ADD> ()
-                                     : make<T, STARPU_GCC_MULTIPLY> ();
+  return operation == STARPU_GCC_ADD ? make<T, STARPU_GCC_ADD> (parameter)
+                                     : make<T, STARPU_GCC_MULTIPLY> (parameter);
 }
 
 /* The operator for whichever of the types has PARAMETER's element size.  */
@@ -108,7 +152,7 @@ for_size (const starpu_gcc_parameter &parameter)
   if constexpr (sizeof...(Larger) > 0)
     if (parameter.element_size != sizeof (T))
       return for_size<Larger...> (parameter);
-  return for_type<T> (parameter.reduction_operator);
+  return for_type<T> (parameter);
 }
 
 }

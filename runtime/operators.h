@@ -9,12 +9,39 @@
 namespace starpu_gcc
 {
 
-using combine_function = void (*) (void *into, const void *from, size_t count);
-
-struct reduction_operator
+/* How a private copy starts, and how it is merged.  REPLACEMENTS is a set of
+   starpu_gcc_replacement.  */
+class reduction_operator
 {
-  void (*fill_identity) (void *elements, size_t count);
-  combine_function combine;
+public:
+  using fill_function = void (*) (void *elements, size_t count,
+                                  int replacements);
+  using combine_function = void (*) (void *into, const void *from, size_t count,
+                                     int replacements);
+
+  reduction_operator (fill_function fill, combine_function combine,
+                      int replacements)
+      : m_fill (fill), m_combine (combine), m_replacements (replacements)
+  {
+  }
+
+  void
+  fill_identity (void *elements, size_t count) const
+  {
+    m_fill (elements, count, m_replacements);
+  }
+
+  /* Merge COUNT elements of a private copy at FROM into the totals at INTO. */
+  void
+  combine (void *into, const void *from, size_t count) const
+  {
+    m_combine (into, from, count, m_replacements);
+  }
+
+private:
+  fill_function m_fill;
+  combine_function m_combine;
+  int m_replacements;
 };
 
 /* The operator of the reduction PARAMETER, which the plugin has checked.  */

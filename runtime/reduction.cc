@@ -83,7 +83,7 @@ privatize_reductions (call &submitted,
       reduction_operator operation = find_operator (parameter);
       operation.fill_identity (copy.pointer (), size / parameter.element_size);
       starpu_data_handle_t handle = register_vector (copy);
-      reductions.push_back ({ buffer.range, copy, handle, operation.combine,
+      reductions.push_back ({ buffer.range, copy, handle, operation,
                               parameter.element_size });
 
       redirect (arguments.packed, parameter, copy.begin, size);
@@ -122,7 +122,7 @@ submit_merges (call &submitted, std::vector<private_reduction> &reductions)
       submit_host_step (
           handles,
           [reduction] {
-            reduction.combine (reduction.destination.pointer (),
+            reduction.operation.combine (reduction.destination.pointer (),
                                reduction.copy.pointer (),
                                reduction.copy.size () / reduction.element_size);
           },

@@ -18,7 +18,7 @@ struct private_reduction
   byte_range destination;
   byte_range copy;
   starpu_data_handle_t handle;
-  combine_function combine;
+  reduction_operator operation;
   size_t element_size;
 };
 

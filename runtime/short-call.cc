@@ -40,7 +40,7 @@ privatize_in (void *room, const short_buffer &buffer, void *packed)
   operation.fill_identity (room, count);
   redirect (packed, parameter, reinterpret_cast<uintptr_t> (room),
             buffer.range.size ());
-  return { operation.combine, buffer.range.pointer (), room, count };
+  return { operation, buffer.range.pointer (), room, count };
 }
 
 bool

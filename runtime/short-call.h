@@ -25,7 +25,7 @@ struct short_buffer
 /* A reduction's private copy, and where it goes afterwards.  */
 struct private_copy
 {
-  combine_function combine;
+  reduction_operator operation;
   void *destination;
   const void *copy;
   size_t count;
@@ -33,7 +33,7 @@ struct private_copy
   void
   merge () const
   {
-    combine (destination, copy, count);
+    operation.combine (destination, copy, count);
   }
 };
 

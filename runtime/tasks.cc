@@ -88,6 +88,40 @@ same_parameters (const starpu_gcc_task &one, const starpu_gcc_task &other)
                      });
 }
 
+/* Have DEFINITION's calls update its parameter INDEX in place, in order.  */
+void
+stop_reducing (linked_task &task, starpu_gcc_task &definition, size_t index)
+{
+  revised_parameters &revised = task.revisions.emplace_back ();
+  for (size_t i = 0; i < definition.parameter_count; i++)
+    revised.copies.push_back (*definition.parameters[i]);
+  revised.copies[index].mode = STARPU_GCC_READ_WRITE;
+  for (const starpu_gcc_parameter &each : revised.copies)
+    revised.list.push_back (&each);
+  definition.parameters = revised.list.data ();
+}
+
+/* Each file has judged only the implementations that it declares, and a call
+   may run any file's.  So a reduction of TASK has private copies only if all
+   files merge them, and in the same way.  */
+void
+reconcile_reductions (linked_task &task)
+{
+  const starpu_gcc_task &first = *task.definitions.front ();
+  const starpu_gcc_task &added = *task.definitions.back ();
+  for (size_t i = 0; i < added.parameter_count; i++)
+    {
+      const starpu_gcc_parameter &one = *first.parameters[i];
+      const starpu_gcc_parameter &other = *added.parameters[i];
+      if (one.mode == STARPU_GCC_REDUCE && other.mode == STARPU_GCC_REDUCE
+          && one.reduction_replacements == other.reduction_replacements)
+        continue;
+      for (starpu_gcc_task *each : task.definitions)
+        if (each->parameters[i]->mode == STARPU_GCC_REDUCE)
+          stop_reducing (task, *each, i);
+    }
+}
+
 /* Whether DESCRIBED has the members that version 2 of the ABI added.  */
 bool
 tells_of_body (const starpu_gcc_implementation &described)
@@ -241,6 +275,7 @@ starpu_gcc_add_unit (starpu_gcc_unit *unit)
                task.definitions[0]->line);
       task.codelet = definition.codelet;
       task.definitions.push_back (&definition);
+      reconcile_reductions (task);
       update_codelet (task);
       by_wrapper[definition.wrapper] = &task;
       definition.state = &task;

@@ -7,6 +7,7 @@
 #include "durations.h"
 
 #include <atomic>
+#include <list>
 #include <memory>
 #include <starpu-gcc-abi.h>
 #include <starpu.h>
@@ -28,11 +29,20 @@ struct sizing_value
   bool is_signed;
 };
 
+/* Parameters that stand in for those that a file describes.  */
+struct revised_parameters
+{
+  std::vector<starpu_gcc_parameter> copies;
+  std::vector<const starpu_gcc_parameter *> list;
+};
+
 /* A task, with what all its files contribute.  */
 struct linked_task
 {
   starpu_codelet *codelet = nullptr;
   std::vector<starpu_gcc_task *> definitions;
+  /* Kept as long as the task, since pending calls may point to them.  */
+  std::list<revised_parameters> revisions;
 
   /* The targets that it has implementations for, and the first for each.
      Workers read these while a library may be adding to them.  */

@@ -78,7 +78,6 @@ body_checker::on_entry (const std::vector<formula> &arguments)
                 arguments[each.declared - m_task.parameters.data ()]);
             given != base)
           added.container = given;
-        symbols[base].watched = each.declared->mode == STARPU_GCC_REDUCE;
         m_extents.insert (m_extents.end (), each.factors.begin (),
                           each.factors.end ());
       }
@@ -103,8 +102,6 @@ body_checker::is_stray (const formula &address)
 void
 body_checker::on_escape (const formula &value, bool writable)
 {
-  if (symbols.derivation_of (value))
-    return report_reduction (value, "is passed on");
   for (auto &[base, buffer] : m_buffers)
     if (buffer.container && buffer.container == symbols.base (value))
       {
@@ -145,15 +142,10 @@ body_checker::on_access (const memory_access &access)
   bool reads = access.kind == memory_access::read;
   symbol base = symbols.base (address);
   traced_buffer *buffer = buffer_at (address);
-  if (access.stored && symbols[base].kind != symbol_kind::local)
-    check_stored (buffer, access);
-  else if (buffer && !reads && access.may_be_empty)
-    check_replaced (*buffer, {});
   if (!reads && symbols[base].kind == symbol_kind::given)
     for (auto &[other, each] : m_buffers)
       each.written_unseen |= each.container == base;
   note_global (address, reads);
-  check_index (address);
   if (is_stray (address))
     for (auto &[other, each] : m_buffers)
       (reads ? each.read_unseen : each.written_unseen) = true;
@@ -229,11 +221,34 @@ advise_const (const task &checked, const parameter &buffer, survey &file)
     note_first_call (checked, file);
 }
 
+void
+report_reduction (const task &checked, const parameter &buffer, survey &file)
+{
+  auto_diagnostic_group group;
+  if (!file.is_news (warning_kind::reduction_use, buffer.location)
+      || !warn (warning_kind::reduction_use, buffer.obstacle->location,
+                "calls of task %qD run one after another, as it does more "
+                "than accumulate into its %<reduction%> buffer %qs, whose "
+                "value %s",
+                checked.function, buffer.name.c_str (),
+                buffer.obstacle->problem))
+    return;
+  inform (buffer.location,
+          "each call gets the real value of %qs, not a private copy; remove "
+          "%<reduction%> if that is meant",
+          buffer.name.c_str ());
+  note_first_call (checked, file);
+}
+
 }
 
 void
 check_bodies (const task &checked, survey &file)
 {
+  for (const parameter &each : checked.parameters)
+    if (each.obstacle && each.obstacle->is_mistake)
+      report_reduction (checked, each, file);
+
   std::map<const parameter *, std::vector<buffer_usage>> usages;
   std::set<const parameter *> read;
   for (const implementation &each : checked.implementations)

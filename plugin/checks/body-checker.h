@@ -46,13 +46,6 @@ struct traced_buffer
   }
 };
 
-/* What is done where a value has been found to beat a reduction's.  */
-struct new_extreme
-{
-  bool is_kept = false;
-  bool writes_elsewhere = false;
-};
-
 struct global_use
 {
   tree variable;
@@ -99,22 +92,10 @@ private:
   void check_output (traced_buffer &buffer, const memory_access &access);
   void report_output (const traced_buffer &buffer, location_t where);
 
-  /* body-reductions.cc */
-  void on_branch (const formula &value) override;
-  void check_index (const formula &address);
-  void check_replaced (const traced_buffer &buffer,
-                       const std::optional<formula> &value);
-  void check_tested_store (const traced_buffer &buffer, const formula &address,
-                           const formula &value);
-  void check_stored (const traced_buffer *buffer, const memory_access &access);
-  void report_reduction (const formula &derived, const char *problem);
-  void report_reduction (const traced_buffer &buffer, const char *problem);
-
   const task &m_task;
   survey &m_file;
   std::map<symbol, traced_buffer> m_buffers;
   facts m_extents;
-  std::map<formula, new_extreme> m_new_extremes;
   std::vector<global_use> m_globals_used;
   std::unordered_map<tree, size_t> m_global_indexes;
   /* Whether the body has its own way of ordering its uses of globals.  */

@@ -1,4 +1,4 @@
-/* What counts as accumulating into a reduction's buffer.
+/* Deciding which reductions can have private copies.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_PLUGIN_CHECKS_REDUCTIONS_H
@@ -9,18 +9,10 @@
 namespace starpu_gcc
 {
 
-/* Whether OPERATIONS, applied to an element of BUFFER, may all be part of
-   accumulating.  NEGATE_EXPR stands for taking it from, or dividing it into,
-   something else.  */
-bool only_accumulate (const parameter &buffer,
-                      const std::set<tree_code> &operations);
-
-/* Whether accumulating into BUFFER may involve testing its value.  */
-bool may_be_tested (const parameter &buffer);
-
-/* Whether storing a constant in BUFFER may be the same as accumulating it, as
-   storing 1 is for `|'.  It IS_ZERO or not, and IS_CONDITIONAL or not.  */
-bool may_absorb (const parameter &buffer, bool is_zero, bool is_conditional);
+/* Give each `reduction' parameter of the TASKS either the rule by which its
+   private copies are merged, or the obstacle that keeps its calls in order.
+   Copies are used only if merging them gives what the body would.  */
+void plan_reductions (std::vector<task> &tasks);
 
 }
 

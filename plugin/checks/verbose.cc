@@ -47,6 +47,11 @@ describe_task (const task &described)
               each.extent || each.kind == STARPU_GCC_VECTOR
                   ? "with an extent"
                   : "in registered memory");
+  for (const parameter &each : described.parameters)
+    if (each.obstacle)
+      inform (each.obstacle->location,
+              "calls of task %qD that share %qs run in order, as its value %s",
+              function, each.name.c_str (), each.obstacle->problem);
 }
 
 void

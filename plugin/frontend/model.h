@@ -12,6 +12,16 @@
 namespace starpu_gcc
 {
 
+/* What keeps the calls of a reduction from having private copies.  */
+struct reduction_obstacle
+{
+  location_t location;
+  /* It completes "the buffer's value ...".  */
+  const char *problem;
+  /* Whether the body surely does more than accumulate.  */
+  bool is_mistake;
+};
+
 struct parameter
 {
   /* The wrapper's own parameter, which extents are in terms of.  */
@@ -24,6 +34,10 @@ struct parameter
   starpu_gcc_kind kind = STARPU_GCC_VALUE;
   starpu_gcc_mode mode = STARPU_GCC_READ;
   starpu_gcc_operator reduction = STARPU_GCC_ADD;
+  /* Of a reduction: a set of starpu_gcc_replacement; or why its calls run in
+     order, on the buffer itself.  */
+  int replacements = 0;
+  std::optional<reduction_obstacle> obstacle;
   bool untracked = false;
 
   /* For a reference to a span or a vector: that class.  The packed arguments

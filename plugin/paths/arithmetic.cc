@@ -16,18 +16,6 @@ is_counting_type (tree type)
          && TYPE_PRECISION (type) <= 64;
 }
 
-/* VALUE as the integer TYPE holds it.  What is not constant is taken to fit. */
-formula
-fitted (const formula &value, tree type)
-{
-  unsigned bits = TYPE_PRECISION (type);
-  formula result = value.wrapped (bits);
-  std::optional<int64_t> constant = result.as_constant ();
-  if (constant && *constant < 0 && TYPE_UNSIGNED (type) && bits < 64)
-    return result + formula (2).scaled (int64_t{ 1 } << (bits - 1));
-  return result;
-}
-
 /* Whether VALUE, of the unsigned TYPE, is a negative number that wrapped.  */
 bool
 has_wrapped (const formula &value, tree type, const facts &known)
@@ -93,35 +81,24 @@ constant_result (tree_code code, tree type, const formula &a, const formula &b)
 
 }
 
-/* The result of CODE, if A or B is derived from a watched buffer.  */
-std::optional<formula>
-tracer::derive (tree_code code, const formula &a, const formula &b)
+formula
+fitted (const formula &value, tree type)
 {
-  const derivation *left = symbols.derivation_of (a);
-  const derivation *right = symbols.derivation_of (b);
-  if (!left && !right)
-    return {};
-  symbol_facts result;
-  /* The old value cancels out, as in compensated sums.  */
-  if (left && right && code == MINUS_EXPR)
-    return symbols.fresh (result);
-  result.derived = left ? *left : *right;
-  result.derived->operations.insert (code);
-  if (right)
-    result.derived->operations.insert (right->operations.begin (),
-                                       right->operations.end ());
-  result.derived->compared.reset ();
-  if (right && (code == MINUS_EXPR || code == RDIV_EXPR))
-    result.derived->operations.insert (NEGATE_EXPR);
-  return symbols.fresh (result);
+  unsigned bits = TYPE_PRECISION (type);
+  formula result = value.wrapped (bits);
+  std::optional<int64_t> constant = result.as_constant ();
+  if (constant && *constant < 0 && TYPE_UNSIGNED (type) && bits < 64)
+    return result + formula (2).scaled (int64_t{ 1 } << (bits - 1));
+  return result;
 }
 
 formula
 tracer::converted (const formula &value, tree from, tree to)
 {
-  if (!from || !is_scalar (from) || !is_scalar (to)
-      || symbols.derivation_of (value))
+  if (!from || !is_scalar (from) || !is_scalar (to))
     return value;
+  if (m_is_exact && !(value.as_constant () && is_counting_type (to)))
+    return convert_exactly (value, from, to);
   if (!is_counting_type (from) || !is_counting_type (to))
     return TYPE_MAIN_VARIANT (from) == TYPE_MAIN_VARIANT (to)
                    || TREE_CODE (from) == NULLPTR_TYPE
@@ -138,47 +115,63 @@ tracer::converted (const formula &value, tree from, tree to)
       && !symbols.is_truth (value))
     return symbols.result (symbol_kind::number, CONVERT_EXPR,
                            { value, TYPE_UID (TYPE_MAIN_VARIANT (to)) });
-  return value;
+  return TYPE_PRECISION (to) < TYPE_PRECISION (from) && !symbols.is_truth (value)
+             ? fitted (value, to)
+             : value;
 }
 
-/* The result of A CODE B, one of which is derived from a watched buffer.  */
-formula
-tracer::compare_watched (tree_code code, const formula &a, const formula &b)
+/* The truth of A CODE B, which are of the unsigned TYPE, if wrapping around may
+   make it other than their difference says.  */
+std::optional<formula>
+tracer::compare_unsigned (tree_code code, tree type, const formula &a,
+                          const formula &b)
 {
-  const derivation *left = symbols.derivation_of (a);
-  const derivation *right = symbols.derivation_of (b);
-  formula result = derive (code, a, b).value_or (0);
-  bool less = code == LT_EXPR || code == LE_EXPR;
-  if ((less || code == GT_EXPR || code == GE_EXPR) && !(left && right)
-      && (left ? left : right)->operations.empty ())
-    symbols[result.as_symbol ()].derived->compared
-        = left ? ordering{ b, less } : ordering{ a, !less };
-  return result;
+  auto unknown
+      = [&] { return symbols.result (symbol_kind::truth, code, { a, b }); };
+  bool is_equality = code == EQ_EXPR || code == NE_EXPR;
+  facts known = known_facts ();
+  bool left_wraps = has_wrapped (a, type, known);
+  if (left_wraps != has_wrapped (b, type, known))
+    {
+      /* What has wrapped is greater than any size.  But a large constant may be
+         a limit, or the top bit, that the other number does reach.  */
+      const formula &wrapped = left_wraps ? a : b;
+      const formula &other = left_wraps ? b : a;
+      if (is_equality || (wrapped.as_constant () && !other.as_constant ()))
+        return unknown ();
+      return left_wraps == (code == GT_EXPR || code == GE_EXPR);
+    }
+
+  /* Tests such as `i + 1 < i' and `i + 1 == 0' are there to notice a wrap.  A
+     loop's samples pass such a test, and its summary finds the way out.  */
+  auto may_have_wrapped = [&] (const formula &side) {
+    return !side.as_constant ()
+           && (side.constant_term () > 0 || !symbols.is_in_range (side, known));
+  };
+  if (m_in_loop_test && !in_summary ())
+    return {};
+  if (is_equality ? (a == 0 && b.constant_term () > 0 && !b.as_constant ())
+                        || (b == 0 && a.constant_term () > 0 && !a.as_constant ())
+                  : a != b && (a - b).as_constant ()
+                        && (may_have_wrapped (a) || may_have_wrapped (b)))
+    return unknown ();
+  return {};
 }
 
 /* The truth of A CODE B, which are of TYPE.  */
 formula
 tracer::compare (tree_code code, tree type, const formula &a, const formula &b)
 {
-  if (symbols.derivation_of (a) || symbols.derivation_of (b))
-    return compare_watched (code, a, b);
+  if (m_is_exact && !POINTER_TYPE_P (type))
+    return compare_exactly (code, type, a, b);
   if (!is_counting_type (type))
     return symbols.result (symbol_kind::truth, code, { a, b });
 
   formula difference = a - b;
-  /* What seems negative is then greater than any size.  */
   bool is_unsigned = TYPE_UNSIGNED (type) && INTEGRAL_TYPE_P (type);
   if (is_unsigned)
-    {
-      facts known = known_facts ();
-      bool left_wraps = has_wrapped (a, type, known);
-      if (left_wraps != has_wrapped (b, type, known))
-        {
-          if (code == EQ_EXPR || code == NE_EXPR)
-            return symbols.result (symbol_kind::truth, code, { a, b });
-          difference = left_wraps ? 1 : -1;
-        }
-    }
+    if (std::optional<formula> truth = compare_unsigned (code, type, a, b))
+      return *truth;
   auto not_negative = [&] (const formula &value) {
     formula truth = symbols.not_negative (value);
     if (is_unsigned && !truth.as_constant ())
@@ -207,9 +200,9 @@ formula
 tracer::compute (tree_code code, tree type, const formula &a, const formula &b)
 {
   constexpr size_t most_terms = 12;
-  if (!POINTER_TYPE_P (type))
-    if (std::optional<formula> derived = derive (code, a, b))
-      return *derived;
+  if (m_is_exact && !POINTER_TYPE_P (type) && code != POINTER_DIFF_EXPR
+      && !(is_counting_type (type) && a.as_constant () && b.as_constant ()))
+    return compute_exactly (code, type, a, b);
   if (is_counting_type (type))
     {
       std::optional<formula> result = exact_result (code, a, b);

@@ -157,7 +157,7 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
       && DECL_CLONED_FUNCTION_P (function))
     function = DECL_CLONED_FUNCTION (function);
   if (calls.size () == 1)
-    m_inlining_ends = std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
+    m_inlining_ends = m_is_exact ? m_most_steps : std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
   if (calls.size () >= deepest_call
       || m_steps + body_size (function) > m_inlining_ends
       || is_recursive (calls, function) || has_attribute (function, "weak"))
@@ -186,6 +186,8 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
 
   tree type = TREE_TYPE (TREE_TYPE (function));
   formula result = into ? *into : make_object (NULL_TREE, type);
+  if (is_scalar (type) && !into)
+    symbols[result.as_symbol ()].exposed = false;
   calls.back ().result = result;
   run_body (written->body);
   for (const auto &[decl, object] : calls.back ().objects)
@@ -268,10 +270,11 @@ tracer::call (tree t, const std::optional<formula> &given)
   tree type = TREE_TYPE (t);
   if (!called)
     {
+      std::vector<formula> values;
       for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
-        if (formula value = evaluate (TREE_OPERAND (t, i));
-            symbols.base (value))
-          escape (value, true);
+        if (symbols.base (values.emplace_back (evaluate (TREE_OPERAND (t, i)))))
+          escape (values.back (), true);
+      on_unseen_call (NULL_TREE, values);
       return symbols.anything (type);
     }
   tree function = TREE_CODE (called) == OBJ_TYPE_REF
@@ -334,12 +337,13 @@ tracer::call (tree t, const std::optional<formula> &given)
                                     return is_own_function (
                                         symbols[each.as_symbol ()].decl);
                                   });
-      if (!result && !harmless && !is_task (function))
+      if (!result && !harmless && (m_is_exact || !is_task (function)))
         result = enter (function, arguments, constructs ? std::nullopt : into);
     }
   if (!result)
     {
       pass_unseen (t, arguments, harmless);
+      on_unseen_call (function, arguments);
       if (into)
         m_memory.clobber (here.values, *into);
       /* A stream's operator returns the stream.  */

@@ -98,8 +98,11 @@ tracer::evaluate_node (tree t)
     case INIT_EXPR:
       {
         formula target = assign (t);
-        return is_scalar (type) ? m_memory.load (here.values, target, type)
-                                : target;
+        if (!is_scalar (type))
+          return target;
+        return symbols.is_watched (target)
+                   ? watched_element (target, type)
+                   : m_memory.load (here.values, target, type);
       }
     case PREINCREMENT_EXPR:
     case POSTINCREMENT_EXPR:
@@ -161,7 +164,7 @@ tracer::evaluate_node (tree t)
     return symbols.result (symbol_kind::number, code,
                            { code == REAL_CST
                                  ? formula (real_hash (TREE_REAL_CST_PTR (t)))
-                                 : symbols.fresh ({}) });
+                                 : symbols.fresh ({}) }, type);
   if (!UNARY_CLASS_P (t) && !BINARY_CLASS_P (t) && !COMPARISON_CLASS_P (t)
       && code != TRUTH_XOR_EXPR)
     {
@@ -218,23 +221,16 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
   if (results.front () == results.back ())
     return results.front ();
 
-  /* This is how a minimum or a maximum is spelled out.  */
-  if (std::optional<derivation> tested = symbols.ordering_in (truth))
-    for (size_t kept : { 0, 1 })
-      if (const derivation *own = symbols.derivation_of (results[kept]);
-          own && own->element == tested->element && own->operations.empty ()
-          && results[1 - kept] == tested->compared->other)
-        return compute (tested->compared->element_is_less == (kept == 0)
-                            ? MIN_EXPR
-                            : MAX_EXPR,
-                        type, results[0], results[1]);
-
   symbol base = symbols.base (results[0]);
   bool shared = base && base == symbols.base (results[1]);
+  if (symbols.is_derived (truth) || symbols.is_derived (results[0])
+      || symbols.is_derived (results[1])
+      || (!shared && (symbols.is_watched (results[0]) || symbols.is_watched (results[1]))))
+    return symbols.choice (truth, results[0], results[1]);
   bool is_number = is_scalar (type) && !POINTER_TYPE_P (type);
   formula either = symbols.result (
       is_number || shared ? symbol_kind::number : symbol_kind::pointer,
-      COND_EXPR, { truth, results[0], results[1] });
+      COND_EXPR, { truth, results[0], results[1] }, type);
   return shared ? formula::of (base) + either : either;
 }
 

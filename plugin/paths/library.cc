@@ -303,25 +303,6 @@ tracer::transfer_by_stream (tree function,
     touch ({ memory_access::write, { arguments[1], size }, {}, true });
 }
 
-/* The result of FUNCTION, if it is std::min or std::max of a watched element.
- */
-std::optional<formula>
-tracer::call_extreme (tree function, const std::vector<formula> &arguments)
-{
-  std::string name = plain_name (function);
-  tree type = first_class (function);
-  if (!is_among (name, { "min", "max" }) || arguments.size () != 2
-      || !is_scalar (type)
-      || !(symbols[symbols.base (arguments[0])].watched
-           || symbols[symbols.base (arguments[1])].watched))
-    return {};
-  formula result = make_object (NULL_TREE, type);
-  write (result, type,
-         compute (name == "min" ? MIN_EXPR : MAX_EXPR, type,
-                  read (arguments[0], type), read (arguments[1], type)));
-  return result;
-}
-
 /* The result of FUNCTION, if it is one of the library's that is known here.  */
 std::optional<formula>
 tracer::call_library (tree function, const std::vector<formula> &arguments)
@@ -341,8 +322,7 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   if (is_in_std (function))
     {
       transfer_by_stream (function, arguments);
-      std::optional<formula> extreme = call_extreme (function, arguments);
-      return extreme ? extreme : call_vector (function, arguments);
+      return call_vector (function, arguments);
     }
   if (TREE_CODE (TREE_TYPE (function)) != FUNCTION_TYPE)
     return {};
@@ -369,15 +349,9 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
     }
   if (is_among (name, { "expect", "assume_aligned", "launder" }))
     return arguments[0];
-  if (count == 2 && starts_with_any (name, { "fmax", "fmin" }))
-    return compute (name[2] == 'a' ? MAX_EXPR : MIN_EXPR, type, arguments[0],
-                    arguments[1]);
-  /* No reduction's operator passes through these.  */
-  if (SCALAR_FLOAT_TYPE_P (type) && count <= 2
-      && starts_with_any (name, { "sqrt", "cbrt", "hypot", "pow", "exp", "log",
-                                  "sin", "cos", "tan", "asin", "acos", "atan",
-                                  "erf", "fmod" }))
-    return derive (CALL_EXPR, arguments[0], arguments.back ());
+  if (m_is_exact)
+    if (std::optional<formula> result = call_exactly (function, name, arguments))
+      return result;
 
   for (const byte_function &known : byte_functions)
     if (name == known.name

@@ -14,6 +14,15 @@ constexpr size_t deepest_sampled_nest = 4;
 constexpr int most_unrolled_iterations = 16;
 constexpr int most_summaries = 4;
 
+/* Whether a counter of TYPE goes round, where others would overflow.  */
+bool
+may_wrap_around (tree type)
+{
+  return INTEGRAL_TYPE_P (type)
+         && (TYPE_UNSIGNED (type)
+             || TYPE_PRECISION (type) < TYPE_PRECISION (integer_type_node));
+}
+
 /* The variable that T adds to or takes from, if that is what T does.  */
 tree
 stepped_variable (tree t)
@@ -118,7 +127,18 @@ tracer::last_count (const loop_parts &loop, const counter &counted,
     }
   if (!covered.exactly_divided (size))
     return {};
-  return *stride > 0 ? first + covered : first - covered;
+  formula last = *stride > 0 ? first + covered : first - covered;
+  if (!proves (known_facts (), formula (-1) - covered)
+      && (!last.as_constant () || POINTER_TYPE_P (type) || fitted (last, type) == last))
+    return last;
+
+  /* The counter wraps around on its way.  That way it only ends at a value that
+     it must equal, and which its type has.  */
+  formula end = last + step;
+  if (test.code != EQ_EXPR || !end.as_constant () || size != 1
+      || !may_wrap_around (type) || fitted (end, type) != end)
+    return {};
+  return fitted (last, type);
 }
 
 /* Test the loop's condition, and add the path that leaves to EXITS.  Returns
@@ -127,9 +147,13 @@ bool
 tracer::enter_iteration (const loop_parts &loop, path &exits, guard described)
 {
   calls.back ().saved.clear ();
+  bool outer = std::exchange (m_in_loop_test, true);
   formula goes_on = loop.test ? condition (loop.test) : 1;
+  m_in_loop_test = outer;
   if (!here.reached)
     return false;
+  if (symbols.is_derived (goes_on))
+    on_lost_track ();
   std::optional<bool> decided = decide (goes_on);
   if (decided == false)
     leave_for (&exits);
@@ -158,6 +182,9 @@ tracer::run_iteration (const loop_parts &loop, path &exits)
 
   bool left = breaks.reached || m_departures - m_endings != departures;
   loops.back ().is_left_early |= left;
+  if (left)
+    for (const path *each : { &here, &breaks })
+      note_dropped_guards (*each, guards);
   restore_guards (guards, left);
   merge (exits, std::move (breaks));
 }
@@ -167,15 +194,17 @@ void
 tracer::run_summary (const loop_parts &loop, path &exits)
 {
   m_summaries++;
+  symbol before_loop = symbols.newest ();
   for (int count = 1; here.reached; count++)
     {
+      here.watched_changed = m_is_exact ? tick () : 0;
       if (count == most_summaries)
         m_memory.clobber_all (here.values);
       path top = here;
       std::vector<guard> guards = here.guards;
       enter_iteration (loop, exits, { {}, true });
       run_iteration (loop, exits);
-      bool lost = merge (top, std::move (here));
+      bool lost = merge (top, std::move (here), before_loop);
       here = std::move (top);
       here.guards = std::move (guards);
       if (!lost || !spend (1))
@@ -190,7 +219,7 @@ tracer::run_loop (const loop_parts &loop)
   const std::vector<guard> guards = here.guards;
   int departures = m_departures;
   std::optional<counter> counted;
-  bool sampled = !in_summary () && loops.size () < deepest_sampled_nest;
+  bool sampled = !m_is_exact && !in_summary () && loops.size () < deepest_sampled_nest;
   if (sampled)
     counted = find_counter (loop);
   auto count = [&] {
@@ -215,7 +244,11 @@ tracer::run_loop (const loop_parts &loop)
     loops.back ().sample = 0;
   };
   run_sample ();
-  formula step = counted && here.reached ? count () - first : 0;
+  /* The first step may be the one that wraps around.  */
+  formula step = counted && here.reached
+                     ? (count () - first)
+                           .wrapped (TYPE_PRECISION (TREE_TYPE (counted->variable)))
+                     : 0;
 
   /* A loop that begins stretches is unrolled further, while it surely runs and
      that leaves steps for what follows.  */

@@ -76,20 +76,55 @@ memory::last_change (symbol base, std::optional<int64_t> offset, int64_t size,
   return std::max (last, m_exposed_changed);
 }
 
+void
+memory::note_holder (symbol base, const formula &value)
+{
+  if (m_symbols.is_derived (value))
+    m_symbols.watched.value_holders.insert (base);
+  else if (m_symbols.is_watched (value))
+    m_symbols.watched.pointer_holders.insert (base);
+}
+
+void
+memory::note_forgotten (const cells::value_type &lost)
+{
+  if (m_symbols.is_watched (lost.second->value))
+    m_symbols.watched.forgotten.insert (lost.first.first);
+}
+
+/* SIZE bytes at OFFSET from BASE are read, and no cell has just those.  */
+void
+memory::note_guess (const cells &known, symbol base,
+                    std::optional<int64_t> offset, int64_t size)
+{
+  if (!m_symbols.watched.base)
+    return;
+  m_symbols.watched.guessed.insert (base);
+  for (auto each = known.lower_bound ({ base, INT64_MIN });
+       each != known.end () && each->first.first == base; ++each)
+    if (int64_t start = each->first.second;
+        !offset
+        || (start < *offset + size && *offset < start + each->second->size))
+      note_forgotten (*each);
+}
+
 formula
 memory::load (const cells &known, const formula &address, tree type)
 {
   symbol base = m_symbols.base (address);
-  if (!base || TYPE_VOLATILE (type) || TYPE_ATOMIC (type))
+  if (!base)
     return m_symbols.anything (type);
   std::optional<int64_t> offset = (address - formula::of (base)).as_constant ();
   int64_t size = int_size_in_bytes (type);
   value_sort sort = sort_of (type);
-  if (auto found = offset ? known.find ({ base, *offset }) : known.end ();
-      found != known.end ())
-    return found->second->size == size && found->second->sort == sort
-               ? found->second->value
-               : m_symbols.anything (type);
+  bool is_volatile = TYPE_VOLATILE (type) || TYPE_ATOMIC (type);
+  auto found = offset ? known.find ({ base, *offset }) : known.end ();
+  if (!is_volatile && found != known.end () && found->second->size == size
+      && found->second->sort == sort)
+    return found->second->value;
+  note_guess (known, base, offset, size);
+  if (is_volatile || found != known.end ())
+    return m_symbols.anything (type);
 
   int changed = last_change (base, offset, size, sort);
   symbol_kind from = m_symbols[base].kind;
@@ -100,7 +135,7 @@ memory::load (const cells &known, const formula &address, tree type)
                   && (from == symbol_kind::given || from == symbol_kind::global)
               ? symbol_kind::given
               : symbol_kind::pointer;
-  return m_symbols.result (kind, MEM_REF, { address, size, changed });
+  return m_symbols.result (kind, MEM_REF, { address, size, changed }, type);
 }
 
 std::optional<formula>
@@ -135,10 +170,16 @@ memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
     {
       auto [owner, start] = each->first;
       const cell &old = *each->second;
-      bool changes
-          = old.sort == sort && (owner == base || may_share (owner, base));
+      /* The check is told of a store that may reach a watched value from
+         another base.  */
+      bool changes = old.sort == sort
+                     && (owner == base
+                         || (may_share (owner, base)
+                             && !m_symbols.is_watched (old.value)));
       if (owner == base && offset)
         changes = start < *offset + size && *offset < start + old.size;
+      if (changes && !(offset == start && size == old.size))
+        note_forgotten (*each);
       each = changes ? known.erase (each) : std::next (each);
     }
 }
@@ -146,6 +187,7 @@ memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
 void
 memory::note_loss (const cells::value_type &lost)
 {
+  note_forgotten (lost);
   if (lost.second->implied)
     return;
   auto [base, offset] = lost.first;
@@ -167,8 +209,13 @@ memory::store (cells &known, const formula &address, tree type,
       && (*offset > INT32_MAX || *offset < INT32_MIN || size > largest_cell))
     offset.reset ();
   note_store (known, base, offset, size, sort_of (type));
+  note_holder (base, value);
   if (!offset)
-    return;
+    {
+      if (m_symbols.is_watched (value))
+        m_symbols.watched.forgotten.insert (base);
+      return;
+    }
   if (known.size () >= most_cells)
     {
       /* Numbers are the lesser loss.  */
@@ -219,7 +266,7 @@ memory::clobber_exposed (cells &known)
 {
   m_exposed_changed = ++m_now;
   for (auto each = known.begin (); each != known.end ();)
-    each = m_symbols[each->first.first].exposed ? known.erase (each)
+    each = m_symbols[each->first.first].exposed && !m_symbols.is_watched (each->second->value) ? known.erase (each)
                                                 : std::next (each);
 }
 
@@ -227,6 +274,8 @@ void
 memory::clobber_all (cells &known)
 {
   m_all_changed = ++m_now;
+  for (const cells::value_type &each : known)
+    note_forgotten (each);
   known.clear ();
 }
 
@@ -257,11 +306,17 @@ memory::alternatives (const formula &a, const formula &b)
 }
 
 bool
-memory::merge (cells &known, const cells &other)
+memory::merge (cells &known, const cells &other, const join_function &join,
+               bool by_derived)
 {
+  auto lose = [&] (const cells::value_type &each) {
+    note_loss (each);
+    if (by_derived)
+      m_symbols.watched.forgotten.insert (each.first.first);
+  };
   for (const cells::value_type &each : other)
     if (!known.count (each.first))
-      note_loss (each);
+      lose (each);
 
   bool lost = false;
   for (auto each = known.begin (); each != known.end ();)
@@ -272,6 +327,16 @@ memory::merge (cells &known, const cells &other)
           = found == other.end () ? nullptr : found->second.get ();
       if (theirs && (theirs == &own || theirs->value == own.value))
         ++each;
+      else if (std::optional<formula> joined
+               = join && theirs && theirs->size == own.size
+                     ? join (own.value, theirs->value)
+                     : std::nullopt)
+        {
+          lost |= *joined != own.value;
+          note_holder (each->first.first, *joined);
+          each++->second
+              = std::make_shared<cell> (cell{ *joined, own.size, own.sort });
+        }
       else if (symbol base = m_symbols.base (own.value);
                theirs && base && base == m_symbols.base (theirs->value))
         {
@@ -294,7 +359,7 @@ memory::merge (cells &known, const cells &other)
       else
         {
           lost |= !own.implied;
-          note_loss (*each);
+          lose (*each);
           if (theirs)
             note_loss (*found);
           each = known.erase (each);

@@ -54,14 +54,25 @@ public:
   void clobber (cells &known, const formula &address);
   /* Likewise, but its pointers stay.  */
   void clobber_numbers (cells &known, const formula &address);
-  /* Likewise for all that other functions can reach.  */
+  /* Likewise for all that other functions can reach.  Watched values stay, as
+     the check is told if such a function is handed their address.  */
   void clobber_exposed (cells &known);
   void clobber_all (cells &known);
 
   static void end_life (cells &known, symbol object);
 
-  /* Keep in KNOWN what OTHER agrees with.  Returns whether it lost any.  */
-  bool merge (cells &known, const cells &other);
+  /* What stands for two values of one cell after a merge, if anything does. */
+  using join_function
+      = std::function<std::optional<formula> (const formula &, const formula &)>;
+
+  /* Keep in KNOWN what OTHER agrees with, or what JOIN makes of both.  Returns
+     whether it lost any.  If the paths differ by a derived condition, so does
+     all that they disagree on: that is BY_DERIVED.  */
+  bool merge (cells &known, const cells &other, const join_function &join,
+              bool by_derived);
+
+  /* Record that the object BASE holds VALUE, if that is watched.  */
+  void note_holder (symbol base, const formula &value);
 
 private:
   /* When values of each sort were last changed.  */
@@ -72,6 +83,9 @@ private:
   void note_store (cells &known, symbol base, std::optional<int64_t> offset,
                    int64_t size, value_sort sort);
   void note_loss (const cells::value_type &lost);
+  void note_forgotten (const cells::value_type &lost);
+  void note_guess (const cells &known, symbol base,
+                   std::optional<int64_t> offset, int64_t size);
   int last_change (symbol base, std::optional<int64_t> offset, int64_t size,
                    value_sort sort);
 

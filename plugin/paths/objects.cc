@@ -39,6 +39,15 @@ has_fixed_place (tree field)
 
 }
 
+tree
+complex_member (tree type)
+{
+  return cxx::is_std (type, "complex") && COMPLETE_TYPE_P (type)
+                 && is_scalar (TREE_TYPE (first_field (type)))
+             ? TREE_TYPE (first_field (type))
+             : NULL_TREE;
+}
+
 bool
 is_another_name (tree variable)
 {
@@ -254,17 +263,19 @@ tracer::touch (const memory_access &access)
 formula
 tracer::read (const formula &from, tree type)
 {
-  touch ({ memory_access::read, { from, int_size_in_bytes (type) } });
+  /* A function such as std::max returns a reference to one of two values.  */
+  if (const symbol_facts &chosen = symbols[from.as_symbol ()];
+      chosen.is_derived && chosen.code == COND_EXPR && spend (1))
+    return symbols.choice (chosen.operands[0], read (chosen.operands[1], type),
+                           read (chosen.operands[2], type));
+  touch ({ memory_access::read, { from, int_size_in_bytes (type) }, {}, false, type });
   /* A union may turn an address into an integer.  */
   if (!POINTER_TYPE_P (type))
     if (std::optional<formula> pointer
         = m_memory.pointer_at (here.values, from))
       escape (*pointer, true);
-  if (!symbols[symbols.base (from)].watched)
-    return m_memory.load (here.values, from, type);
-  symbol_facts value;
-  value.derived = { from, {} };
-  return symbols.fresh (value);
+  return symbols.is_watched (from) ? watched_element (from, type)
+                                   : m_memory.load (here.values, from, type);
 }
 
 void
@@ -272,7 +283,12 @@ tracer::write (const formula &to, tree type, const formula &value)
 {
   if (!here.reached)
     return;
-  touch ({ memory_access::write, { to, int_size_in_bytes (type) }, value });
+  touch ({ memory_access::write, { to, int_size_in_bytes (type) }, value, false, type });
+  if (symbols.is_watched (to))
+    {
+      here.watched_changed = tick ();
+      return;
+    }
   if (POINTER_TYPE_P (type))
     note_pointer_store (to, value);
   m_memory.store (here.values, to, type, value);
@@ -294,6 +310,10 @@ tracer::copy_members (const formula &to, const formula &from, tree type)
     {
       if (holds_pointer (type))
         note_pointer_store (to, symbols.anything (ptr_type_node));
+      if (symbol source = symbols.base (from);
+          symbols.watched.value_holders.count (source)
+          || symbols.watched.pointer_holders.count (source))
+        on_lost_track ();
       return m_memory.clobber (here.values, to);
     }
   for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))
@@ -340,6 +360,8 @@ tracer::initialize (const formula &to, tree type, tree value)
       std::optional<formula> size = size_in_bytes (type);
       if (from == to || (c_dialect_cxx () && is_empty_class (type)))
         return;
+      if (tree number = m_is_exact ? complex_member (type) : NULL_TREE)
+        return write (to, number, read (from, number));
       touch ({ memory_access::read, { from, size } });
       touch ({ memory_access::write, { to, size } });
       copy_members (to, from, type);

@@ -202,6 +202,10 @@ tracer::run_switch (tree t)
   bool is_pragma
       = is_call_of (test, task_marker) || is_call_of (test, parallel_marker);
   formula selector = evaluate (SWITCH_STMT_COND (t));
+  if (here.reached)
+    on_branch (selector);
+  if (symbols.is_derived (selector))
+    on_lost_track ();
   int departures = m_departures;
   path selecting = here;
   path breaks;
@@ -229,6 +233,7 @@ tracer::run_switch (tree t)
   merge (here, std::move (breaks));
   if (!targets.has_default && !targets.is_matched)
     merge (here, selecting);
+  note_dropped_guards (here, selecting.guards);
   restore_guards (selecting.guards, m_departures - departures);
 }
 
@@ -291,6 +296,7 @@ tracer::run_try (tree t)
       merge (after, std::move (here));
     }
   here = std::move (after);
+  note_dropped_guards (here, caught.guards);
   restore_guards (caught.guards, m_departures - departures);
 }
 

@@ -20,11 +20,41 @@ is_integer_test (const symbol_facts &test)
          && test.operands.size () == 1;
 }
 
+/* TYPE as a symbol records it.  */
+tree
+arithmetic_type (tree type)
+{
+  return type && (INTEGRAL_TYPE_P (type) || FLOAT_TYPE_P (type))
+             ? TYPE_MAIN_VARIANT (type)
+             : NULL_TREE;
+}
+
+}
+
+bool
+holds_all_of (tree to, tree from)
+{
+  if (TREE_CODE (to) == COMPLEX_TYPE && TREE_CODE (from) == COMPLEX_TYPE)
+    return holds_all_of (TREE_TYPE (to), TREE_TYPE (from));
+  if (SCALAR_FLOAT_TYPE_P (to) && SCALAR_FLOAT_TYPE_P (from))
+    return TYPE_MODE (to) == TYPE_MODE (from)
+           || TYPE_PRECISION (to) > TYPE_PRECISION (from);
+  if (!INTEGRAL_TYPE_P (to) || !INTEGRAL_TYPE_P (from))
+    return false;
+  if (TREE_CODE (from) == BOOLEAN_TYPE || TREE_CODE (to) == BOOLEAN_TYPE)
+    return TREE_CODE (from) == BOOLEAN_TYPE;
+  return TYPE_UNSIGNED (to) == TYPE_UNSIGNED (from)
+             ? TYPE_PRECISION (to) >= TYPE_PRECISION (from)
+             : TYPE_UNSIGNED (from)
+                   && TYPE_PRECISION (to) > TYPE_PRECISION (from);
 }
 
 formula
 symbol_table::fresh (symbol_facts described)
 {
+  described.type = arithmetic_type (described.type);
+  for (const formula &each : described.operands)
+    described.is_derived |= is_derived (each);
   m_facts.push_back (std::move (described));
   return formula::of (newest ());
 }
@@ -32,19 +62,22 @@ symbol_table::fresh (symbol_facts described)
 formula
 symbol_table::anything (tree type)
 {
-  return fresh ({ type && POINTER_TYPE_P (type) ? symbol_kind::pointer
-                                                : symbol_kind::number });
+  symbol_facts described{ type && POINTER_TYPE_P (type) ? symbol_kind::pointer
+                                                        : symbol_kind::number };
+  described.type = type;
+  return fresh (described);
 }
 
 formula
 symbol_table::result (symbol_kind kind, tree_code code,
-                      std::vector<formula> operands)
+                      std::vector<formula> operands, tree type)
 {
-  auto [place, added] = m_results.try_emplace ({ kind, code, operands });
+  auto [place, added] = m_results.try_emplace ({ kind, code, operands, arithmetic_type (type) });
   if (added)
     {
       symbol_facts described{ kind };
       described.code = code;
+      described.type = type;
       described.operands = std::move (operands);
       place->second = fresh (std::move (described));
     }
@@ -86,11 +119,32 @@ symbol_table::is_truth (const formula &value)
          && (value.as_symbol () || negation (value).as_symbol ());
 }
 
-bool
-symbol_table::is_constant (const formula &value)
+formula
+symbol_table::both (const formula &a, const formula &b)
 {
-  return value.as_constant ()
-         || TREE_CODE_CLASS (m_facts[value.as_symbol ()].code) == tcc_constant;
+  if (a == 1 || b == 0)
+    return b;
+  if (b == 1 || a == 0)
+    return a;
+  return result (symbol_kind::truth, TRUTH_ANDIF_EXPR, { a, b });
+}
+
+formula
+symbol_table::either (const formula &a, const formula &b)
+{
+  return result (symbol_kind::truth, TRUTH_OR_EXPR, { a, b });
+}
+
+bool
+symbol_table::fits (const formula &value, tree type)
+{
+  if (std::optional<int64_t> constant = value.as_constant ())
+    return INTEGRAL_TYPE_P (type)
+           && int_fits_type_p (
+               build_int_cst (long_long_integer_type_node, *constant), type);
+  tree own = is_truth (value) ? boolean_type_node
+                              : m_facts[value.as_symbol ()].type;
+  return own && holds_all_of (type, own);
 }
 
 symbol
@@ -107,26 +161,42 @@ symbol_table::base (const formula &address)
   return found;
 }
 
-const derivation *
-symbol_table::derivation_of (const formula &value)
+bool
+symbol_table::is_derived (const formula &value)
 {
-  const std::optional<derivation> &found = m_facts[value.as_symbol ()].derived;
-  return found ? &*found : nullptr;
+  for (const formula::term &each : value.terms ())
+    for (symbol factor : each.factors)
+      if (m_facts[factor].is_derived)
+        return true;
+  return false;
 }
 
-std::optional<derivation>
-symbol_table::ordering_in (const formula &holds)
+bool
+symbol_table::is_watched (const formula &value)
+{
+  return watched.base && (base (value) == watched.base || is_derived (value));
+}
+
+formula
+symbol_table::choice (const formula &truth, const formula &if_true,
+                      const formula &if_false)
+{
+  symbol_facts described{ base (if_true) || base (if_false)
+                              ? symbol_kind::pointer
+                              : symbol_kind::number };
+  described.is_derived = true;
+  described.code = COND_EXPR;
+  described.operands = { truth, if_true, if_false };
+  return fresh (described);
+}
+
+bool
+symbol_table::tests_for_nan (const formula &holds)
 {
   const symbol_facts &test = m_facts[holds.newest_symbol ()];
-  if (test.code != EQ_EXPR || test.operands.size () != 1)
-    return {};
-  const derivation *tested = derivation_of (test.operands[0]);
-  if (!tested || !tested->compared)
-    return {};
-  derivation found = *tested;
-  if (holds.as_symbol ())
-    found.compared->element_is_less = !found.compared->element_is_less;
-  return found;
+  if (test.code == TRUTH_ANDIF_EXPR || test.code == TRUTH_OR_EXPR)
+    return tests_for_nan (test.operands[0]) || tests_for_nan (test.operands[1]);
+  return test.code == UNORDERED_EXPR && test.operands[0] == test.operands[1];
 }
 
 bool
@@ -138,6 +208,22 @@ symbol_table::is_followed (const formula &holds, const facts &sizes)
     const symbol_facts &part = m_facts[one];
     return part.decl || part.code == MEM_REF || part.code == TRUTH_ANDIF_EXPR
            || is_integer_test (part) || given.count (one);
+  });
+}
+
+bool
+symbol_table::is_in_range (const formula &value, const facts &known)
+{
+  return (value.grows () && value.constant_term () >= 0) || proves (known, value);
+}
+
+bool
+symbol_table::compares_wrapped (const formula &holds, const facts &known)
+{
+  const std::vector<formula> &sides
+      = m_facts[holds.newest_symbol ()].unsigned_sides;
+  return !std::all_of (sides.begin (), sides.end (), [&] (const formula &side) {
+    return is_in_range (side, known);
   });
 }
 

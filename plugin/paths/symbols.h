@@ -31,21 +31,6 @@ enum class symbol_kind
   pointer
 };
 
-/* A test of whether an element is less, or else greater, than OTHER.  */
-struct ordering
-{
-  formula other;
-  bool element_is_less;
-};
-
-/* How a number was computed from an element of a watched buffer.  */
-struct derivation
-{
-  formula element;
-  std::set<tree_code> operations;
-  std::optional<ordering> compared{};
-};
-
 struct symbol_facts
 {
   symbol_kind kind = symbol_kind::number;
@@ -57,8 +42,10 @@ struct symbol_facts
   bool exposed = true;
   bool holds_pointers = false;
   bool life_has_ended = false;
-  /* Whether what is read from there carries a derivation.  */
-  bool watched = false;
+  /* Of a number: a type that holds it, if that is known.  */
+  tree type = NULL_TREE;
+  /* Whether it depends on what the watched buffer holds.  */
+  bool is_derived = false;
 
   /* Whether it is a result of starpu_gcc_rank.  */
   bool is_rank = false;
@@ -66,10 +53,10 @@ struct symbol_facts
   /* Of a `pointer': the bases that it is one of, if they are known.  */
   std::set<symbol> alternatives{};
 
-  /* What it is the result of.  GE_EXPR and EQ_EXPR compare with 0.  */
+  /* What it is the result of.  GE_EXPR and EQ_EXPR compare with 0.  For a
+     derived symbol, see `watched_buffer' too.  */
   tree_code code = ERROR_MARK;
   std::vector<formula> operands{};
-  std::optional<derivation> derived{};
   /* Of an unsigned comparison: it is wrong if one of these is negative.  */
   std::vector<formula> unsigned_sides{};
 
@@ -84,6 +71,28 @@ struct symbol_facts
   {
     return is_address () && kind < symbol_kind::given;
   }
+};
+
+/* One buffer can be watched: all that is computed from its elements is then
+   kept as a graph of derived symbols.  Besides C's operators, these have codes:
+
+   ARRAY_REF   The element at an address, as it was at some time.
+   COND_EXPR   A truth value, and the values if it holds and if it does not.
+   TREE_LIST   One of several values, chosen without regard to the buffer.
+               Each follows a truth value that holds if it is the one.  Through
+               a loop it may be computed from itself.
+
+   The sets say what became of the objects that have held such values.  */
+struct watched_buffer
+{
+  symbol base = 0;
+  /* The objects that have held a derived value, or a pointer into it.  */
+  std::set<symbol> value_holders;
+  std::set<symbol> pointer_holders;
+  /* Those where either was forgotten, and those that have been read where
+     their value was not known.  An object in both sets has leaked it.  */
+  std::set<symbol> forgotten;
+  std::set<symbol> guessed;
 };
 
 class symbol_table
@@ -105,28 +114,39 @@ public:
   formula fresh (symbol_facts described);
   /* Any value of TYPE.  */
   formula anything (tree type);
-  /* The same symbol for the same operation on the same OPERANDS.  */
+  /* The same symbol for the same operation on the same OPERANDS, in the same
+     TYPE.  It is derived if one of them is.  */
   formula result (symbol_kind kind, tree_code code,
-                  std::vector<formula> operands);
+                  std::vector<formula> operands, tree type = NULL_TREE);
 
   /* Truth values.  */
   formula not_negative (const formula &value);
   formula is_zero (const formula &value);
   bool is_truth (const formula &value);
+  formula both (const formula &a, const formula &b);
+  formula either (const formula &a, const formula &b);
 
-  /* Whether VALUE is a constant, of any type.  */
-  bool is_constant (const formula &value);
+  /* Whether the number VALUE is known to be one of those of TYPE.  */
+  bool fits (const formula &value, tree type);
 
   /* The base of ADDRESS, or 0.  */
   symbol base (const formula &address);
-  const derivation *derivation_of (const formula &value);
-  /* The test of a watched element that the truth value HOLDS is, if any, as it
-     is when that holds.  */
-  std::optional<derivation> ordering_in (const formula &holds);
+  bool is_derived (const formula &value);
+  /* Whether VALUE is derived, or points into the watched buffer.  */
+  bool is_watched (const formula &value);
+  /* IF_TRUE or IF_FALSE, as TRUTH says, as a derived symbol.  */
+  formula choice (const formula &truth, const formula &if_true,
+                  const formula &if_false);
+  /* Whether the truth value HOLDS asks if a number is a NaN, among others.  */
+  bool tests_for_nan (const formula &holds);
   /* Whether the truth value HOLDS has no operation that is not followed, other
      than those that make the SIZES.  */
   bool is_followed (const formula &holds, const facts &sizes);
-  /* Whether it may mean something else because a number in it has wrapped
+  /* Whether the unsigned VALUE has not gone below 0, given what is KNOWN.  */
+  bool is_in_range (const formula &value, const facts &known);
+  /* Whether the truth value HOLDS compares an unsigned number that may have. */
+  bool compares_wrapped (const formula &holds, const facts &known);
+  /* Whether HOLDS may mean something else because a number in it has wrapped
      around.  The SIZES are not negative.  */
   bool may_wrap (const formula &holds, const facts &sizes);
 
@@ -139,11 +159,16 @@ public:
   /* Those of all the VALUES.  */
   std::set<symbol> sources (const std::vector<formula> &values);
 
+  watched_buffer watched;
+
 private:
   std::deque<symbol_facts> m_facts{ 1 };
-  std::map<std::tuple<symbol_kind, tree_code, std::vector<formula>>, formula>
+  std::map<std::tuple<symbol_kind, tree_code, std::vector<formula>, tree>, formula>
       m_results;
 };
+
+/* Whether each value of the arithmetic type FROM is one of TO's.  */
+bool holds_all_of (tree to, tree from);
 
 inline formula
 negation (const formula &truth)

@@ -18,6 +18,7 @@ namespace
 constexpr size_t steps_per_node = 100;
 constexpr size_t most_borrowed_steps = 60000;
 size_t spare_steps = 600000;
+constexpr size_t steps_for_proof = 400000;
 
 constexpr size_t most_guards = 40;
 
@@ -87,7 +88,10 @@ tracer::trace (tree function)
   if (!written || with_nested_functions (function).size () > 1)
     return false;
   size_t own_steps = steps_per_node * body_size (function);
-  m_most_steps = own_steps + std::min (spare_steps, most_borrowed_steps);
+  /* What is proved of a function must not depend on the rest of the file.  */
+  m_most_steps = own_steps
+                 + (m_is_exact ? steps_for_proof
+                               : std::min (spare_steps, most_borrowed_steps));
 
   here.reached = true;
   calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
@@ -96,8 +100,8 @@ tracer::trace (tree function)
     {
       tree type = object_type (parm);
       bool is_number = is_scalar (type) && !POINTER_TYPE_P (type);
-      formula value = symbols.fresh (
-          { is_number ? symbol_kind::number : symbol_kind::given });
+      formula value = is_number ? symbols.anything (type)
+                                : symbols.fresh ({ symbol_kind::given });
       symbols[value.as_symbol ()].decl = parm;
       if (is_scalar (type))
         m_memory.store (here.values, make_object (parm, type), type, value);
@@ -113,7 +117,8 @@ tracer::trace (tree function)
     fix_array_sizes (TREE_TYPE (parm));
   on_entry (arguments);
   run_body (written->body);
-  spare_steps
+  if (!m_is_exact)
+    spare_steps
       -= std::min (spare_steps, m_steps - std::min (m_steps, own_steps));
   return m_understood;
 }
@@ -123,7 +128,10 @@ bool
 tracer::spend (size_t steps)
 {
   if ((m_steps += steps) > m_most_steps)
-    here.reached = m_understood = false;
+    {
+      here.reached = m_understood = false;
+      on_lost_track ();
+    }
   return here.reached;
 }
 
@@ -133,6 +141,7 @@ tracer::lose_track ()
 {
   m_understood = false;
   m_memory.clobber_all (here.values);
+  on_lost_track ();
   on_unseen_code ();
   on_escape (symbols.anything (ptr_type_node), true);
 }
@@ -142,7 +151,10 @@ tracer::known_facts ()
 {
   facts known;
   for (const guard &each : here.guards)
-    symbols.add_facts (each.holds, known);
+    /* A loop's bound is taken to be meant, even if it is `n - 1'.  */
+    if (each.enters_loop || each.repeats_loop
+        || !symbols.compares_wrapped (each.holds, known))
+      symbols.add_facts (each.holds, known);
   return known;
 }
 
@@ -220,6 +232,8 @@ tracer::assume (const formula &truth, guard described)
   if (here.guards.size () >= most_guards)
     {
       /* One that says nothing stands for them all.  */
+      if (any_derived (here.guards) || symbols.is_derived (truth))
+        on_lost_track ();
       here.guards.clear ();
       here.all_ended_before = tick ();
       described = { symbols.fresh ({ symbol_kind::truth }),
@@ -232,9 +246,22 @@ tracer::assume (const formula &truth, guard described)
   here.guards.push_back (described);
 }
 
-/* Make INTO stand for OTHER too.  Returns whether it lost values.  */
+/* The truth of all the GUARDS that are not LEFT_OUT.  */
+formula
+tracer::conjunction (const std::vector<guard> &guards,
+                     const std::vector<guard> &left_out)
+{
+  formula all = 1;
+  for (const guard &each : guards)
+    if (!has_guard (left_out, each.holds))
+      all = symbols.both (all, each.holds);
+  return all;
+}
+
+/* Make INTO stand for OTHER too.  Returns whether it lost values.  If INTO is
+   the top of a loop's summary, BEFORE_LOOP is the newest symbol before that. */
 bool
-tracer::merge (path &into, path other)
+tracer::merge (path &into, path other, symbol before_loop)
 {
   m_steps += other.values.size () / 8;
   if (!other.reached)
@@ -245,6 +272,9 @@ tracer::merge (path &into, path other)
       return true;
     }
   into.merge_stretches (other);
+  bool lost = m_is_exact
+                  ? merge_watched (into, other, before_loop)
+                  : m_memory.merge (into.values, other.values, nullptr, false);
 
   auto shared = std::stable_partition (
       into.guards.begin (), into.guards.end (),
@@ -260,11 +290,8 @@ tracer::merge (path &into, path other)
     {
       /* What is left says that one of the two was taken.  */
       either = into.guards.back ();
-      std::vector<formula> parts;
-      for (const path *each : { &into, &other })
-        for (size_t i = common; i < each->guards.size (); i++)
-          parts.push_back (each->guards[i].holds);
-      either = { symbols.result (symbol_kind::truth, TRUTH_OR_EXPR, parts),
+      either = { symbols.either (conjunction (into.guards, other.guards),
+                                 conjunction (other.guards, into.guards)),
                  false,
                  false,
                  false,
@@ -274,7 +301,7 @@ tracer::merge (path &into, path other)
   into.guards.resize (common);
   if (!complete)
     into.guards.push_back (either);
-  return m_memory.merge (into.values, other.values);
+  return lost;
 }
 
 /* A statement is over that began with the EARLIER guards.  They are all there

@@ -12,7 +12,11 @@
    what happens.  Both arms of a branch are run, and then merged.  Of a loop it
    runs the first iterations and the last as samples, and between them a
    summary, which stands for all others and is only good for what may happen.
-   It gives up after a number of steps that is linear in the function's size. */
+   It gives up after a number of steps that is linear in the function's size.
+
+   That is enough for warnings, which need not find everything.  An exact trace
+   is for a proof about one watched buffer.  It takes no number to fit its type,
+   and tells the check whenever it cannot follow what depends on the buffer.  */
 
 namespace starpu_gcc::paths
 {
@@ -39,6 +43,8 @@ struct path
   bool reached = false;
   cells values{};
   std::vector<guard> guards{};
+  /* When the watched buffer was last changed.  */
+  int watched_changed = 0;
 
   /* A check names a stretch of a path by the time when it began.  One is open
      if some path here began it, and none ended it.  */
@@ -76,6 +82,8 @@ struct memory_access
   std::optional<formula> stored{};
   /* Whether it is only where a library function's run of bytes begins.  */
   bool may_be_empty = false;
+  /* Of a read or a store of one number or pointer: its type.  */
+  tree type = NULL_TREE;
 };
 
 struct buffer_argument
@@ -134,7 +142,7 @@ using task_index = std::unordered_map<tree, const task *>;
 class tracer
 {
 public:
-  explicit tracer (const task_index &tasks) : m_tasks (tasks) {}
+  explicit tracer (const task_index &tasks, bool is_exact = false) : m_tasks (tasks), m_is_exact (is_exact) {}
   virtual ~tracer () = default;
 
   /* Returns whether all of FUNCTION was seen and understood.  */
@@ -173,6 +181,19 @@ protected:
   /* Likewise a destructor, which runs on the paths that have jumped too.  */
   virtual void
   on_cleanup ()
+  {
+  }
+
+  /* A call that is not followed, of a function that is known or null.  */
+  virtual void
+  on_unseen_call (tree, const std::vector<formula> &)
+  {
+  }
+
+  /* What depends on the watched buffer may not be marked as derived from here
+     on.  */
+  virtual void
+  on_lost_track ()
   {
   }
 
@@ -229,6 +250,14 @@ protected:
      The SIZES are not negative.  */
   bool is_sure (const facts &sizes);
 
+  /* Watch BUFFER, for which the traced function got ARGUMENT.  */
+  void watch (const buffer_argument &buffer, const formula &argument);
+  /* The value of TYPE that is now at ADDRESS in the watched buffer.  */
+  formula watched_element (const formula &address, tree type);
+  /* Whether one of the GUARDS is derived, other than the EARLIER ones.  */
+  bool any_derived (const std::vector<guard> &guards,
+                    const std::vector<guard> &earlier = {});
+
   symbol_table symbols;
   path here;
   std::deque<activation> calls;
@@ -240,7 +269,8 @@ private:
   void lose_track ();
   std::optional<bool> decide (const formula &truth);
   void assume (const formula &truth, guard described = {});
-  bool merge (path &into, path other);
+  bool merge (path &into, path other, symbol before_loop = INT_MAX);
+  formula conjunction (const std::vector<guard> &guards, const std::vector<guard> &left_out);
   void restore_guards (const std::vector<guard> &earlier, int departures);
   void note_choice ();
   void branch (const formula &truth, const std::function<void ()> &if_true,
@@ -285,11 +315,9 @@ private:
   formula converted (const formula &value, tree from, tree to);
   formula compare (tree_code code, tree type, const formula &a,
                    const formula &b);
-  formula compare_watched (tree_code code, const formula &a, const formula &b);
+  std::optional<formula> compare_unsigned (tree_code code, tree type, const formula &a, const formula &b);
   formula compute (tree_code code, tree type, const formula &a,
                    const formula &b);
-  std::optional<formula> derive (tree_code code, const formula &a,
-                                 const formula &b);
 
   /* objects.cc */
   formula address (tree t);
@@ -326,20 +354,33 @@ private:
                                        const std::vector<formula> &arguments);
   std::optional<formula> call_vector (tree function,
                                       const std::vector<formula> &arguments);
-  std::optional<formula> call_extreme (tree function,
-                                       const std::vector<formula> &arguments);
   void transfer_by_stream (tree function,
                            const std::vector<formula> &arguments);
   static bool is_harmless (tree function);
   static std::optional<memory_access::action> formatted_access (tree call);
 
+  /* watching.cc */
+  formula convert_exactly (const formula &value, tree from, tree to);
+  formula compare_exactly (tree_code code, tree type, const formula &a,
+                           const formula &b);
+  formula compute_exactly (tree_code code, tree type, const formula &a,
+                           const formula &b);
+  std::optional<formula> call_exactly (tree function, const std::string &name,
+                                       const std::vector<formula> &arguments);
+  formula nan_tests (const std::vector<guard> &guards);
+  bool merge_watched (path &into, const path &other, symbol before_loop);
+  void note_dropped_guards (const path &ended,
+                            const std::vector<guard> &earlier);
+
   const task_index &m_tasks;
+  const bool m_is_exact;
   memory m_memory{ symbols };
   std::unordered_map<tree, formula> m_globals;
   jump_targets *m_targets = nullptr;
   int m_now = 0;
   int m_summaries = 0;
   int m_depth = 0;
+  bool m_in_loop_test = false;
   /* While this is positive, the check is told of no access.  */
   int m_silent = 0;
   /* Counts the paths that have left their function, by any way, and those of
@@ -373,6 +414,9 @@ struct tracer::loop_parts
   bool tests_first;
 };
 
+/* VALUE as the integer TYPE holds it.  What is not constant is taken to fit. */
+formula fitted (const formula &value, tree type);
+
 /* The number of nodes in FUNCTION as it was written.  */
 size_t body_size (tree function);
 
@@ -384,6 +428,9 @@ tree bare_value (tree t);
 
 /* Whether VARIABLE only stands for an expression, as a lambda's captures do. */
 bool is_another_name (tree variable);
+
+/* The type of the number in TYPE, if that is a std::complex; else null.  */
+tree complex_member (tree type);
 
 /* Whether TYPE is one of the C++ library's streams.  */
 bool is_stream (tree type);

@@ -1,0 +1,108 @@
+/* Whether a value is accumulated from an element of a reduction's buffer.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_CHECKS_ACCUMULATION_H
+#define STARPU_GCC_PLUGIN_CHECKS_ACCUMULATION_H
+
+#include "checks/selection.h"
+#include "frontend/model.h"
+
+namespace starpu_gcc::paths
+{
+
+/* A reduction_obstacle, without its place.  */
+struct flaw
+{
+  const char *problem;
+  bool is_mistake;
+};
+
+constexpr flaw not_followed{ "cannot be followed", false };
+constexpr flaw overwritten{ "is overwritten here", true };
+
+/* The kinds of update that a task makes to one buffer.  One merge must be able
+   to stand for any sequence of them.  */
+struct merge_rule
+{
+  /* For `min' and `max' of reals: the sets of relations in which updates take a
+     new number, and a new NaN.  An update that never does is not listed.  */
+  std::set<int> takes_number;
+  std::set<int> takes_nan;
+
+  /* For `|': whether it assigns constants, and whether it adds bits.  */
+  bool sets_flags = false;
+  bool adds_bits = false;
+
+  /* Updates by code that is not seen, which is trusted to use the operator.  */
+  bool has_unseen_updates = false;
+
+  /* Why no merge will do for BUFFER, or null.  */
+  const char *problem (const parameter &buffer) const;
+  /* The merge that will, as a set of starpu_gcc_replacement.  */
+  int replacements () const;
+};
+
+/* Judges the derived symbols of an exact trace that watches BUFFER, and adds
+   the updates that it finds to RULE.  */
+class accumulation
+{
+public:
+  accumulation (symbol_table &symbols, const parameter &buffer,
+                merge_rule &rule);
+
+  /* Why VALUE may not replace the watched ELEMENT, if it may not.  The store
+     IS_CONDITIONAL or not.  */
+  std::optional<flaw> check (const formula &value, const formula &element,
+                             bool is_conditional);
+
+  /* Whether accumulating CONSTANT gives CONSTANT, whatever was there.  */
+  bool absorbs (int64_t constant) const;
+
+  /* Whether VALUE has the difference of two derived numbers in it.  It may then
+     depend on the buffer only by rounding, as a compensated sum's error does. */
+  bool may_cancel (const formula &value);
+
+private:
+  /* The number that a value must be accumulated from.  */
+  struct origin
+  {
+    formula address;
+    tree type;
+    /* Whether it is a bool, and the value must be its opposite.  */
+    bool is_negated = false;
+  };
+
+  using verdict = std::optional<flaw>;
+
+  verdict follow (const formula &value, const origin &from,
+                  const formula &context = 1);
+  verdict follow_symbol (const formula &value, const origin &from,
+                         const formula &context);
+  verdict follow_plain (const formula &value, const origin &from);
+  verdict follow_element (const symbol_facts &element, const origin &from);
+  verdict follow_choice (const formula &value, const origin &from,
+                         const formula &context);
+  verdict follow_complex (const symbol_facts &node, const origin &from);
+  verdict follow_operation (const symbol_facts &node, const origin &from);
+  verdict check_type (const symbol_facts &node, const origin &from);
+  verdict check_number_operator (const symbol_facts &node, size_t own_side,
+                                 const origin &from);
+  verdict check_truth_operator (const symbol_facts &node, size_t own_side,
+                                const origin &from);
+  verdict add_selection (const formula &offered, int taken, const origin &from);
+  int possible_relations () const;
+
+  symbol_table &m_symbols;
+  const starpu_gcc_operator m_operator;
+  /* An element's type, as a number.  */
+  tree m_type;
+  merge_rule &m_rule;
+  bool m_is_conditional = false;
+  int m_depth = 0;
+  /* What has been followed, or is being.  */
+  std::set<std::tuple<formula, formula, formula, tree, bool>> m_seen;
+};
+
+}
+
+#endif
