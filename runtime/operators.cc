@@ -17,8 +17,8 @@ namespace
 
 template <typename T, int OPERATOR>
 constexpr bool selects_real
-    = std::is_floating_point_v<T>
-      && (OPERATOR == STARPU_GCC_MIN || OPERATOR == STARPU_GCC_MAX);
+    = std::is_floating_point_v<
+          T> && (OPERATOR == STARPU_GCC_MIN || OPERATOR == STARPU_GCC_MAX);
 
 /* The identity where any number replaces a NaN.  Its payload, which every real
    type keeps, tells it from the NaNs that programs make.  */
@@ -115,8 +115,11 @@ make (const starpu_gcc_parameter &parameter)
              T *total = static_cast<T *> (into);
              std::transform (total, total + count,
                              static_cast<const T *> (from), total,
-                             [=] (T a, T b) { return apply<T, OPERATOR> (a, b, replacements); });
-           }, parameter.reduction_replacements };
+                             [=] (T a, T b) {
+                               return apply<T, OPERATOR> (a, b, replacements);
+                             });
+           },
+           parameter.reduction_replacements };
 }
 
 template <typename T>

@@ -14,10 +14,10 @@ namespace starpu_gcc
 class reduction_operator
 {
 public:
-  using fill_function = void (*) (void *elements, size_t count,
-                                  int replacements);
-  using combine_function = void (*) (void *into, const void *from, size_t count,
-                                     int replacements);
+  using fill_function
+      = void (*) (void *elements, size_t count, int replacements);
+  using combine_function
+      = void (*) (void *into, const void *from, size_t count, int replacements);
 
   reduction_operator (fill_function fill, combine_function combine,
                       int replacements)

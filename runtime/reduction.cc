@@ -83,8 +83,8 @@ privatize_reductions (call &submitted,
       reduction_operator operation = find_operator (parameter);
       operation.fill_identity (copy.pointer (), size / parameter.element_size);
       starpu_data_handle_t handle = register_vector (copy);
-      reductions.push_back ({ buffer.range, copy, handle, operation,
-                              parameter.element_size });
+      reductions.push_back (
+          { buffer.range, copy, handle, operation, parameter.element_size });
 
       redirect (arguments.packed, parameter, copy.begin, size);
       buffer.range = copy;
@@ -122,9 +122,9 @@ submit_merges (call &submitted, std::vector<private_reduction> &reductions)
       submit_host_step (
           handles,
           [reduction] {
-            reduction.operation.combine (reduction.destination.pointer (),
-                               reduction.copy.pointer (),
-                               reduction.copy.size () / reduction.element_size);
+            reduction.operation.combine (
+                reduction.destination.pointer (), reduction.copy.pointer (),
+                reduction.copy.size () / reduction.element_size);
           },
           [reduction, &step] {
             starpu_data_unregister_submit (reduction.handle);

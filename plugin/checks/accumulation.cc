@@ -85,7 +85,8 @@ operator_of (tree_code code, size_t own_side)
 bool
 has_all_bits (const formula &value, tree type)
 {
-  return value.as_constant () && (value + 1).wrapped (TYPE_PRECISION (type)) == 0;
+  return value.as_constant ()
+         && (value + 1).wrapped (TYPE_PRECISION (type)) == 0;
 }
 
 int
@@ -207,10 +208,9 @@ accumulation::follow (const formula &value, const origin &from,
                ? follow_choice (value, from, context)
                : follow_plain (value, from);
   if (!value.as_symbol ())
-    return is_bool (m_type) && m_symbols.is_truth (value)
-               ? follow (negation (value),
-                         { from.address, from.type, !from.is_negated })
-               : no_exact_merge;
+    return is_bool (m_type) && m_symbols.is_truth (value) ? follow (
+               negation (value), { from.address, from.type, !from.is_negated })
+                                                          : no_exact_merge;
   /* In a loop, a value is accumulated if it is so given that it was before. */
   if (!m_seen.emplace (value, context, from.address, from.type, from.is_negated)
            .second)
@@ -236,7 +236,8 @@ accumulation::follow_symbol (const formula &value, const origin &from,
       return follow_choice (value, from, context);
     case TREE_LIST:
       for (size_t i = 0; i < node.operands.size (); i += 2)
-        if (verdict found = follow (node.operands[i + 1], from, node.operands[i]))
+        if (verdict found
+            = follow (node.operands[i + 1], from, node.operands[i]))
           return found;
       return {};
     case COMPLEX_EXPR:
@@ -256,7 +257,7 @@ accumulation::follow_plain (const formula &value, const origin &from)
   if (constant && absorbs (from.is_negated ? !*constant : *constant))
     return {};
   if (constant && m_operator == STARPU_GCC_OR && !is_bool (m_type)
- && value.wrapped (TYPE_PRECISION (m_type)) != 0)
+      && value.wrapped (TYPE_PRECISION (m_type)) != 0)
     {
       m_rule.sets_flags = true;
       return {};
@@ -320,7 +321,8 @@ accumulation::follow_choice (const formula &value, const origin &from,
 {
   const symbol_facts &node = m_symbols[value.as_symbol ()];
   if (node.is_derived && !m_symbols.is_derived (node.operands[0])
-      && !(is_extreme (m_operator) && m_symbols.tests_for_nan (node.operands[0])))
+      && !(is_extreme (m_operator)
+           && m_symbols.tests_for_nan (node.operands[0])))
     {
       m_is_conditional = true;
       verdict found = follow (node.operands[1], from, context);
@@ -354,11 +356,12 @@ accumulation::follow_complex (const symbol_facts &node, const origin &from)
   tree part = TREE_TYPE (m_type);
   int64_t size = int_size_in_bytes (part);
   if (!is_whole)
-    return follow (node.operands[0],
-                   { from.address - (node.code == IMAGPART_EXPR ? size : 0),
-                     m_type });
+    return follow (
+        node.operands[0],
+        { from.address - (node.code == IMAGPART_EXPR ? size : 0), m_type });
   verdict found = follow (node.operands[0], { from.address, part });
-  return found ? found : follow (node.operands[1], { from.address + size, part });
+  return found ? found
+               : follow (node.operands[1], { from.address + size, part });
 }
 
 /* Why NODE's type may not be that of a step on the way FROM that number.  */

@@ -59,7 +59,8 @@ public:
   bool absorbs (int64_t constant) const;
 
   /* Whether VALUE has the difference of two derived numbers in it.  It may then
-     depend on the buffer only by rounding, as a compensated sum's error does. */
+     depend on the buffer only by rounding, as a compensated sum's error does.
+   */
   bool may_cancel (const formula &value);
 
 private:

@@ -173,29 +173,6 @@ body_checker::on_access (const memory_access &access)
     buffer->writes->push_back (access.bytes);
 }
 
-/* Whether the path depends on an argument that is not a size, so that no
-   call need take it.  */
-bool
-body_checker::is_optional ()
-{
-  std::set<symbol> sizes = symbols.sources (m_extents);
-  for (const guard &each : here.guards)
-    if (!each.enters_loop && !each.repeats_loop)
-      {
-        std::set<symbol> mentioned = symbols.sources ({ each.holds });
-        bool is_option = false;
-        bool is_data = false;
-        for (symbol one : mentioned)
-          {
-            is_option |= symbols[one].decl && !sizes.count (one);
-            is_data |= symbols[one].code == MEM_REF;
-          }
-        if (is_option && !is_data)
-          return true;
-      }
-  return false;
-}
-
 }
 
 namespace starpu_gcc

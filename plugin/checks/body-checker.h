@@ -75,7 +75,6 @@ private:
   void on_task_call (const task &called,
                      const std::vector<formula> &arguments) override;
   void on_access (const memory_access &access) override;
-  bool is_optional ();
 
   /* body-extents.cc */
   facts facts_here ();

@@ -9,7 +9,7 @@ namespace starpu_gcc::paths
 void
 body_checker::check_output (traced_buffer &buffer, const memory_access &access)
 {
-  if (is_optional ())
+  if (is_optional (m_extents))
     return;
   if (!buffer.required_read)
     buffer.required_read = user_location ();

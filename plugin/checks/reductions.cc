@@ -18,6 +18,8 @@ namespace starpu_gcc::paths
 namespace
 {
 
+constexpr flaw passed_to_function{ "may be used by a function here", false };
+
 /* A store in the buffer.  */
 struct element_store
 {
@@ -25,6 +27,8 @@ struct element_store
   std::vector<guard> guards;
   location_t location;
   int time;
+  /* Whether an argument can turn it off.  */
+  bool is_optional;
 };
 
 /* Traces one implementation for what it does with one reduction.  */
@@ -34,7 +38,7 @@ public:
   reduction_tracer (const task &owner, const parameter &buffer,
                     merge_rule &rule)
       : tracer (m_no_tasks, true), m_task (owner), m_buffer (buffer),
-        m_rule (rule)
+        m_accumulation (symbols, buffer, rule)
   {
   }
 
@@ -50,7 +54,6 @@ private:
   void on_unseen_call (tree function,
                        const std::vector<formula> &arguments) override;
   void on_branch (const formula &value) override;
-  void on_cleanup () override;
   void on_lost_track () override;
 
   /* Tasks are followed like other functions, as they run in their caller.  */
@@ -60,34 +63,31 @@ private:
   }
 
   bool is_stray (const formula &address);
-  bool any_exposed (const std::set<symbol> &holders);
-  bool may_lead_to_buffer (const formula &pointer);
   void access_buffer (const memory_access &access);
   void access_elsewhere (const memory_access &access);
-  bool has_leaked ();
+  void check_leaks ();
   void check_stores (const formula &element,
-                     const std::vector<element_store> &stores);
+                     const std::vector<element_store> &stores, bool is_certain);
   void note (const flaw &found, location_t where, int time);
   void note (const flaw &found, const formula &value = 0);
 
   static inline const task_index m_no_tasks;
   const task &m_task;
   const parameter &m_buffer;
-  merge_rule &m_rule;
-  accumulation m_accumulation{ symbols, m_buffer, m_rule };
+  accumulation m_accumulation;
+  facts m_extents;
 
   /* By the value that they replace.  Those that replace the same one are on
      different paths.  */
   std::map<formula, std::vector<element_store>> m_stores;
 
-  /* The objects that code has reached in ways that are not followed.  */
-  std::set<symbol> m_reached;
-  /* What has been done through pointers that may point anywhere.  */
-  bool m_strays_accessed = false;
-  bool m_strays_followed = false;
-  bool m_strays_handed_on = false;
+  /* The bases that have gone out of sight; and those that have gone to code
+     that is not trusted to accumulate, with the first place.  */
+  std::set<symbol> m_escaped;
+  std::map<symbol, location_t> m_untrusted;
+  /* The pointers that have been used, though they may point anywhere.  */
+  std::set<symbol> m_strays;
 
-  bool m_is_followed = true;
   std::optional<reduction_obstacle> m_obstacle;
   int m_obstacle_time = 0;
 };
@@ -108,7 +108,8 @@ reduction_tracer::note (const flaw &found, location_t where, int time)
 void
 reduction_tracer::note (const flaw &found, const formula &value)
 {
-  note (m_accumulation.may_cancel (value) ? not_followed : found,
+  note ({ found.problem, found.is_mistake && !is_optional (m_extents)
+                             && !m_accumulation.may_cancel (value) },
         user_location (), tick ());
 }
 
@@ -117,14 +118,17 @@ reduction_tracer::on_entry (const std::vector<formula> &arguments)
 {
   if (arguments.size () == m_task.parameters.size ())
     for (const buffer_argument &each : buffers (m_task, arguments))
-      if (each.declared == &m_buffer)
-        watch (each, arguments[&m_buffer - m_task.parameters.data ()]);
+      {
+        m_extents.insert (m_extents.end (), each.factors.begin (),
+                          each.factors.end ());
+        if (each.declared == &m_buffer)
+          watch (each, arguments[&m_buffer - m_task.parameters.data ()]);
+      }
 }
 
 void
 reduction_tracer::on_lost_track ()
 {
-  m_is_followed = false;
   note (not_followed);
 }
 
@@ -143,27 +147,7 @@ reduction_tracer::is_stray (const formula &address)
 {
   symbol base = symbols.base (address);
   return base ? symbols[base].kind == symbol_kind::pointer
-                    && symbols[base].alternatives.empty ()
               : !address.as_constant ();
-}
-
-bool
-reduction_tracer::any_exposed (const std::set<symbol> &holders)
-{
-  return std::any_of (holders.begin (), holders.end (),
-                      [&] (symbol each) { return symbols[each].exposed; });
-}
-
-bool
-reduction_tracer::may_lead_to_buffer (const formula &pointer)
-{
-  symbol base = symbols.base (pointer);
-  const symbol_facts &object = symbols[base];
-  const std::set<symbol> &holders = symbols.watched.pointer_holders;
-  return base == symbols.watched.base || holders.count (base)
-         || ((object.kind == symbol_kind::pointer
-              || (object.kind == symbol_kind::local && object.holds_pointers))
-             && any_exposed (holders));
 }
 
 void
@@ -172,15 +156,11 @@ reduction_tracer::on_escape (const formula &value, bool writable)
   symbol base = symbols.base (value);
   if (symbols.is_derived (value))
     note (base ? not_followed : flaw{ "is passed on here", true }, value);
-  else if (base == symbols.watched.base && !writable)
-    note ({ "may be read here", false });
-  else if (base == symbols.watched.base
-           || symbols.watched.pointer_holders.count (base))
-    is_handed_on = true;
-  m_reached.insert (base);
-  m_reached.insert (symbols[base].alternatives.begin (),
-                    symbols[base].alternatives.end ());
-  m_strays_handed_on |= base && symbols[base].kind == symbol_kind::pointer;
+  m_escaped.insert (base);
+  /* The elements of a constant span can still be written.  */
+  if (!writable
+      && (base == symbols.watched.base || m_buffer.kind == STARPU_GCC_VECTOR))
+    m_untrusted.try_emplace (base, user_location ());
 }
 
 void
@@ -189,20 +169,16 @@ reduction_tracer::on_unseen_call (tree function,
 {
   /* A function of another file is trusted to accumulate.  One of the C library
      does not, and one of this file would have been followed if it could be.  */
-  bool is_trusted
-      = !function || !(fndecl_built_in_p (function) || find_body (function));
+  bool is_trusted = function && !find_body (function)
+                    && !fndecl_built_in_p (function)
+                    && !has_attribute (function, "leaf");
   for (const formula &each : arguments)
-    if (symbols.is_derived (each) || (!is_trusted && may_lead_to_buffer (each)))
-      note ({ "is passed to a function here", false });
+    if (symbols.is_derived (each))
+      note (passed_to_function);
+    else if (!is_trusted)
+      m_untrusted.try_emplace (symbols.base (each), user_location ());
   if (any_derived (here.guards))
     note ({ "decides whether a function is called here", false });
-}
-
-/* A destructor is not followed, and may use whatever its object points to.  */
-void
-reduction_tracer::on_cleanup ()
-{
-  m_strays_accessed = m_strays_followed = true;
 }
 
 void
@@ -230,7 +206,8 @@ reduction_tracer::access_buffer (const memory_access &access)
     }
   else if (access.type)
     m_stores[watched_element (access.bytes.address, access.type)].push_back (
-        { *access.stored, here.guards, user_location (), tick () });
+        { *access.stored, here.guards, user_location (), tick (),
+          is_optional (m_extents) });
   else if (access.stored != 0 || !m_accumulation.absorbs (0)
            || any_derived (here.guards))
     note ({ overwritten.problem, !m_obstacle });
@@ -242,17 +219,12 @@ reduction_tracer::access_elsewhere (const memory_access &access)
   const formula &address = access.bytes.address;
   symbol base = symbols.base (address);
   const symbol_facts &object = symbols[base];
-  m_reached.insert (object.alternatives.begin (), object.alternatives.end ());
+  if (is_stray (address))
+    m_strays.insert (base ? base
+                          : symbols.anything (ptr_type_node).as_symbol ());
+  /* The library copies bytes, whatever they hold.  */
   if (access.may_be_empty)
-    m_reached.insert (base);
-  if (is_stray (address) || !object.alternatives.empty () || access.may_be_empty)
-    {
-      bool is_number = access.type && !POINTER_TYPE_P (access.type);
-      m_strays_accessed |= is_stray (address);
-      if (access.kind == memory_access::read && !is_number && base
-          && may_lead_to_buffer (address))
-        note (not_followed);
-    }
+    m_untrusted.try_emplace (base, user_location ());
   if (access.kind == memory_access::read)
     return;
 
@@ -269,29 +241,36 @@ reduction_tracer::access_elsewhere (const memory_access &access)
     note ({ "is tested to decide another store here", !is_own });
 }
 
-/* Whether a derived value, or a pointer into the buffer, may have been used
+/* See whether a derived value, or a pointer into the buffer, may have been used
    without being recognized.  */
-bool
-reduction_tracer::has_leaked ()
+void
+reduction_tracer::check_leaks ()
 {
   const watched_buffer &watched = symbols.watched;
   auto meet = [] (const std::set<symbol> &a, const std::set<symbol> &b) {
     return std::any_of (a.begin (), a.end (),
                         [&] (symbol each) { return b.count (each); });
   };
-  return meet (watched.forgotten, watched.guessed)
-         || meet (watched.forgotten, m_reached)
-         || meet (watched.value_holders, m_reached)
-         || (m_strays_accessed && is_handed_on)
-         || ((m_strays_accessed || m_strays_handed_on)
-             && any_exposed (watched.value_holders))
-         || (m_strays_followed && any_exposed (watched.pointer_holders));
+  std::set<symbol> escaped = symbols.reachable (m_escaped);
+  std::set<symbol> used = symbols.reachable (m_strays);
+  is_handed_on = escaped.count (watched.base);
+  if (!watched.base || meet (watched.forgotten, watched.guessed)
+      || meet (watched.forgotten, escaped) || meet (watched.forgotten, used)
+      || meet (watched.holders, escaped) || symbols.lead_to_watched (m_strays)
+      || (is_handed_on && !m_strays.empty ())
+      || symbols.lead_to_watched (watched.destroyed))
+    note (not_followed, m_buffer.location, tick ());
+  for (auto [base, where] : m_untrusted)
+    if (!m_obstacle && symbols.lead_to_watched ({ base }))
+      note (passed_to_function, where, tick ());
 }
 
-/* Check the STORES, one of which may replace the value ELEMENT.  */
+/* Check the STORES, one of which may replace the value ELEMENT.  A flaw in them
+   is a mistake only if it IS_CERTAIN that their values have been followed.  */
 void
 reduction_tracer::check_stores (const formula &element,
-                                const std::vector<element_store> &stores)
+                                const std::vector<element_store> &stores,
+                                bool is_certain)
 {
   auto is_irrelevant = [&] (const formula &holds) {
     return !symbols.is_derived (holds) && !symbols.tests_for_nan (holds)
@@ -304,6 +283,7 @@ reduction_tracer::check_stores (const formula &element,
   bool is_conditional = false;
   for (const element_store &each : stores)
     {
+      is_certain &= !each.is_optional;
       formula reached = 1;
       for (const guard &one : each.guards)
         {
@@ -317,7 +297,7 @@ reduction_tracer::check_stores (const formula &element,
     }
   if (std::optional<flaw> found
       = m_accumulation.check (outcome, element, is_conditional))
-    note ({ found->problem, found->is_mistake && m_is_followed },
+    note ({ found->problem, found->is_mistake && is_certain },
           stores.front ().location, stores.front ().time);
 }
 
@@ -326,15 +306,10 @@ std::optional<reduction_obstacle>
 reduction_tracer::check (tree function)
 {
   trace (function);
-  if (!symbols.watched.base || has_leaked ())
-    {
-      m_is_followed = false;
-      note (not_followed, m_buffer.location, tick ());
-    }
+  check_leaks ();
+  bool is_followed = !m_obstacle || m_obstacle->is_mistake;
   for (const auto &[element, stores] : m_stores)
-    check_stores (element, stores);
-  is_handed_on
-      |= m_strays_handed_on && any_exposed (symbols.watched.pointer_holders);
+    check_stores (element, stores, is_followed);
   return m_obstacle;
 }
 
@@ -353,7 +328,8 @@ plan_reduction (const task &owner, parameter &buffer)
 {
   auto add = [&] (const std::optional<reduction_obstacle> &found) {
     if (found
-        && (!buffer.obstacle || found->is_mistake > buffer.obstacle->is_mistake))
+        && (!buffer.obstacle
+            || found->is_mistake > buffer.obstacle->is_mistake))
       buffer.obstacle = found;
   };
   paths::merge_rule rule;

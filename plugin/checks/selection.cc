@@ -221,6 +221,8 @@ choice_evaluator::outcome (const formula &value)
 std::optional<bool>
 choice_evaluator::is_nan (const formula &value)
 {
+  if (m_symbols[value.as_symbol ()].code == FLOAT_EXPR)
+    return false;
   for (auto [test, result] : m_conditions)
     if (const symbol_facts &described = m_symbols[test];
         described.code == UNORDERED_EXPR && described.operands[0] == value

@@ -113,7 +113,9 @@ describe_parameter (const task &owner, size_t index, tree field)
           "starpu_gcc_parameter", sizeof (described),
           { { MEMBER (described, name), string_constant (each.name) },
             { MEMBER (described, kind), int_constant (each.kind) },
-            { MEMBER (described, mode), int_constant (each.obstacle ? STARPU_GCC_READ_WRITE : each.mode) },
+            { MEMBER (described, mode),
+              int_constant (each.obstacle ? STARPU_GCC_READ_WRITE
+                                          : each.mode) },
             { MEMBER (described, offset), byte_position (field) },
             { MEMBER (described, size), DECL_SIZE_UNIT (field) },
             { MEMBER (described, pointer_offset),

@@ -115,7 +115,8 @@ tracer::converted (const formula &value, tree from, tree to)
       && !symbols.is_truth (value))
     return symbols.result (symbol_kind::number, CONVERT_EXPR,
                            { value, TYPE_UID (TYPE_MAIN_VARIANT (to)) });
-  return TYPE_PRECISION (to) < TYPE_PRECISION (from) && !symbols.is_truth (value)
+  return TYPE_PRECISION (to) < TYPE_PRECISION (from)
+                 && !symbols.is_truth (value)
              ? fitted (value, to)
              : value;
 }
@@ -126,8 +127,9 @@ std::optional<formula>
 tracer::compare_unsigned (tree_code code, tree type, const formula &a,
                           const formula &b)
 {
-  auto unknown
-      = [&] { return symbols.result (symbol_kind::truth, code, { a, b }); };
+  auto unknown = [&] {
+    return symbols.result (symbol_kind::truth, code, { a, b });
+  };
   bool is_equality = code == EQ_EXPR || code == NE_EXPR;
   facts known = known_facts ();
   bool left_wraps = has_wrapped (a, type, known);
@@ -148,12 +150,13 @@ tracer::compare_unsigned (tree_code code, tree type, const formula &a,
     return !side.as_constant ()
            && (side.constant_term () > 0 || !symbols.is_in_range (side, known));
   };
-  if (m_in_loop_test && !in_summary ())
+  if (m_in_loop_test)
     return {};
-  if (is_equality ? (a == 0 && b.constant_term () > 0 && !b.as_constant ())
-                        || (b == 0 && a.constant_term () > 0 && !a.as_constant ())
-                  : a != b && (a - b).as_constant ()
-                        && (may_have_wrapped (a) || may_have_wrapped (b)))
+  if (is_equality
+          ? (a == 0 && b.constant_term () > 0 && !b.as_constant ())
+                || (b == 0 && a.constant_term () > 0 && !a.as_constant ())
+          : a != b && (a - b).as_constant ()
+                && (may_have_wrapped (a) || may_have_wrapped (b)))
     return unknown ();
   return {};
 }
@@ -162,7 +165,8 @@ tracer::compare_unsigned (tree_code code, tree type, const formula &a,
 formula
 tracer::compare (tree_code code, tree type, const formula &a, const formula &b)
 {
-  if (m_is_exact && !POINTER_TYPE_P (type))
+  if (m_is_exact && !POINTER_TYPE_P (type)
+      && !(is_counting_type (type) && a.as_constant () && b.as_constant ()))
     return compare_exactly (code, type, a, b);
   if (!is_counting_type (type))
     return symbols.result (symbol_kind::truth, code, { a, b });

@@ -156,8 +156,13 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
   if (c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
       && DECL_CLONED_FUNCTION_P (function))
     function = DECL_CLONED_FUNCTION (function);
-  if (calls.size () == 1)
-    m_inlining_ends = m_is_exact ? m_most_steps : std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
+  /* An exact trace needs all of a function that may use what is watched.  */
+  bool is_unrelated
+      = m_is_exact && (calls.back ().is_unrelated || are_unrelated (arguments));
+  if (m_is_exact && !is_unrelated)
+    m_inlining_ends = m_most_steps;
+  else if (m_is_exact ? !calls.back ().is_unrelated : calls.size () == 1)
+    m_inlining_ends = std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
   if (calls.size () >= deepest_call
       || m_steps + body_size (function) > m_inlining_ends
       || is_recursive (calls, function) || has_attribute (function, "weak"))
@@ -174,6 +179,7 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
   int departures = m_departures - m_endings;
   int endings = m_endings;
   calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
+  calls.back ().is_unrelated = is_unrelated;
   auto argument = arguments.begin ();
   for (tree parm = written->parameters; parm;
        parm = DECL_CHAIN (parm), ++argument)

@@ -164,11 +164,12 @@ tracer::evaluate_node (tree t)
     return symbols.result (symbol_kind::number, code,
                            { code == REAL_CST
                                  ? formula (real_hash (TREE_REAL_CST_PTR (t)))
-                                 : symbols.fresh ({}) }, type);
+                                 : symbols.fresh ({}) },
+                           type);
   if (!UNARY_CLASS_P (t) && !BINARY_CLASS_P (t) && !COMPARISON_CLASS_P (t)
       && code != TRUTH_XOR_EXPR)
     {
-      lose_track ();
+      lose_track (m_is_exact && is_unrelated (t));
       return symbols.anything (type);
     }
   formula a = evaluate (first);
@@ -225,8 +226,13 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
   bool shared = base && base == symbols.base (results[1]);
   if (symbols.is_derived (truth) || symbols.is_derived (results[0])
       || symbols.is_derived (results[1])
-      || (!shared && (symbols.is_watched (results[0]) || symbols.is_watched (results[1]))))
+      || (!shared
+          && (symbols.is_watched (results[0])
+              || symbols.is_watched (results[1]))))
     return symbols.choice (truth, results[0], results[1]);
+  if (m_is_exact && !shared)
+    for (const formula &each : results)
+      symbols.watched.adrift.insert (symbols.base (each));
   bool is_number = is_scalar (type) && !POINTER_TYPE_P (type);
   formula either = symbols.result (
       is_number || shared ? symbol_kind::number : symbol_kind::pointer,

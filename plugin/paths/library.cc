@@ -322,7 +322,11 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   if (is_in_std (function))
     {
       transfer_by_stream (function, arguments);
-      return call_vector (function, arguments);
+      std::optional<formula> result = call_vector (function, arguments);
+      /* What it makes of the elements that it is given is not followed.  */
+      if (result)
+        on_unseen_call (function, arguments);
+      return result;
     }
   if (TREE_CODE (TREE_TYPE (function)) != FUNCTION_TYPE)
     return {};
@@ -350,7 +354,8 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   if (is_among (name, { "expect", "assume_aligned", "launder" }))
     return arguments[0];
   if (m_is_exact)
-    if (std::optional<formula> result = call_exactly (function, name, arguments))
+    if (std::optional<formula> result
+        = call_exactly (function, name, arguments))
       return result;
 
   for (const byte_function &known : byte_functions)

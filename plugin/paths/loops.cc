@@ -92,6 +92,15 @@ tracer::find_counter (const loop_parts &loop)
   return counter{ variable, calls.back ().objects[variable] };
 }
 
+formula
+tracer::loop_condition (const loop_parts &loop)
+{
+  bool outer = std::exchange (m_in_loop_test, true);
+  formula goes_on = loop.test ? condition (loop.test) : 1;
+  m_in_loop_test = outer;
+  return goes_on;
+}
+
 /* The last value of COUNTED, which starts at FIRST and goes by STEP.  This is
    run on the summary's path, where all that the loop changes is unknown.  */
 std::optional<formula>
@@ -108,7 +117,7 @@ tracer::last_count (const loop_parts &loop, const counter &counted,
   m_memory.store (here.values, counted.address, type,
                   *stride > 0 ? first + distance : first - distance);
   m_summaries++;
-  formula goes_on = condition (loop.test);
+  formula goes_on = loop_condition (loop);
   m_summaries--;
   const symbol_facts &test = symbols[goes_on.newest_symbol ()];
   if (goes_on.as_symbol () || test.operands.size () != 1)
@@ -129,14 +138,15 @@ tracer::last_count (const loop_parts &loop, const counter &counted,
     return {};
   formula last = *stride > 0 ? first + covered : first - covered;
   if (!proves (known_facts (), formula (-1) - covered)
-      && (!last.as_constant () || POINTER_TYPE_P (type) || fitted (last, type) == last))
+      && (!last.as_constant () || POINTER_TYPE_P (type)
+          || fitted (last, type) == last))
     return last;
 
   /* The counter wraps around on its way.  That way it only ends at a value that
      it must equal, and which its type has.  */
   formula end = last + step;
-  if (test.code != EQ_EXPR || !end.as_constant () || size != 1
-      || !may_wrap_around (type) || fitted (end, type) != end)
+  if (test.code != EQ_EXPR || !end.as_constant () || !may_wrap_around (type)
+      || fitted (end, type) != end)
     return {};
   return fitted (last, type);
 }
@@ -147,9 +157,7 @@ bool
 tracer::enter_iteration (const loop_parts &loop, path &exits, guard described)
 {
   calls.back ().saved.clear ();
-  bool outer = std::exchange (m_in_loop_test, true);
-  formula goes_on = loop.test ? condition (loop.test) : 1;
-  m_in_loop_test = outer;
+  formula goes_on = loop_condition (loop);
   if (!here.reached)
     return false;
   if (symbols.is_derived (goes_on))
@@ -199,7 +207,7 @@ tracer::run_summary (const loop_parts &loop, path &exits)
     {
       here.watched_changed = m_is_exact ? tick () : 0;
       if (count == most_summaries)
-        m_memory.clobber_all (here.values);
+        m_memory.clobber_all (here.values, calls.back ().is_unrelated);
       path top = here;
       std::vector<guard> guards = here.guards;
       enter_iteration (loop, exits, { {}, true });
@@ -219,7 +227,8 @@ tracer::run_loop (const loop_parts &loop)
   const std::vector<guard> guards = here.guards;
   int departures = m_departures;
   std::optional<counter> counted;
-  bool sampled = !m_is_exact && !in_summary () && loops.size () < deepest_sampled_nest;
+  bool sampled
+      = !m_is_exact && !in_summary () && loops.size () < deepest_sampled_nest;
   if (sampled)
     counted = find_counter (loop);
   auto count = [&] {
@@ -245,10 +254,11 @@ tracer::run_loop (const loop_parts &loop)
   };
   run_sample ();
   /* The first step may be the one that wraps around.  */
-  formula step = counted && here.reached
-                     ? (count () - first)
-                           .wrapped (TYPE_PRECISION (TREE_TYPE (counted->variable)))
-                     : 0;
+  formula step
+      = counted && here.reached
+            ? (count () - first)
+                  .wrapped (TYPE_PRECISION (TREE_TYPE (counted->variable)))
+            : 0;
 
   /* A loop that begins stretches is unrolled further, while it surely runs and
      that leaves steps for what follows.  */

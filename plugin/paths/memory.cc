@@ -79,17 +79,24 @@ memory::last_change (symbol base, std::optional<int64_t> offset, int64_t size,
 void
 memory::note_holder (symbol base, const formula &value)
 {
+  if (!m_symbols.watched.base)
+    return;
   if (m_symbols.is_derived (value))
-    m_symbols.watched.value_holders.insert (base);
-  else if (m_symbols.is_watched (value))
-    m_symbols.watched.pointer_holders.insert (base);
+    m_symbols.watched.holders.insert (base);
+  if (symbol target = m_symbols.base (value))
+    m_symbols.watched.targets[base].insert (target);
 }
 
+/* The object BASE may still hold VALUE, but no cell says so.  */
 void
-memory::note_forgotten (const cells::value_type &lost)
+memory::note_forgotten (symbol base, const formula &value)
 {
-  if (m_symbols.is_watched (lost.second->value))
-    m_symbols.watched.forgotten.insert (lost.first.first);
+  if (!m_symbols.watched.base)
+    return;
+  if (m_symbols.is_watched (value))
+    m_symbols.watched.forgotten.insert (base);
+  if (symbol target = m_symbols.base (value))
+    m_symbols.watched.adrift.insert (target);
 }
 
 /* SIZE bytes at OFFSET from BASE are read, and no cell has just those.  */
@@ -105,7 +112,7 @@ memory::note_guess (const cells &known, symbol base,
     if (int64_t start = each->first.second;
         !offset
         || (start < *offset + size && *offset < start + each->second->size))
-      note_forgotten (*each);
+      note_forgotten (base, each->second->value);
 }
 
 formula
@@ -179,7 +186,7 @@ memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
       if (owner == base && offset)
         changes = start < *offset + size && *offset < start + old.size;
       if (changes && !(offset == start && size == old.size))
-        note_forgotten (*each);
+        note_forgotten (owner, old.value);
       each = changes ? known.erase (each) : std::next (each);
     }
 }
@@ -187,7 +194,7 @@ memory::note_store (cells &known, symbol base, std::optional<int64_t> offset,
 void
 memory::note_loss (const cells::value_type &lost)
 {
-  note_forgotten (lost);
+  note_forgotten (lost.first.first, lost.second->value);
   if (lost.second->implied)
     return;
   auto [base, offset] = lost.first;
@@ -211,11 +218,7 @@ memory::store (cells &known, const formula &address, tree type,
   note_store (known, base, offset, size, sort_of (type));
   note_holder (base, value);
   if (!offset)
-    {
-      if (m_symbols.is_watched (value))
-        m_symbols.watched.forgotten.insert (base);
-      return;
-    }
+    return note_forgotten (base, value);
   if (known.size () >= most_cells)
     {
       /* Numbers are the lesser loss.  */
@@ -261,22 +264,37 @@ memory::clobber (cells &known, const formula &address)
     note_store (known, base, {}, 0, value_sort::pointer);
 }
 
+template <typename Predicate>
+void
+memory::forget_if (cells &known, Predicate is_forgotten)
+{
+  for (auto each = known.begin (); each != known.end ();)
+    if (is_forgotten (*each))
+      {
+        note_forgotten (each->first.first, each->second->value);
+        each = known.erase (each);
+      }
+    else
+      ++each;
+}
+
 void
 memory::clobber_exposed (cells &known)
 {
   m_exposed_changed = ++m_now;
-  for (auto each = known.begin (); each != known.end ();)
-    each = m_symbols[each->first.first].exposed && !m_symbols.is_watched (each->second->value) ? known.erase (each)
-                                                : std::next (each);
+  forget_if (known, [&] (const cells::value_type &each) {
+    return m_symbols[each.first.first].exposed
+           && !m_symbols.is_watched (each.second->value);
+  });
 }
 
 void
-memory::clobber_all (cells &known)
+memory::clobber_all (cells &known, bool keeps_watched)
 {
   m_all_changed = ++m_now;
-  for (const cells::value_type &each : known)
-    note_forgotten (each);
-  known.clear ();
+  forget_if (known, [&] (const cells::value_type &each) {
+    return !keeps_watched || !m_symbols.is_watched (each.second->value);
+  });
 }
 
 void
@@ -318,6 +336,9 @@ memory::merge (cells &known, const cells &other, const join_function &join,
     if (!known.count (each.first))
       lose (each);
 
+  /* With JOIN, pointers that are equal on both paths stay so.  This has, for a
+     pointer in KNOWN, the one in OTHER and what stands for both.  */
+  std::map<formula, std::pair<formula, formula>> widened;
   bool lost = false;
   for (auto each = known.begin (); each != known.end ();)
     {
@@ -340,9 +361,13 @@ memory::merge (cells &known, const cells &other, const join_function &join,
       else if (symbol base = m_symbols.base (own.value);
                theirs && base && base == m_symbols.base (theirs->value))
         {
-          lost |= !own.widened;
+          formula anywhere = formula::of (base) + m_symbols.fresh ({});
+          auto twin
+              = widened.try_emplace (own.value, theirs->value, anywhere).first;
+          bool stays_equal = join && twin->second.first == theirs->value;
+          lost |= !own.widened || (join && !stays_equal);
           each++->second = std::make_shared<cell> (
-              cell{ formula::of (base) + m_symbols.fresh ({}), own.size,
+              cell{ stays_equal ? twin->second.second : anywhere, own.size,
                     own.sort, false, true });
         }
       else if (std::set<symbol> either
@@ -351,6 +376,8 @@ memory::merge (cells &known, const cells &other, const join_function &join,
                !either.empty ())
         {
           lost |= either != m_symbols[own.value.as_symbol ()].alternatives;
+          for (const cell *one : { &own, theirs })
+            note_forgotten (each->first.first, one->value);
           symbol_facts described{ symbol_kind::pointer };
           described.alternatives = std::move (either);
           each++->second = std::make_shared<cell> (

@@ -57,13 +57,14 @@ public:
   /* Likewise for all that other functions can reach.  Watched values stay, as
      the check is told if such a function is handed their address.  */
   void clobber_exposed (cells &known);
-  void clobber_all (cells &known);
+  /* Likewise for all objects.  */
+  void clobber_all (cells &known, bool keeps_watched = false);
 
   static void end_life (cells &known, symbol object);
 
   /* What stands for two values of one cell after a merge, if anything does. */
-  using join_function
-      = std::function<std::optional<formula> (const formula &, const formula &)>;
+  using join_function = std::function<std::optional<formula> (const formula &,
+                                                              const formula &)>;
 
   /* Keep in KNOWN what OTHER agrees with, or what JOIN makes of both.  Returns
      whether it lost any.  If the paths differ by a derived condition, so does
@@ -71,7 +72,7 @@ public:
   bool merge (cells &known, const cells &other, const join_function &join,
               bool by_derived);
 
-  /* Record that the object BASE holds VALUE, if that is watched.  */
+  /* Record that the object BASE holds VALUE, if a buffer is watched.  */
   void note_holder (symbol base, const formula &value);
 
 private:
@@ -83,7 +84,9 @@ private:
   void note_store (cells &known, symbol base, std::optional<int64_t> offset,
                    int64_t size, value_sort sort);
   void note_loss (const cells::value_type &lost);
-  void note_forgotten (const cells::value_type &lost);
+  void note_forgotten (symbol base, const formula &value);
+  template <typename Predicate>
+  void forget_if (cells &known, Predicate is_forgotten);
   void note_guess (const cells &known, symbol base,
                    std::optional<int64_t> offset, int64_t size);
   int last_change (symbol base, std::optional<int64_t> offset, int64_t size,

@@ -96,6 +96,10 @@ tracer::make_object (tree decl, tree type)
   formula object = symbols.fresh (described);
   if (decl)
     calls.back ().objects[decl] = object;
+  if (m_is_exact
+      && (cxx::has_destructor (strip_array_types (type))
+          || (decl && has_attribute (decl, "cleanup"))))
+    symbols.watched.destroyed.insert (object.as_symbol ());
   if (described.exposed)
     on_life_begins (object.as_symbol ());
   return object;
@@ -268,7 +272,11 @@ tracer::read (const formula &from, tree type)
       chosen.is_derived && chosen.code == COND_EXPR && spend (1))
     return symbols.choice (chosen.operands[0], read (chosen.operands[1], type),
                            read (chosen.operands[2], type));
-  touch ({ memory_access::read, { from, int_size_in_bytes (type) }, {}, false, type });
+  touch ({ memory_access::read,
+           { from, int_size_in_bytes (type) },
+           {},
+           false,
+           type });
   /* A union may turn an address into an integer.  */
   if (!POINTER_TYPE_P (type))
     if (std::optional<formula> pointer
@@ -283,7 +291,11 @@ tracer::write (const formula &to, tree type, const formula &value)
 {
   if (!here.reached)
     return;
-  touch ({ memory_access::write, { to, int_size_in_bytes (type) }, value, false, type });
+  touch ({ memory_access::write,
+           { to, int_size_in_bytes (type) },
+           value,
+           false,
+           type });
   if (symbols.is_watched (to))
     {
       here.watched_changed = tick ();
@@ -310,10 +322,11 @@ tracer::copy_members (const formula &to, const formula &from, tree type)
     {
       if (holds_pointer (type))
         note_pointer_store (to, symbols.anything (ptr_type_node));
-      if (symbol source = symbols.base (from);
-          symbols.watched.value_holders.count (source)
-          || symbols.watched.pointer_holders.count (source))
+      if (m_is_exact && symbols.base (from) != symbols.watched.base
+          && symbols.lead_to_watched ({ symbols.base (from) }))
         on_lost_track ();
+      if (m_is_exact && holds_pointer (type))
+        symbols.watched.adrift.insert (symbols.base (from));
       return m_memory.clobber (here.values, to);
     }
   for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))

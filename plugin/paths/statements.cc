@@ -125,6 +125,7 @@ tracer::run_control (tree t)
   if (has_newer_loop_syntax (t))
     {
       lose_track ();
+      on_lost_track ();
       leave_for (nullptr);
       return 0;
     }

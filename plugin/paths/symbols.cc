@@ -72,7 +72,8 @@ formula
 symbol_table::result (symbol_kind kind, tree_code code,
                       std::vector<formula> operands, tree type)
 {
-  auto [place, added] = m_results.try_emplace ({ kind, code, operands, arithmetic_type (type) });
+  auto [place, added] = m_results.try_emplace (
+      { kind, code, operands, arithmetic_type (type) });
   if (added)
     {
       symbol_facts described{ kind };
@@ -142,8 +143,8 @@ symbol_table::fits (const formula &value, tree type)
     return INTEGRAL_TYPE_P (type)
            && int_fits_type_p (
                build_int_cst (long_long_integer_type_node, *constant), type);
-  tree own = is_truth (value) ? boolean_type_node
-                              : m_facts[value.as_symbol ()].type;
+  tree own
+      = is_truth (value) ? boolean_type_node : m_facts[value.as_symbol ()].type;
   return own && holds_all_of (type, own);
 }
 
@@ -177,6 +178,40 @@ symbol_table::is_watched (const formula &value)
   return watched.base && (base (value) == watched.base || is_derived (value));
 }
 
+std::set<symbol>
+symbol_table::reachable (const std::set<symbol> &bases)
+{
+  std::set<symbol> found;
+  std::vector<symbol> pending (bases.begin (), bases.end ());
+  bool has_stray = false;
+  while (!pending.empty ())
+    {
+      symbol next = pending.back ();
+      pending.pop_back ();
+      if (!next || !found.insert (next).second)
+        continue;
+      if (auto held = watched.targets.find (next);
+          held != watched.targets.end ())
+        pending.insert (pending.end (), held->second.begin (),
+                        held->second.end ());
+      if (m_facts[next].kind == symbol_kind::pointer
+          && !std::exchange (has_stray, true))
+        pending.insert (pending.end (), watched.adrift.begin (),
+                        watched.adrift.end ());
+    }
+  return found;
+}
+
+bool
+symbol_table::lead_to_watched (const std::set<symbol> &bases)
+{
+  std::set<symbol> found = reachable (bases);
+  return std::any_of (found.begin (), found.end (), [&] (symbol each) {
+    return each == watched.base || watched.holders.count (each)
+           || m_facts[each].is_derived;
+  });
+}
+
 formula
 symbol_table::choice (const formula &truth, const formula &if_true,
                       const formula &if_false)
@@ -187,7 +222,10 @@ symbol_table::choice (const formula &truth, const formula &if_true,
   described.is_derived = true;
   described.code = COND_EXPR;
   described.operands = { truth, if_true, if_false };
-  return fresh (described);
+  formula chosen = fresh (described);
+  if (described.is_address ())
+    watched.targets[chosen.as_symbol ()] = { base (if_true), base (if_false) };
+  return chosen;
 }
 
 bool
@@ -214,7 +252,8 @@ symbol_table::is_followed (const formula &holds, const facts &sizes)
 bool
 symbol_table::is_in_range (const formula &value, const facts &known)
 {
-  return (value.grows () && value.constant_term () >= 0) || proves (known, value);
+  return (value.grows () && value.constant_term () >= 0)
+         || proves (known, value);
 }
 
 bool

@@ -86,13 +86,20 @@ struct symbol_facts
 struct watched_buffer
 {
   symbol base = 0;
-  /* The objects that have held a derived value, or a pointer into it.  */
-  std::set<symbol> value_holders;
-  std::set<symbol> pointer_holders;
-  /* Those where either was forgotten, and those that have been read where
-     their value was not known.  An object in both sets has leaked it.  */
+  /* The objects that have held a derived value.  */
+  std::set<symbol> holders;
+  /* Those where that, or a pointer into the buffer, was forgotten; and those
+     that have been read where their value was not known.  An object in both
+     sets has leaked it.  */
   std::set<symbol> forgotten;
   std::set<symbol> guessed;
+
+  /* The bases that each object has pointed to.  */
+  std::map<symbol, std::set<symbol>> targets;
+  /* Those to which a pointer was forgotten: a `pointer' may be one of them.  */
+  std::set<symbol> adrift;
+  /* The objects that are given to a destructor, which is not followed.  */
+  std::set<symbol> destroyed;
 };
 
 class symbol_table
@@ -134,6 +141,10 @@ public:
   bool is_derived (const formula &value);
   /* Whether VALUE is derived, or points into the watched buffer.  */
   bool is_watched (const formula &value);
+  /* The BASES, and all that pointers have led to from there.  */
+  std::set<symbol> reachable (const std::set<symbol> &bases);
+  /* Whether that includes the watched buffer, or what holds a derived value. */
+  bool lead_to_watched (const std::set<symbol> &bases);
   /* IF_TRUE or IF_FALSE, as TRUTH says, as a derived symbol.  */
   formula choice (const formula &truth, const formula &if_true,
                   const formula &if_false);
@@ -163,7 +174,8 @@ public:
 
 private:
   std::deque<symbol_facts> m_facts{ 1 };
-  std::map<std::tuple<symbol_kind, tree_code, std::vector<formula>, tree>, formula>
+  std::map<std::tuple<symbol_kind, tree_code, std::vector<formula>, tree>,
+           formula>
       m_results;
 };
 

@@ -119,7 +119,7 @@ tracer::trace (tree function)
   run_body (written->body);
   if (!m_is_exact)
     spare_steps
-      -= std::min (spare_steps, m_steps - std::min (m_steps, own_steps));
+        -= std::min (spare_steps, m_steps - std::min (m_steps, own_steps));
   return m_understood;
 }
 
@@ -135,13 +135,17 @@ tracer::spend (size_t steps)
   return here.reached;
 }
 
-/* Anything may have happened, even a jump.  */
+/* Anything may have happened, even a jump.  It IS_HARMLESS if it has surely not
+   touched what is watched.  */
 void
-tracer::lose_track ()
+tracer::lose_track (bool is_harmless)
 {
+  is_harmless = (is_harmless || calls.back ().is_unrelated)
+                && !any_derived (here.guards);
   m_understood = false;
-  m_memory.clobber_all (here.values);
-  on_lost_track ();
+  m_memory.clobber_all (here.values, is_harmless);
+  if (!is_harmless)
+    on_lost_track ();
   on_unseen_code ();
   on_escape (symbols.anything (ptr_type_node), true);
 }
@@ -169,6 +173,27 @@ tracer::is_sure (const facts &sizes)
                       && (each.enters_loop
                           || !symbols.may_wrap (each.holds, sizes));
              });
+}
+
+bool
+tracer::is_optional (const facts &extents)
+{
+  std::set<symbol> sizes = symbols.sources (extents);
+  for (const guard &each : here.guards)
+    if (!each.enters_loop && !each.repeats_loop)
+      {
+        std::set<symbol> mentioned = symbols.sources ({ each.holds });
+        bool is_option = false;
+        bool is_data = false;
+        for (symbol one : mentioned)
+          {
+            is_option |= symbols[one].decl && !sizes.count (one);
+            is_data |= symbols[one].code == MEM_REF || symbols[one].is_derived;
+          }
+        if (is_option && !is_data)
+          return true;
+      }
+  return false;
 }
 
 location_t

@@ -109,6 +109,8 @@ struct activation
   /* Where it has got to, and the statements around that.  */
   location_t location;
   std::vector<running_statement> statements{};
+  /* In an exact trace: whether nothing that is watched is within its reach.  */
+  bool is_unrelated = false;
 
   std::unordered_map<tree, formula> objects{};
   std::unordered_map<tree, formula> saved{};
@@ -142,7 +144,10 @@ using task_index = std::unordered_map<tree, const task *>;
 class tracer
 {
 public:
-  explicit tracer (const task_index &tasks, bool is_exact = false) : m_tasks (tasks), m_is_exact (is_exact) {}
+  explicit tracer (const task_index &tasks, bool is_exact = false)
+      : m_tasks (tasks), m_is_exact (is_exact)
+  {
+  }
   virtual ~tracer () = default;
 
   /* Returns whether all of FUNCTION was seen and understood.  */
@@ -249,6 +254,9 @@ protected:
   /* Whether the path is known to come here in the samples that it is in.
      The SIZES are not negative.  */
   bool is_sure (const facts &sizes);
+  /* Whether the path depends on an argument that is in none of the EXTENTS, so
+     that no call need take it.  */
+  bool is_optional (const facts &extents);
 
   /* Watch BUFFER, for which the traced function got ARGUMENT.  */
   void watch (const buffer_argument &buffer, const formula &argument);
@@ -266,11 +274,12 @@ protected:
 private:
   /* tracer.cc */
   bool spend (size_t steps);
-  void lose_track ();
+  void lose_track (bool is_harmless = false);
   std::optional<bool> decide (const formula &truth);
   void assume (const formula &truth, guard described = {});
   bool merge (path &into, path other, symbol before_loop = INT_MAX);
-  formula conjunction (const std::vector<guard> &guards, const std::vector<guard> &left_out);
+  formula conjunction (const std::vector<guard> &guards,
+                       const std::vector<guard> &left_out);
   void restore_guards (const std::vector<guard> &earlier, int departures);
   void note_choice ();
   void branch (const formula &truth, const std::function<void ()> &if_true,
@@ -296,6 +305,7 @@ private:
   void run_loop (const loop_parts &loop);
   void run_iteration (const loop_parts &loop, path &exits);
   bool enter_iteration (const loop_parts &loop, path &exits, guard described);
+  formula loop_condition (const loop_parts &loop);
   std::optional<counter> find_counter (const loop_parts &loop);
   std::optional<formula> last_count (const loop_parts &loop,
                                      const counter &counted,
@@ -315,7 +325,8 @@ private:
   formula converted (const formula &value, tree from, tree to);
   formula compare (tree_code code, tree type, const formula &a,
                    const formula &b);
-  std::optional<formula> compare_unsigned (tree_code code, tree type, const formula &a, const formula &b);
+  std::optional<formula> compare_unsigned (tree_code code, tree type,
+                                           const formula &a, const formula &b);
   formula compute (tree_code code, tree type, const formula &a,
                    const formula &b);
 
@@ -367,6 +378,8 @@ private:
                            const formula &b);
   std::optional<formula> call_exactly (tree function, const std::string &name,
                                        const std::vector<formula> &arguments);
+  bool is_unrelated (tree t);
+  bool are_unrelated (const std::vector<formula> &arguments);
   formula nan_tests (const std::vector<guard> &guards);
   bool merge_watched (path &into, const path &other, symbol before_loop);
   void note_dropped_guards (const path &ended,

@@ -64,6 +64,37 @@ tracer::any_derived (const std::vector<guard> &guards,
   });
 }
 
+bool
+tracer::are_unrelated (const std::vector<formula> &arguments)
+{
+  std::set<symbol> bases;
+  for (const formula &each : arguments)
+    {
+      if (symbols.is_derived (each))
+        return false;
+      bases.insert (symbols.base (each));
+    }
+  return !symbols.lead_to_watched (bases);
+}
+
+/* Whether T, which is not understood, stays where it is and names nothing that
+   leads to what is watched.  Many OpenMP constructs and `asm' statements do. */
+bool
+tracer::is_unrelated (tree t)
+{
+  std::set<symbol> named;
+  bool may_leave = find_tree (t, [&] (tree each) {
+    if (auto found = calls.back ().objects.find (each);
+        found != calls.back ().objects.end ())
+      named.insert (symbols.base (found->second));
+    tree_code code = TREE_CODE (each);
+    return is_another_name (each) || code == LABEL_DECL || code == RETURN_EXPR
+           || code == BREAK_STMT || code == CONTINUE_STMT;
+  });
+  symbols.watched.adrift.insert (named.begin (), named.end ());
+  return !may_leave && !symbols.lead_to_watched (named);
+}
+
 /* The path that has ENDED a statement is about to go on with only the EARLIER
    guards.  */
 void

@@ -15,7 +15,7 @@ typedef _Complex long double complex_extended;
   X (type, add, "+", a + b) X (type, multiply, "*", a *b)
 #define ORDERED(X, type)                                                       \
   ARITHMETIC (X, type)                                                         \
-  X (type, least, "min", a < b ? a : b) X (type, most, "max", a > b ? a : b)
+  X (type, least, "min", b < a ? b : a) X (type, most, "max", b > a ? b : a)
 #define INTEGER(X, type)                                                       \
   ORDERED (X, type)                                                            \
   X (type, both, "&", a &b)                                                    \

@@ -92,6 +92,17 @@ operate_on_cuda (PARAMETERS (, ))
   ON_OPENCL (name)                                                             \
   ON_CUDA (name)
 
+/* A reduction gets private copies only if its body can be seen to accumulate,
+   so these bodies have their effects as constants.  */
+#define REDUCING_TASK(name, y_mode, z_mode, y_constant, z_constant)            \
+  __attribute__ ((task)) static void name (PARAMETERS (y_mode, z_mode))        \
+  {                                                                            \
+    CHECK (y_effect == y_constant && z_effect == z_constant);                  \
+    operate_on_cpu (salt, y_constant, z_constant, na, a, nb, b, ny, y, nz, z); \
+  }                                                                            \
+  ON_OPENCL (name)                                                             \
+  ON_CUDA (name)
+
 #define OUTPUT __attribute__ ((output))
 #define COMMUTE __attribute__ ((commute))
 #define REDUCTION(operator) __attribute__ ((reduction (operator)))
@@ -101,8 +112,8 @@ TASK (output_update, OUTPUT, )
 TASK (output_output, OUTPUT, OUTPUT)
 TASK (commute_output, COMMUTE, OUTPUT)
 TASK (commute_commute, COMMUTE, COMMUTE)
-TASK (sum_update, REDUCTION ("+"), )
-TASK (max_xor, REDUCTION ("max"), REDUCTION ("^"))
+REDUCING_TASK (sum_update, REDUCTION ("+"), , ADD, UPDATE)
+REDUCING_TASK (max_xor, REDUCTION ("max"), REDUCTION ("^"), MAXIMIZE, TOGGLE)
 
 __attribute__ ((task)) static void
 nested (PARAMETERS (, ))

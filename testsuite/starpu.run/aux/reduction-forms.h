@@ -63,7 +63,7 @@ raise_to (float *most, float value)
   X (complex_sum, "+", complex_double, double, reals, EACH { *m += x[i]; __imag__ *m -= x[i]; }) \
   X (narrow_sum, "+", int8_t, int, large, EACH *m += x[i]) \
   X (narrow_most, "max", int16_t, int8_t, small, EACH *m = *m > x[i] ? *m : x[i]) \
-  X (counts, "+", long, float, reals, EACH if (x[i] > 0) ++*m) \
+  X (counts, "+", long, float, halves, EACH if (x[i] > 0) ++*m) \
   X (flag, "|", int, int, small, EACH if (x[i] > 0) *m = 1) \
   X (any, "|", bool, int, small, EACH *m = *m || x[i] > 1) \
   X (all, "&", bool, int, small, EACH *m = *m && x[i]) \
@@ -100,12 +100,12 @@ raise_to (float *most, float value)
 
 /* Each call adds to COPIES whether it got a private copy of REAL.  */
 #define DEFINE(name, spelling, type, data, values, ...)                        \
-  __attribute__ ((task, access (read_only, 2, 1),                              \
-                  access (read_write, 4, 3), access (read_write, 6, 3))) static void name (              \
-      int n, const data *x, int one,                                           \
-      __attribute__ ((reduction (spelling))) type *m,                          \
-      __attribute__ ((untracked)) const void *real,                            \
-      __attribute__ ((reduction ("+"))) int *copies)                           \
+  __attribute__ ((task, access (read_only, 2, 1), access (read_write, 4, 3),   \
+                  access (read_write, 6, 3))) static void                      \
+  name (int n, const data *x, int one,                                         \
+        __attribute__ ((reduction (spelling))) type *m,                        \
+        __attribute__ ((untracked)) const void *real,                          \
+        __attribute__ ((reduction ("+"))) int *copies)                         \
   {                                                                            \
     (void)x, (void)one;                                                        \
     *copies += m != real;                                                      \
@@ -149,17 +149,20 @@ hash_real (uint64_t hash, double value)
       {                                                                        \
         int first = (k + k / VALUES + k / VALUES / VALUES) % 3;                \
         name (first, pairs[k], 1, &totals[k], &totals[k], &copies);            \
-        name (2 - first, pairs[k] + first, 1, &totals[k], &totals[k], &copies); \
+        name (2 - first, pairs[k] + first, 1, &totals[k], &totals[k],          \
+              &copies);                                                        \
       }                                                                        \
     _Pragma ("starpu wait");                                                   \
     uint64_t hash = 0;                                                         \
     for (int k = 0; k < CASES; k++)                                            \
-      hash = hash_real (hash_real (hash, __real__ totals[k]), __imag__ totals[k]); \
-    printf (#name ": %llx\n", (unsigned long long)hash);                      \
+      hash = hash_real (hash_real (hash, __real__ totals[k]),                  \
+                        __imag__ totals[k]);                                   \
+    printf (#name ": %llx\n", (unsigned long long)hash);                       \
     return copies;                                                             \
   }
 /* An integer goes through `long', which is defined where it does not fit.  */
-#define AS(type, value) ((type).5 == (type).25 ? (type)(long)(value) : (type)(value))
+#define AS(type, value)                                                        \
+  ((type).5 == (type).25 ? (type)(long)(value) : (type)(value))
 MERGED (TRY)
 IN_ORDER (TRY)
 
@@ -178,7 +181,8 @@ expect_copies (const char *name, int found, int least, int most)
 static void
 try_all_forms (int least_copies)
 {
-#define EXPECT_MERGED(name, ...) expect_copies (#name, try_##name (), least_copies, 2 * CASES);
+#define EXPECT_MERGED(name, ...)                                               \
+  expect_copies (#name, try_##name (), least_copies, 2 * CASES);
 #define EXPECT_IN_ORDER(name, ...) expect_copies (#name, try_##name (), 0, 0);
   MERGED (EXPECT_MERGED)
   IN_ORDER (EXPECT_IN_ORDER)
