@@ -393,6 +393,7 @@ private:
   int m_now = 0;
   int m_summaries = 0;
   int m_depth = 0;
+  /* Whether a loop's condition is being evaluated.  */
   bool m_in_loop_test = false;
   /* While this is positive, the check is told of no access.  */
   int m_silent = 0;
