@@ -169,6 +169,9 @@ const dialect opencl_dialect
         "restrict ",
         "barrier (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)",
         "#pragma clang loop vectorize(disable)\n",
+        "#if defined __x86_64__ || defined __aarch64__\n"
+        "__attribute__ ((optnone, noinline))\n"
+        "#endif\n",
         opencl_call,
         opencl_atomic,
         [] (size_t size) {
@@ -184,6 +187,7 @@ const dialect cuda_dialect = { "extern \"C\" __global__ void",
                                "",
                                "__restrict__ ",
                                "__syncthreads ()",
+                               "",
                                "",
                                cuda_call,
                                cuda_atomic,

@@ -24,6 +24,8 @@ struct dialect
   const char *barrier;
   /* The line that keeps the next loop from being vectorised, or nothing.  */
   const char *scalar_loop;
+  /* The lines that keep the next kernel from being optimised for a CPU.  */
+  const char *unoptimized_on_cpu;
 
   /* The call of the IR's function NAME, whose first argument has TYPE.  */
   std::string (*call) (const std::string &name, type_ref type,

@@ -31,6 +31,14 @@ computes_with (expr e, expr counter)
 
 }
 
+bool
+trips_barrier_fault (const statements &body)
+{
+  return std::any_of (body.begin (), body.end (), [] (const statement &each) {
+    return has_barrier (each.body) || has_barrier (each.otherwise);
+  });
+}
+
 expr
 as_divergent (expr value)
 {

@@ -18,6 +18,14 @@ namespace starpu_gcc::ir
    subscripts is never made a vector.  */
 bool trips_epilogue_fault (const statement &loop);
 
+/* Whether PoCL 3.1 may miscompile the kernel with BODY by optimising it.
+
+   On a CPU it turns the code between barriers into loops over the work-items.
+   If barriers are inside loops or branches, that loses stores for some of the
+   shapes that its optimiser makes.  Such kernels are meant for GPUs, and a CPU
+   runs them only on request, so there they can do without the optimiser.  */
+bool trips_barrier_fault (const statements &body);
+
 /* The constant VALUE, in a form that seems to depend on the work-item.
 
    PoCL 3.1 keeps one copy across a barrier of a variable that seems the same in

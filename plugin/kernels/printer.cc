@@ -208,6 +208,8 @@ private:
               + parameter (each, changed, handles_vary, synchronizes);
     line ("\n/* " + m_file + ":" + std::to_string (launch.where.line) + ".  "
           + comment_text (printed.summary) + ".  */");
+    if (trips_barrier_fault (launch.body))
+      m_out += m_language.unoptimized_on_cpu;
     line (m_language.kernel + ("\n" + printed.name) + " ("
           + (list.empty () ? "void" : list) + ")\n{");
     m_depth++;

@@ -27,8 +27,7 @@ is_nest (const statement &each)
   return each.is (action::nest);
 }
 
-/* Leave one barrier of each run in LIST.  More are slower, and PoCL 3.1 may
-   lose the stores around them.  */
+/* Leave one barrier of each run in LIST.  */
 void
 merge_barriers (statements &list)
 {
