@@ -18,6 +18,14 @@ constexpr const char *task_marker = "__starpu_gcc_task";
 /* int (const char *): the `parallel' pragma.  */
 constexpr const char *parallel_marker = "__starpu_gcc_parallel";
 
+/* What a call of that marker is lowered to.  The pragma's `switch' has only a
+   default label, so any number would do; this one keeps the pragma known in
+   code that is offloaded after it was lowered.  */
+constexpr int lowered_parallel_marker = 0x5ca7a11e;
+
+/* Whether T is that marker, before or after it is lowered.  */
+bool is_parallel_marker (tree t);
+
 /* The action of the marker that follows each pragma's own.  It does nothing,
    and shows by where it lands whether the pragma is an unbraced body.  */
 constexpr const char *end_action = "end";

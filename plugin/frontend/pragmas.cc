@@ -335,6 +335,14 @@ rewrite_launch (const pragma_rule &rule, const pragma_text &pragma)
   return out.code (")").end_statement ().result ();
 }
 
+/* Whether TOKENS are more than one operand.  */
+bool
+has_several (const token_list &tokens)
+{
+  return split_at_commas (tokens).size () > 1
+         || find_second_expression (tokens, true) < tokens.size ();
+}
+
 /* At file scope only a declaration can stand, so an attribute of an unused
    typedef carries the operands.  */
 token_list
@@ -357,13 +365,16 @@ rewrite_opencl (const pragma_rule &rule, const pragma_text &pragma)
   bool comma = strings < rest.size () && rest[strings].type == CPP_COMMA
                && strings + 1 < rest.size ()
                && rest[strings + 1].type == CPP_STRING;
-  token_list file = take (comma || strings == 0 ? strings : strings - 1);
+  token_list file = take (comma || strings <= 1 ? strings : strings - 1);
   token_list kernel = take (!rest.empty () && rest[0].type == CPP_STRING);
+  if (find_second_expression (implementation, false) < implementation.size ()
+      || (!implementation.empty () && file.empty () && has_several (rest)))
+    return refuse (rule, pragma, "the file is not a string literal");
+  if (!file.empty () && kernel.empty () && has_several (rest))
+    return refuse (rule, pragma, "the kernel's name must be a string");
   if (implementation.empty () || file.empty () || kernel.empty ()
       || rest.empty ())
     return refuse (rule, pragma, "missing operand");
-  if (find_second_expression (implementation, false) < implementation.size ())
-    return refuse (rule, pragma, "the file is not a string literal");
   if (!check_operands (rule, pragma, split_at_commas (rest), 1))
     return {};
 

@@ -23,6 +23,8 @@ struct pragma_call
   location_t location;
   std::string name;
   std::string clause;
+  /* Whether the first operand is a string literal.  */
+  bool is_literal = false;
   /* The first operand's type, which has not decayed, and what it names.  */
   tree type = NULL_TREE;
   element_run operand{};
@@ -61,6 +63,8 @@ read_operands (pragma_call &pragma, tree marker)
   if (end <= next)
     return true;
   pragma.type = TREE_TYPE (TREE_TYPE (CALL_EXPR_ARG (marker, 1)));
+  pragma.is_literal = TREE_CODE (pragma.type) == ARRAY_TYPE
+                      && string_value (CALL_EXPR_ARG (marker, next));
   tree value = save_expr (CALL_EXPR_ARG (marker, next++));
 
   if (auto elements = elements_at (value, pragma.type))
@@ -116,6 +120,9 @@ tree
 lower_register (const pragma_call &pragma)
 {
   const element_run &run = pragma.operand;
+  if (pragma.is_literal)
+    return refuse (pragma, "cannot take a string literal, which has no name to "
+                           "unregister it by; put the text in an array");
   if (!run.element_size)
     return refuse_unsized (pragma);
   if (!pragma.count && !run.count)
@@ -311,7 +318,7 @@ lower_pragmas (tree function)
           check_parallel_pragma (t, EXPR_LOCATION (condition));
       }
     else if (is_call_of (t, parallel_marker))
-      t = integer_zero_node;
+      t = build_int_cst (integer_type_node, lowered_parallel_marker);
     else if (is_call_of (t, task_marker))
       t = lower_task_pragma (t);
     else if (is_call_of (t, statement_marker))

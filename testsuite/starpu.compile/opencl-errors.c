@@ -13,8 +13,11 @@ IMPLEMENTATION ("opencl", operands);
 #pragma starpu opencl operands "aux/kernel.cl" /* { dg-error "opencl" } */
 #pragma starpu opencl operands "aux/kernel.cl" "kernel_name" /* { dg-error "opencl" } */
 #pragma starpu opencl operands "aux/kernel.cl" "kernel_name" 8 9 /* { dg-error "opencl|expected" } */
-#pragma starpu opencl operands kernel "kernel_name" 8 /* { dg-error "opencl" } */
-#pragma starpu opencl operands "aux/kernel.cl" kernel_name 8 /* { dg-error "opencl" } */
+#pragma starpu opencl operands kernel "kernel_name" 8 /* { dg-error "file is not a string" } */
+#pragma starpu opencl operands "aux/kernel.cl" kernel_name 8 /* { dg-error "kernel's name must be a string" } */
+#pragma starpu opencl operands "aux/kernel.cl" 123 8 /* { dg-error "kernel's name must be a string" } */
+#pragma starpu opencl operands, "aux/kernel.cl", 123, 8 /* { dg-error "kernel's name must be a string" } */
+#pragma starpu opencl operands 123 "kernel_name" 8 /* { dg-error "file is not a string" } */
 #pragma starpu opencl "operands" "aux/kernel.cl" "kernel_name" 8 /* { dg-error "opencl" } */
 
 IMPLEMENTATION ("opencl", zero);

@@ -23,6 +23,8 @@ operand_count (float *p)
 #pragma starpu initialize now /* { dg-error "unknown clause 'now'; the known ones are distributed" } */
 #pragma starpu shutdown p /* { dg-error "shutdown" } */
 #pragma starpu register /* { dg-error "register" } */
+#pragma starpu register "text" /* { dg-error "string literal" } */
+#pragma starpu register ("text"), 5 /* { dg-error "string literal" } */
 #pragma starpu register p, /* { dg-error "missing operand" } */
 #pragma starpu register , 4 /* { dg-error "missing operand" } */
 #pragma starpu register p, 4, 5 /* { dg-error "register" } */
