@@ -56,18 +56,24 @@ plugin_sources = \
   plugin/frontend/kernel-files.h \
   plugin/frontend/kernel-includes.cc \
   plugin/frontend/kernel-includes.h \
+  plugin/frontend/linking.cc \
+  plugin/frontend/linking.h \
   plugin/frontend/macros.cc \
   plugin/frontend/macros.h \
   plugin/frontend/markers.cc \
   plugin/frontend/markers.h \
   plugin/frontend/model.cc \
   plugin/frontend/model.h \
+  plugin/frontend/modules.cc \
+  plugin/frontend/modules.h \
   plugin/frontend/parameters.cc \
   plugin/frontend/parameters.h \
   plugin/frontend/operands.cc \
   plugin/frontend/operands.h \
   plugin/frontend/pragmas.cc \
   plugin/frontend/pragmas.h \
+  plugin/frontend/precompiled.cc \
+  plugin/frontend/precompiled.h \
   plugin/frontend/tokens.cc \
   plugin/frontend/tokens.h \
   plugin/frontend/widening.cc \

@@ -9,10 +9,13 @@
 #include "frontend/attributes.h"
 #include "frontend/cxx.h"
 #include "frontend/declarations.h"
+#include "frontend/linking.h"
 #include "frontend/macros.h"
 #include "frontend/markers.h"
 #include "frontend/model.h"
+#include "frontend/modules.h"
 #include "frontend/pragmas.h"
+#include "frontend/precompiled.h"
 #include "lowering/body-hash.h"
 #include "lowering/call-sites.h"
 #include "lowering/launch-pragmas.h"
@@ -23,6 +26,7 @@
 #include "lowering/tasks.h"
 #include "translation/bodies.h"
 #include "translation/offload.h"
+#include "trees.h"
 
 #include "c-family/c-pragma.h"
 #include "plugin-version.h"
@@ -46,7 +50,19 @@ void (*front_end_parse_file) ();
 bool
 is_annotated ()
 {
-  return any_attribute_seen () || any_marker_used ();
+  /* What is imported has had its attributes and pragmas read elsewhere.  */
+  return any_attribute_seen () || any_marker_used () || modules::are_enabled ();
+}
+
+/* FUNCTION comes from a module, where its pragmas were lowered, but for those
+   that need the tasks' model.  */
+void
+on_import (tree function)
+{
+  note_import (function);
+  if (has_attribute (function, "task_implementation")
+      && find_tree (DECL_SAVED_TREE (function), is_launch_marker))
+    note_launch_pragma (function);
 }
 
 /* A function has been parsed, and its statements are still as written.  */
@@ -56,6 +72,7 @@ on_function (void *data, void *)
   tree function = static_cast<tree> (data);
   note_definition (function);
   keep_body (function);
+  modules::find_imports (DECL_SAVED_TREE (function));
   if (!is_annotated ())
     return;
   for (tree each : with_nested_functions (function))
@@ -70,7 +87,7 @@ on_function (void *data, void *)
 void
 parse_file ()
 {
-  front_end_parse_file ();
+  modules::parse_file (front_end_parse_file, on_import);
   if (!is_annotated ())
     return;
 
@@ -91,9 +108,12 @@ parse_file ()
       offload (each);
       describe_task (each);
     }
-  if (seen_error () || flag_syntax_only || pch_file)
+  if (seen_error () || flag_syntax_only || pch_file
+      || modules::is_header_unit ())
     return;
 
+  if (any_attribute_seen () || any_marker_used ())
+    check_linking ();
   find_loop_sizes (tasks);
   hash_bodies (tasks);
   mark_call_sites (tasks);
@@ -141,6 +161,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
   register_attributes (name);
   register_pragmas (name);
   register_markers (name);
+  check_precompiled_headers (name);
   watch_declarations (name);
   register_callback (name, PLUGIN_PRE_GENERICIZE, on_function, nullptr);
   front_end_parse_file = lang_hooks.parse_file;

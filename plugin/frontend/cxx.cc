@@ -107,10 +107,53 @@ is_coroutine_frame (tree type)
 }
 
 tree
-overload_name (tree overloads)
+overload_name (tree functions)
 {
-  tree functions = get_fns (overloads);
   return identifier_p (functions) ? functions : OVL_NAME (functions);
+}
+
+std::vector<tree>
+templates_in (tree overloads)
+{
+  std::vector<tree> templates;
+  if (overloads != error_mark_node && is_overloaded_fn (overloads))
+    for (lkp_iterator each (get_fns (overloads)); each; ++each)
+      if (tree pattern = DECL_DECLARES_FUNCTION_P (*each)
+                             ? most_general_template (*each)
+                             : NULL_TREE)
+        templates.push_back (pattern);
+  return templates;
+}
+
+/* In a module's interface, it names a template that implements a task.  It is
+   on the task's TEMPLATE_DECL, whose attributes no instance inherits.  */
+constexpr const char *template_attribute = "starpu template";
+
+/* The sets of overloads that may hold implementations of the instance TASK.  */
+std::vector<tree>
+implementation_templates (tree task)
+{
+  std::vector<tree> sets;
+  for (tree each = kept_tree ("template implementations"); each;
+       each = TREE_CHAIN (each))
+    if (overload_name (TREE_PURPOSE (each)) == DECL_NAME (task))
+      {
+        tree scope = TREE_PURPOSE (TREE_VALUE (each));
+        sets.push_back (lookup_qualified_name (
+            TYPE_P (scope) ? CP_DECL_CONTEXT (task) : scope,
+            TREE_VALUE (TREE_VALUE (each))));
+      }
+  tree pattern = most_general_template (task);
+  for (tree each = pattern ? DECL_ATTRIBUTES (pattern) : NULL_TREE;
+       (each = lookup_attribute (template_attribute, each));
+       each = TREE_CHAIN (each))
+    {
+      tree named = TREE_VALUE (TREE_VALUE (each));
+      sets.push_back (identifier_p (named) ? lookup_qualified_name (
+                          CP_DECL_CONTEXT (task), named)
+                                           : ovl_make (named));
+    }
+  return sets;
 }
 
 }
@@ -164,8 +207,12 @@ require_definition (tree function)
 void
 complete_declaration (tree function)
 {
-  if (c_dialect_cxx ())
-    retrofit_lang_decl (function);
+  if (!c_dialect_cxx ())
+    return;
+  retrofit_lang_decl (function);
+  /* A module can only describe a function that has a scope.  */
+  SET_DECL_LANGUAGE (function, lang_c);
+  DECL_CONTEXT (function) = FROB_CONTEXT (global_namespace);
 }
 
 void
@@ -175,10 +222,35 @@ note_template_implementation (tree implementation, tree task)
   task = tree_strip_any_location_wrapper (task);
   if (is_overloaded_fn (task))
     kept_tree ("template implementations")
-        = tree_cons (overload_name (task),
+        = tree_cons (get_fns (task),
                      build_tree_list (CP_DECL_CONTEXT (implementation),
                                       DECL_NAME (implementation)),
                      kept_tree ("template implementations"));
+}
+
+void
+export_template_implementations ()
+{
+  for (tree each = kept_tree ("template implementations"); each;
+       each = TREE_CHAIN (each))
+    {
+      tree scope = TREE_PURPOSE (TREE_VALUE (each));
+      tree name = TREE_VALUE (TREE_VALUE (each));
+      /* An importer can look up a member, but not what is not exported.  */
+      std::vector<tree> implementations;
+      if (TYPE_P (scope))
+        implementations = { name };
+      else
+        implementations = templates_in (lookup_qualified_name (scope, name));
+      for (tree task : templates_in (TREE_PURPOSE (each)))
+        for (tree implementation : implementations)
+          if (identifier_p (implementation)
+              || TREE_PUBLIC (STRIP_TEMPLATE (implementation)))
+            DECL_ATTRIBUTES (task)
+                = tree_cons (get_identifier (template_attribute),
+                             build_tree_list (NULL_TREE, implementation),
+                             DECL_ATTRIBUTES (task));
+    }
 }
 
 std::vector<tree>
@@ -187,16 +259,8 @@ instantiate_implementations (tree task)
   std::vector<tree> instances;
   if (!c_dialect_cxx () || !DECL_TEMPLATE_INFO (task))
     return instances;
-  for (tree each = kept_tree ("template implementations"); each;
-       each = TREE_CHAIN (each))
+  for (tree found : implementation_templates (task))
     {
-      if (TREE_PURPOSE (each) != DECL_NAME (task))
-        continue;
-      tree scope = TREE_PURPOSE (TREE_VALUE (each));
-      if (TYPE_P (scope))
-        scope = CP_DECL_CONTEXT (task);
-      tree found
-          = lookup_qualified_name (scope, TREE_VALUE (TREE_VALUE (each)));
       if (found == error_mark_node || !is_overloaded_fn (found))
         continue;
 
@@ -295,13 +359,22 @@ as_container (tree type)
         };
       }
 
-  /* A debugging vector knows its iterators, and std::vector<bool> has bits.  */
-  if (is_std (type, "vector") && !member_offset (type, "_M_iterators")
-      && !member_offset (type, "_M_p"))
+  /* std::vector<bool> has bits.  */
+  if (is_std (type, "vector") && !member_offset (type, "_M_p"))
     if (auto pointer = member_offset (type, "_M_start"))
       return container{ container::vector, template_argument (type, 0),
                         *pointer, NULL_TREE, 0 };
   return {};
+}
+
+std::vector<size_t>
+iterator_lists (tree type)
+{
+  std::vector<size_t> offsets;
+  for (const char *name : { "_M_iterators", "_M_const_iterators" })
+    if (auto offset = member_offset (type, name))
+      offsets.push_back (*offset);
+  return offsets;
 }
 
 tree

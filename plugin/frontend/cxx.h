@@ -30,6 +30,10 @@ void complete_declaration (tree function);
 /* Note that the template IMPLEMENTATION is for the template that TASK names. */
 void note_template_implementation (tree implementation, tree task);
 
+/* Record those notes on the tasks themselves, where a module's importers find
+   them.  */
+void export_template_implementations ();
+
 /* The instances of such templates that go with the instance TASK.  */
 std::vector<tree> instantiate_implementations (tree task);
 
@@ -78,6 +82,10 @@ struct container
 };
 
 std::optional<container> as_container (tree type);
+
+/* Under _GLIBCXX_DEBUG, a container of TYPE points to lists of its iterators.
+   These are the offsets of those pointers, in bytes.  */
+std::vector<size_t> iterator_lists (tree type);
 
 /* The variable that DECL stands for in a lambda, or null.  */
 tree captured_variable (tree decl);

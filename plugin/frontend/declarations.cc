@@ -85,6 +85,10 @@ note_function (tree function, bool defined)
 {
   if (!DECL_ATTRIBUTES (function) || cxx::in_template ())
     return;
+  /* The instances of a template may share one list, and each has its own
+     task.  */
+  if (has_attribute (function, "task_implementation"))
+    DECL_ATTRIBUTES (function) = copy_list (DECL_ATTRIBUTES (function));
   bool implements = false;
   for (tree each = DECL_ATTRIBUTES (function);
        (each = lookup_attribute ("task_implementation", each));
@@ -161,6 +165,12 @@ note_definition (tree function)
         note_parameters (each, DECL_ARGUMENTS (each));
       note_function (each, true);
     }
+}
+
+void
+note_import (tree function)
+{
+  note_function (function, has_body (function));
 }
 
 void

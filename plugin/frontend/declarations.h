@@ -11,6 +11,7 @@ namespace starpu_gcc
 
 void watch_declarations (const char *plugin);
 void note_definition (tree function);
+void note_import (tree function);
 void note_opencl_pragma (location_t where, tree operands);
 
 /* FUNCTION, then the GNU C functions nested in it, which get no event.  */

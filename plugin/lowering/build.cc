@@ -3,6 +3,8 @@
 
 #include "lowering/build.h"
 
+#include "frontend/modules.h"
+
 // clang-format off
 #include "function.h"
 #include "cgraph.h"
@@ -15,16 +17,51 @@ namespace starpu_gcc
 namespace
 {
 
+/* While one exists, GCC does not warn of the padding or the size of what it
+   lays out.  The user cannot change those of our own data.  */
+class quiet_layout
+{
+public:
+  quiet_layout () = default;
+  quiet_layout (const quiet_layout &) = delete;
+  quiet_layout &operator= (const quiet_layout &) = delete;
+
+  ~quiet_layout ()
+  {
+    warn_padded = m_padded;
+    warn_larger_than_size = m_largest;
+  }
+
+private:
+  int m_padded = std::exchange (warn_padded, 0);
+  HOST_WIDE_INT m_largest
+      = std::exchange (warn_larger_than_size, HOST_WIDE_INT_MAX);
+};
+
 tree
 declare_local_symbol (tree_code code, const std::string &symbol, tree type,
                       location_t where)
 {
+  quiet_layout quiet;
   tree name = get_identifier (symbol.c_str ());
   tree decl = build_decl (where, code, name, type);
   SET_DECL_ASSEMBLER_NAME (decl, name);
   TREE_STATIC (decl) = TREE_USED (decl) = TREE_ADDRESSABLE (decl) = 1;
   DECL_ARTIFICIAL (decl) = DECL_IGNORED_P (decl) = 1;
   return decl;
+}
+
+/* PREFIX and a number, which neither this file nor its precompiled header has
+   used.  */
+std::string
+unused_symbol (const std::string &prefix)
+{
+  static unsigned count;
+  std::string symbol;
+  do
+    symbol = prefix + std::to_string (count++);
+  while (maybe_get_identifier (symbol.c_str ()));
+  return symbol;
 }
 
 std::vector<tree>
@@ -57,7 +94,19 @@ function_type_for (const std::vector<tree> &parameters)
 tree
 string_constant (const std::string &text)
 {
-  return build_string_literal (text.size () + 1, text.c_str ());
+  tree literal = build_string_literal (text.size () + 1, text.c_str ());
+  /* GCC lays out a literal as it writes it, too late to keep -Wlarger-than
+     quiet.  A variable will do instead, but not in code that a module may
+     export.  */
+  if (static_cast<HOST_WIDE_INT> (text.size ()) < warn_larger_than_size
+      || (modules::are_enabled () && current_function_decl))
+    return literal;
+  tree &characters = TREE_OPERAND (TREE_OPERAND (literal, 0), 0);
+  tree variable = declare_variable (unused_symbol ("starpu_gcc.text"),
+                                    TREE_TYPE (characters));
+  TREE_READONLY (variable) = 1;
+  define_variable (variable, std::exchange (characters, variable));
+  return literal;
 }
 
 tree
@@ -99,9 +148,21 @@ with_cleanup (tree body, tree cleanup)
   return result;
 }
 
+void
+finish_record (tree type, const char *name, tree fields, tree aligned_as)
+{
+  /* The runtime expects aligned fields, whatever -fpack-struct or a `pack'
+     pragma says.  */
+  unsigned packing = std::exchange (maximum_field_alignment, 0);
+  quiet_layout quiet;
+  finish_builtin_struct (type, name, fields, aligned_as);
+  maximum_field_alignment = packing;
+}
+
 tree
 local_variable (tree function, tree type, const char *name)
 {
+  quiet_layout quiet;
   tree variable = build_decl (DECL_SOURCE_LOCATION (function), VAR_DECL,
                               get_identifier (name), type);
   DECL_CONTEXT (variable) = function;

@@ -18,6 +18,11 @@ tree in_sequence (const std::vector<tree> &statements);
 /* Run BODY, then CLEANUP however BODY is left.  */
 tree with_cleanup (tree body, tree cleanup);
 
+/* Lay out the record TYPE, which is called NAME and has the chain FIELDS, last
+   first.  It is at least as aligned as ALIGNED_AS, if that is given.  */
+void finish_record (tree type, const char *name, tree fields,
+                    tree aligned_as = NULL_TREE);
+
 /* An automatic variable of FUNCTION, which a BIND_EXPR has yet to declare.  */
 tree local_variable (tree function, tree type, const char *name);
 

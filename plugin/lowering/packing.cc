@@ -3,9 +3,8 @@
 
 #include "lowering/packing.h"
 
+#include "frontend/cxx.h"
 #include "lowering/runtime.h"
-
-#include "stor-layout.h"
 
 namespace starpu_gcc
 {
@@ -26,13 +25,17 @@ slot_type (const parameter &packed)
   return POINTER_TYPE_P (type) ? ptr_type_node : type;
 }
 
-/* In the slot PLACE of a copied class.  */
+/* These two are in the slot PLACE of a copied class.  */
+tree
+word_of (tree place, tree index)
+{
+  return build4 (ARRAY_REF, ptr_type_node, place, index, NULL_TREE, NULL_TREE);
+}
+
 tree
 original_address (tree place)
 {
-  return build4 (ARRAY_REF, ptr_type_node, place,
-                 TYPE_MAX_VALUE (TYPE_DOMAIN (TREE_TYPE (place))), NULL_TREE,
-                 NULL_TREE);
+  return word_of (place, TYPE_MAX_VALUE (TYPE_DOMAIN (TREE_TYPE (place))));
 }
 
 tree
@@ -54,7 +57,7 @@ packed_arguments::packed_arguments (const task &owner)
       DECL_CHAIN (field) = chain;
       m_fields.push_back (chain = field);
     }
-  finish_builtin_struct (m_type, "starpu_gcc_arguments", chain, NULL_TREE);
+  finish_record (m_type, "starpu_gcc_arguments", chain);
 }
 
 tree
@@ -64,11 +67,18 @@ packed_arguments::pack (tree packed, size_t index) const
   tree place = slot (packed, m_fields[index]);
   if (!source.copied_class)
     return assign (place, source.decl);
-  return in_sequence (
-      { call (source.location, builtin_decl_explicit (BUILT_IN_MEMCPY),
-              { address_of (place), source.decl,
-                TYPE_SIZE_UNIT (source.copied_class) }),
-        assign (original_address (place), source.decl) });
+  std::vector<tree> steps
+      = { call (source.location, builtin_decl_explicit (BUILT_IN_MEMCPY),
+                { address_of (place), source.decl,
+                  TYPE_SIZE_UNIT (source.copied_class) }),
+          assign (original_address (place), source.decl) };
+  /* The caller's iterators belong to the original, and the caller's thread goes
+     on changing their lists.  */
+  for (size_t offset : cxx::iterator_lists (source.copied_class))
+    steps.push_back (
+        assign (word_of (place, size_int (offset / sizeof (void *))),
+                null_pointer_node));
+  return in_sequence (steps);
 }
 
 tree

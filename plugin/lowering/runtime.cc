@@ -8,7 +8,6 @@
 #include "trees.h"
 
 #include "c-family/c-pragma.h"
-#include "stor-layout.h"
 
 namespace starpu_gcc
 {
@@ -58,7 +57,7 @@ structure_type (const char *name, size_t size,
   pad_to (size);
 
   tree type = make_node (RECORD_TYPE);
-  finish_builtin_struct (type, name, fields, ptr_type_node);
+  finish_record (type, name, fields, ptr_type_node);
   return type;
 }
 

@@ -62,6 +62,8 @@ define_wrapper (const task &owner, const packed_arguments &packed,
   for (const parameter &each : owner.parameters)
     parameters.push_back (each.decl);
   function_builder wrapper (owner.function, parameters);
+  /* -Winline would be about this code, and not about the task's.  */
+  DECL_NO_INLINE_WARNING_P (owner.function) = 1;
 
   tree arguments = wrapper.local (packed.type (), "arguments");
   tree sizes = wrapper.local (

@@ -21,6 +21,13 @@ proc check_silent {name command args} {
     check_prints $name "" $command {*}$args
 }
 
+# Check that COMMAND fails with a message that matches PATTERN.
+proc check_refused {name pattern command args} {
+    set result [starpu_exec $command {*}$args]
+    dict with result {}
+    starpu_check "$::subdir/$name" {$status eq "1" && [regexp -- $pattern $stderr]}
+}
+
 # Check that TEXT matches each of the regular expressions ARGS.
 proc check_matches {name text args} {
     foreach pattern $args {
