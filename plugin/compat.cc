@@ -68,6 +68,17 @@ has_newer_loop_syntax ([[maybe_unused]] tree t)
 }
 
 bool
+is_constructor_end ([[maybe_unused]] tree label)
+{
+#if BUILDING_GCC_MAJOR <= 12
+  /* This is the C++ front end's LABEL_DECL_CDTOR.  */
+  return c_dialect_cxx () && DECL_LANG_FLAG_2 (label);
+#else
+  return false;
+#endif
+}
+
+bool
 may_fuse_multiply_add ()
 {
   /* GCC fuses only when it optimizes, but the user has said that it may.  */

@@ -32,6 +32,10 @@ bool make_warnings_errors (bool wanted);
    have: a name, or a declaration in the condition.  */
 bool has_newer_loop_syntax (tree t);
 
+/* Whether LABEL is where a `return' in a constructor jumps to.  Only older
+   GCCs have one.  */
+bool is_constructor_end (tree label);
+
 /* Whether the options both allow and enable fused multiply-adds.  */
 bool may_fuse_multiply_add ();
 

@@ -236,12 +236,17 @@ plugin_sources = \
   plugin/translation/bodies.cc \
   plugin/translation/bodies.h \
   plugin/translation/calls.cc \
+  plugin/translation/debug-mode.cc \
+  plugin/translation/debug-mode.h \
   plugin/translation/expressions.cc \
+  plugin/translation/iterators.cc \
+  plugin/translation/jumps.cc \
   plugin/translation/library.cc \
   plugin/translation/objects.cc \
   plugin/translation/offload.cc \
   plugin/translation/offload.h \
   plugin/translation/operators.cc \
+  plugin/translation/refusals.cc \
   plugin/translation/statements.cc \
   plugin/translation/translate.cc \
   plugin/translation/translate.h \

@@ -119,7 +119,7 @@ find_body (tree function)
   }();
   if (auto found = bodies.find (function); found != bodies.end ())
     return found->second;
-  /* It is from a header that was precompiled without the plugin.  */
+  /* It is imported from a module, or GCC made it without an event.  */
   if (has_body (function))
     return copy_of (function);
   return {};

@@ -5,6 +5,7 @@
 
 #include "frontend/markers.h"
 #include "translation/bodies.h"
+#include "translation/debug-mode.h"
 
 #include "tm.h"
 
@@ -70,27 +71,33 @@ void
 translator::refuse_external (tree function)
 {
   std::string name = name_of (function);
-  if (name == statement_marker || name == task_marker)
+  if (name == statement_marker || name == task_marker
+      || (DECL_ARTIFICIAL (function) && name.rfind ("starpu_gcc_", 0) == 0))
     refuse ("it has a starpu pragma other than 'parallel'");
+  if (name.rfind ("__throw_", 0) == 0)
+    refuse ("it uses exceptions", "may throw an exception");
   for (const char *prefix : { "__builtin_", "__" })
     if (name.rfind (prefix, 0) == 0)
       name.erase (0, strlen (prefix));
   if (name == "assert_fail")
-    refuse ("it uses 'assert'; compile with -DNDEBUG");
+    refuse_verbatim ("it uses 'assert'; compile with -DNDEBUG");
   if (is_among (name, { "malloc", "calloc", "realloc", "free", "aligned_alloc",
                         "alloca", "operator new", "operator new []",
                         "operator delete", "operator delete []" }))
-    refuse ("it calls '" + name + "', and devices cannot allocate memory");
+    refuse ("it calls '" + name + "', and devices cannot allocate memory",
+            "allocates memory, and devices cannot");
   if (name.find ("printf") != std::string::npos
       || name.find ("scanf") != std::string::npos
       || is_among (name, { "puts", "putchar", "fputs", "fputc", "fwrite",
                            "fread", "fflush", "operator<<" }))
-    refuse ("it calls '" + name + "', and devices have no input or output");
-  refuse ("it calls '" + name + "', which is not defined in this file");
+    refuse ("it calls '" + name + "', and devices have no input or output",
+            "does input or output, and devices have none");
+  refuse_use_of (function,
+                 "it calls '" + name + "', which is not defined in this file");
 }
 
 object
-translator::inline_function (tree function, const binder &bind)
+translator::inline_function (tree function, const binder &bind, tree call)
 {
   /* A constructor's variants are made from one that is as it was written.  */
   if (c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
@@ -101,9 +108,12 @@ translator::inline_function (tree function, const binder &bind)
     refuse_external (function);
   for (const call_frame &each : frames)
     if (each.function == function)
-      refuse ("'" + name_of (function) + "' is called recursively; use a loop");
+      refuse_use_of (function,
+                     "'" + name_of (function)
+                         + "' is called recursively; use a loop",
+                     "is recursive; use a loop");
 
-  call_frame frame{ function };
+  call_frame frame{ function, call, m_location };
   size_t index = 0;
   for (tree parm = written->parameters; parm; parm = DECL_CHAIN (parm))
     frame.objects[parm] = bind (index++, parm);
@@ -138,11 +148,15 @@ translator::call (tree t)
   if (!function)
     refuse ("it calls through a function pointer");
   if (is_task (function))
-    refuse (function == frames[1].function
-                ? "'" + name_of (function)
-                      + "' is called recursively; use a loop"
-                : "it calls the task '" + name_of (function)
-                      + "'; call a plain function");
+    refuse_use_of (function, function == frames[1].function
+                                 ? "'" + name_of (function)
+                                       + "' is called recursively; use a loop"
+                                 : "it calls the task '" + name_of (function)
+                                       + "'; call a plain function");
+  if (debug_mode::is_bookkeeping (DECL_CONTEXT (function)))
+    return {};
+  if (debug_mode::always_holds (function))
+    return { ir::truth_value (true) };
   if (std::optional<object> result
       = library_call (function, arguments, TREE_TYPE (t)))
     return *result;
@@ -173,14 +187,30 @@ translator::call (tree t)
       values[i] = make_object (type, "t", ir::storage::temporary);
       initialize (values[i], arguments[i], type);
     }
-  object result = inline_function (function, [&] (size_t index, tree parm) {
-    if (index >= values.size ())
-      refuse ("it calls '" + name_of (function) + "' with too few arguments");
-    object own = make_object (TREE_TYPE (parm), name_of (parm),
-                              ir::storage::temporary);
-    store (own, values[index], TREE_TYPE (parm));
-    return own;
-  });
+  if (debug_mode::only_copies (function))
+    {
+      store (target_of (values[0]), target_of (values[1]),
+             DECL_CONTEXT (function));
+      return constructs ? constructed : values[0];
+    }
+  object result = inline_function (
+      function,
+      [&] (size_t index, tree parm) {
+        if (index >= values.size ())
+          refuse ("it calls '" + name_of (function)
+                  + "' with too few arguments");
+        object own = make_object (TREE_TYPE (parm), variable_name (parm),
+                                  ir::storage::temporary);
+        store (own, values[index], TREE_TYPE (parm));
+        return own;
+      },
+      t);
+  /* Such a call has no value, and puts its result in a slot.  */
+  if (TREE_CODE (t) == AGGR_INIT_EXPR && !constructs)
+    {
+      tree slot = AGGR_INIT_EXPR_SLOT (t);
+      store (evaluate (slot), result, TREE_TYPE (slot));
+    }
   return constructs ? constructed : result;
 }
 

@@ -38,6 +38,15 @@ as_double (tree constant)
   return result;
 }
 
+/* Whether T is a parameter or a result that the ABI passes by its address.
+   GCC has made it a reference since its uses were copied.  */
+bool
+is_invisible_reference (tree t)
+{
+  return (TREE_CODE (t) == PARM_DECL || TREE_CODE (t) == RESULT_DECL)
+         && DECL_BY_REFERENCE (t);
+}
+
 /* PLACE without what is known of its subscripts, which is not true of a pointer
    just past the end.  */
 expr
@@ -50,12 +59,6 @@ without_bounds (expr place)
 }
 
 void
-translator::refuse (const std::string &reason) const
-{
-  throw ir::refusal{ m_where, reason };
-}
-
-void
 translator::emit (ir::statement added)
 {
   added.where = m_where;
@@ -65,6 +68,8 @@ translator::emit (ir::statement added)
 void
 translator::set_position (location_t where)
 {
+  if (get_pure_location (where) > BUILTINS_LOCATION)
+    m_location = where;
   /* The user is shown the line that led into a library's header.  */
   where = expansion_point_location_if_in_system_header (where);
   if (where > BUILTINS_LOCATION && !in_system_header_at (where))
@@ -77,13 +82,14 @@ translator::evaluate (tree t)
   if (!t)
     return {};
   ir::position outer = m_where;
+  location_t outer_location = m_location;
   set_position (EXPR_LOCATION (t));
   if (++m_depth > depth_limit)
     refuse ("an expression is nested over " + std::to_string (depth_limit)
             + " deep");
   if (++m_work > work_limit)
-    refuse ("with the functions that it calls, it has over "
-            + std::to_string (work_limit) + " operations");
+    refuse_verbatim ("with the functions that it calls, it has over "
+                     + std::to_string (work_limit) + " operations");
   if (TREE_THIS_VOLATILE (t) && (DECL_P (t) || REFERENCE_CLASS_P (t))
       && TREE_CODE (t) != FUNCTION_DECL)
     refuse ("it uses a volatile object");
@@ -94,6 +100,7 @@ translator::evaluate (tree t)
                                              : snapshot (result.data);
   m_depth--;
   m_where = outer;
+  m_location = outer_location;
   return result;
 }
 
@@ -174,6 +181,9 @@ translator::dispatch (tree t)
         return pointer_to (target);
       }
     case INDIRECT_REF:
+      /* Only GCC's later rewriting, as of a returned local, makes these.  */
+      if (is_invisible_reference (first))
+        return evaluate (first);
       return view_as (pointee (first), type);
     case MEM_REF:
       return view_as (
@@ -232,6 +242,8 @@ translator::dispatch (tree t)
     case POSTINCREMENT_EXPR:
     case POSTDECREMENT_EXPR:
       return increment (t);
+    case SPACESHIP_EXPR:
+      return three_way (t);
     case COND_EXPR:
       return conditional (t);
     case CALL_EXPR:
@@ -270,7 +282,8 @@ translator::variable (tree decl)
 {
   auto &objects = frames.back ().objects;
   if (auto found = objects.find (decl); found != objects.end ())
-    return found->second;
+    return is_invisible_reference (decl) ? target_of (found->second)
+                                         : found->second;
   /* A lambda's capture, or a structured binding.  */
   if (DECL_HAS_VALUE_EXPR_P (decl))
     return evaluate (DECL_VALUE_EXPR (decl));
@@ -278,7 +291,7 @@ translator::variable (tree decl)
       || (DECL_CONTEXT (decl)
           && DECL_CONTEXT (decl) != frames.back ().function))
     return global_variable (decl);
-  object made = make_object (TREE_TYPE (decl), name_of (decl),
+  object made = make_object (TREE_TYPE (decl), variable_name (decl),
                              DECL_ARTIFICIAL (decl) ? ir::storage::temporary
                                                     : ir::storage::named);
   return frames.back ().objects[decl] = made;
@@ -295,9 +308,12 @@ translator::global_variable (tree decl)
   std::string name = name_of (decl);
   if (!TYPE_READONLY (strip_array_types (type))
       && TREE_CODE (type) != REFERENCE_TYPE)
-    refuse ("it uses the mutable "
+    refuse_use_of (
+        decl,
+        "it uses the mutable "
             + std::string (is_global_var (decl) ? "global" : "variable") + " '"
-            + name + "'; make it const, or pass it as a parameter");
+            + name + "'; make it const, or pass it as a parameter",
+        "uses the library's own state");
 
   tree initial = VAR_P (decl) ? DECL_INITIAL (decl) : NULL_TREE;
   if (initial && initial != error_mark_node && TREE_CONSTANT (initial))
@@ -312,7 +328,9 @@ translator::global_variable (tree decl)
                                          : place };
         }
     }
-  refuse ("the value of '" + name
+  refuse_use_of (
+      decl,
+      "the value of '" + name
           + "' is not plain data that is known in this file; pass it as a "
             "parameter");
 }
@@ -367,7 +385,8 @@ translator::assignment (tree t)
 {
   tree left = TREE_OPERAND (t, 0);
   tree right = TREE_OPERAND (t, 1);
-  tree type = TREE_TYPE (left);
+  tree type = is_invisible_reference (left) ? TREE_TYPE (TREE_TYPE (left))
+                                            : TREE_TYPE (left);
   if (TREE_CLOBBER_P (right))
     return {};
   /* C++ copies a class with padding at its end as an array of bytes.  */

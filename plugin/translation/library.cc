@@ -163,7 +163,16 @@ translator::fill_or_copy (const std::string &name,
   if (!to || !from || !to.is (op::element) || from->type != to->type)
     refuse ("it uses '" + name
             + "' on other than arrays of one type; write a loop");
-  expr end = advance ({ to }, value (arguments[2]), void_type_node).data;
+  expr bytes = value (arguments[2]);
+  /* std::copy and its kin move whole elements, even where a variable hides that
+     their size is a product.  */
+  if (c_dialect_cxx () && bytes.is (op::variable)
+      && decl_in_std_namespace_p (frames.back ().function))
+    {
+      expr size = ir::number (static_cast<int64_t> (to->type->size));
+      bytes = ir::wide (bytes) / size * size;
+    }
+  expr end = advance ({ to }, bytes, void_type_node).data;
 
   expr index = ir::counter ("k", ir::int64 (), true);
   expr count = snapshot (ir::simplified (end[1] - to[1]));
@@ -213,7 +222,16 @@ translator::library_call (tree function, const std::vector<tree> &arguments,
   /* The library's checks for what is undefined anyway.  */
   if (name == "__glibcxx_assert_fail" || name == "__replacement_assert")
     return object ();
-  if (has_body (function))
+  /* Knowing this at once leaves out the checks that it guards.  */
+  if (name == "is_constant_evaluated" || name == "__is_constant_evaluated")
+    return object{ ir::truth_value (false) };
+  if (std::optional<object> result = order_iterators (function, arguments))
+    return result;
+  if (std::optional<object> result = reverse_range (function, arguments))
+    return result;
+  /* Under _FORTIFY_SOURCE, the C library wraps built-in functions in checks. */
+  if (has_body (function)
+      && !(fndecl_built_in_p (function) && DECL_IN_SYSTEM_HEADER (function)))
     return {};
   if (name.rfind ("__builtin_", 0) == 0)
     name.erase (0, strlen ("__builtin_"));

@@ -5,6 +5,9 @@
 
 #include "translation/translator.h"
 
+#include "frontend/cxx.h"
+#include "translation/debug-mode.h"
+
 namespace starpu_gcc::translation
 {
 
@@ -97,7 +100,11 @@ translator::make_object (tree type, const std::string &name, ir::storage where)
 {
   if (VOID_TYPE_P (type))
     return {};
-  if (TREE_ADDRESSABLE (strip_array_types (type)))
+  /* A reverse iterator's own copy constructor only copies its bytes.  */
+  if (TREE_ADDRESSABLE (strip_array_types (type))
+      && !debug_mode::is_otherwise_plain (type)
+      && !(cxx::is_std (type, "reverse_iterator")
+           && !cxx::has_destructor (type)))
     refuse ("it has an object of the class '" + type_text (type)
             + "', which is not a plain struct");
   if (is_empty_record (type))
@@ -116,7 +123,8 @@ translator::make_object (tree type, const std::string &name, ir::storage where)
       parts->members.emplace_back (
           field,
           make_object (TREE_TYPE (field),
-                       DECL_NAME (field) ? name + "_" + name_of (field) : name,
+                       DECL_NAME (field) ? name + "_" + variable_name (field)
+                                         : name,
                        where));
   else if (TREE_CODE (type) == ARRAY_TYPE)
     {
@@ -322,6 +330,9 @@ translator::field_of (const object &record, tree field)
   /* An empty base may be cast back to its class.  */
   if (is_empty_record (TREE_TYPE (field)))
     return record;
+  /* On a device, an iterator belongs to no container.  */
+  if (debug_mode::is_bookkeeping (DECL_CONTEXT (field)))
+    return evaluate (build_zero_cst (TREE_TYPE (field)));
   if (DECL_BIT_FIELD_TYPE (field))
     refuse ("it uses the bit-field '" + name_of (field)
             + "'; use masks and shifts");

@@ -42,8 +42,6 @@ construct_name (tree_code code)
     return "an OpenMP or OpenACC directive; use '#pragma starpu parallel'";
   switch (code)
     {
-    case GOTO_EXPR:
-      return "'goto'; use 'break', 'continue' or 'return'";
     case ASM_EXPR:
       return "inline assembly";
     case THROW_EXPR:
@@ -56,8 +54,6 @@ construct_name (tree_code code)
       return "a 'case' label inside another statement";
     case OBJ_TYPE_REF:
       return "a virtual function";
-    case SPACESHIP_EXPR:
-      return "'<=>'; use '<' and '=='";
     default:
       return "a construct that devices have no form of (" + name + ")";
     }
@@ -212,11 +208,16 @@ translator::short_circuit (tree t)
 expr
 translator::compare_pointers (tree t)
 {
-  tree_code code = TREE_CODE (t);
   object a = pointee (TREE_OPERAND (t, 0));
   if (a.data && TREE_SIDE_EFFECTS (TREE_OPERAND (t, 1)))
     a.data = pin (a.data);
-  object b = pointee (TREE_OPERAND (t, 1));
+  return compare_places (TREE_CODE (t), a, pointee (TREE_OPERAND (t, 1)));
+}
+
+/* The same for pointers to A and B.  */
+expr
+translator::compare_places (tree_code code, const object &a, const object &b)
+{
   bool is_equality = code == EQ_EXPR || code == NE_EXPR;
   auto answer = [=] (expr same) {
     return code == EQ_EXPR ? same : ir::negation (same);
@@ -254,6 +255,35 @@ translator::compare_pointers (tree t)
     return (places.left - places.right)
            * ir::number (static_cast<int64_t> (a.data->type->size));
   return comparison (code, places.left, places.right);
+}
+
+/* For `<=>' on numbers or pointers, which gives one of the constants that its
+   type has as members.  */
+object
+translator::three_way (tree t)
+{
+  tree type = TREE_TYPE (t);
+  auto once = [] (tree operand) {
+    return build1 (SAVE_EXPR, TREE_TYPE (operand), operand);
+  };
+  tree left = once (TREE_OPERAND (t, 0));
+  tree right = once (TREE_OPERAND (t, 1));
+  auto constant = [&] (const char *name) {
+    for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))
+      if (VAR_P (each) && has_name (each, name))
+        return each;
+    refuse ("it uses '<=>'; use '<' and '=='");
+  };
+  auto choose = [&] (tree_code order, const char *name, tree otherwise) {
+    return build3 (COND_EXPR, type,
+                   build2 (order, boolean_type_node, left, right),
+                   constant (name), otherwise);
+  };
+  tree result = constant ("greater");
+  if (SCALAR_FLOAT_TYPE_P (TREE_TYPE (left)))
+    result = choose (GT_EXPR, "greater", constant ("unordered"));
+  return evaluate (
+      choose (LT_EXPR, "less", choose (EQ_EXPR, "equivalent", result)));
 }
 
 /* GCC folds comparisons of neighbouring fields into one of a word.  */

@@ -5,6 +5,7 @@
 
 #include "compat.h"
 #include "frontend/markers.h"
+#include "translation/debug-mode.h"
 
 namespace starpu_gcc::translation
 {
@@ -15,15 +16,31 @@ namespace
 constexpr int nesting_limit = 120;
 constexpr int loop_nesting_limit = 16;
 
+/* The statements of LIST, which is GCC's own or our copy of one.  */
+std::vector<tree>
+elements_of (tree list)
+{
+  if (TREE_CODE (list) == TREE_VEC)
+    return { list->vec.a, list->vec.a + TREE_VEC_LENGTH (list) };
+  std::vector<tree> elements;
+  for (tree_stmt_iterator i = tsi_start (list); !tsi_end_p (i); tsi_next (&i))
+    if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
+      elements.push_back (tsi_stmt (i));
+  return elements;
+}
+
 /* Append the statements of BODY, without the scopes around them.  */
 void
 flatten (tree body, std::vector<tree> &list)
 {
   if (body && TREE_CODE (body) == BIND_EXPR)
     flatten (BIND_EXPR_BODY (body), list);
-  else if (body && TREE_CODE (body) == TREE_VEC)
-    for (int i = 0; i < TREE_VEC_LENGTH (body); i++)
-      flatten (TREE_VEC_ELT (body, i), list);
+  else if (body
+           && (TREE_CODE (body) == TREE_VEC
+               || TREE_CODE (body) == STATEMENT_LIST)
+           && !is_lowered_loop (elements_of (body)))
+    for (tree each : elements_of (body))
+      flatten (each, list);
   else if (body)
     list.push_back (body);
 }
@@ -51,28 +68,29 @@ translator::collect (const std::function<void ()> &action)
 std::optional<object>
 translator::statement (tree t)
 {
-  object result;
   switch (TREE_CODE (t))
     {
     case TREE_VEC:
-      for (int i = 0; i < TREE_VEC_LENGTH (t); i++)
-        result = evaluate (TREE_VEC_ELT (t, i));
-      return result;
-    /* A statement expression that is in an initializer was not copied.  */
     case STATEMENT_LIST:
-      for (tree_stmt_iterator i = tsi_start (t); !tsi_end_p (i); tsi_next (&i))
-        if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
-          result = evaluate (tsi_stmt (i));
-      return result;
+      return sequence (elements_of (t));
     case BIND_EXPR:
       return evaluate (BIND_EXPR_BODY (t));
     case DECL_EXPR:
       declaration (DECL_EXPR_DECL (t));
       break;
     case IF_STMT:
-      conditional (build3 (COND_EXPR, void_type_node, IF_COND (t),
-                           THEN_CLAUSE (t), ELSE_CLAUSE (t)));
+      if (ELSE_CLAUSE (t) || !debug_mode::is_failure (THEN_CLAUSE (t)))
+        conditional (build3 (COND_EXPR, void_type_node, IF_COND (t),
+                             THEN_CLAUSE (t), ELSE_CLAUSE (t)));
       break;
+    case CLEANUP_STMT:
+      /* Nothing throws on a device, and bookkeeping needs no undoing.  */
+      if (!CLEANUP_EH_ONLY (t)
+          && !(
+              CLEANUP_DECL (t)
+              && debug_mode::is_otherwise_plain (TREE_TYPE (CLEANUP_DECL (t)))))
+        return {};
+      return evaluate (CLEANUP_BODY (t));
     case FOR_STMT:
     case WHILE_STMT:
     case DO_STMT:
@@ -95,7 +113,13 @@ translator::statement (tree t)
                                   : frames.back ().continue_label));
       break;
     case SWITCH_STMT:
-      selection (t);
+      selection (SWITCH_STMT_COND (t), SWITCH_STMT_BODY (t));
+      break;
+    case SWITCH_EXPR:
+      selection (SWITCH_COND (t), SWITCH_BODY (t));
+      break;
+    case GOTO_EXPR:
+      jump (GOTO_DESTINATION (t));
       break;
     case RETURN_EXPR:
       leave (TREE_OPERAND (t, 0));
@@ -108,7 +132,7 @@ translator::statement (tree t)
     default:
       return {};
     }
-  return result;
+  return object ();
 }
 
 void
@@ -144,6 +168,27 @@ translator::declaration (tree decl)
 void
 translator::loop (tree test, tree body, tree step, bool tests_first)
 {
+  int end = ir::new_label ();
+  int next = ir::new_label ();
+  auto iterate = [&] {
+    /* A `break' in the test or the step, which takes a statement expression,
+       leaves the enclosing loop.  */
+    int outer_end = std::exchange (frames.back ().break_label, end);
+    int outer_next = std::exchange (frames.back ().continue_label, next);
+    emit (ir::block (next, collect ([&] { evaluate (body); })));
+    frames.back ().break_label = outer_end;
+    frames.back ().continue_label = outer_next;
+    evaluate (step);
+  };
+  repeat (test, tests_first, iterate, end);
+}
+
+/* Emit a loop that runs what BODY emits while TEST, which may be null, holds.
+   END labels the block around it.  */
+void
+translator::repeat (tree test, bool tests_first,
+                    const std::function<void ()> &body, int end)
+{
   ir::statement result{
     ir::action::repeat, m_where, {}, ir::truth_value (true)
   };
@@ -158,10 +203,6 @@ translator::loop (tree test, tree body, tree step, bool tests_first)
   if ((m_loop_nesting += repeats) > loop_nesting_limit)
     refuse ("loops are nested over " + std::to_string (loop_nesting_limit)
             + " deep");
-  int end = ir::new_label ();
-  int next = ir::new_label ();
-  int outer_end = std::exchange (frames.back ().break_label, end);
-  int outer_next = std::exchange (frames.back ().continue_label, next);
 
   auto emit_test = [&] {
     expr goes_on = test ? condition (test) : ir::truth_value (true);
@@ -174,24 +215,20 @@ translator::loop (tree test, tree body, tree step, bool tests_first)
   result.body = collect ([&] {
     if (tests_first)
       emit_test ();
-    emit (ir::block (next, collect ([&] { evaluate (body); })));
-    evaluate (step);
+    body ();
     if (!tests_first && repeats)
       emit_test ();
   });
   emit (ir::block (end, repeats ? ir::statements{ result } : result.body));
-
-  frames.back ().break_label = outer_end;
-  frames.back ().continue_label = outer_next;
   m_loop_nesting -= repeats;
 }
 
 void
-translator::selection (tree t)
+translator::selection (tree chooser, tree body)
 {
   std::vector<tree> list;
-  flatten (SWITCH_STMT_BODY (t), list);
-  if (is_call_of (bare_statement (SWITCH_STMT_COND (t)), parallel_marker))
+  flatten (body, list);
+  if (is_parallel_marker (bare_statement (chooser)))
     {
       m_promised = true;
       for (tree each : list)
@@ -200,7 +237,7 @@ translator::selection (tree t)
       return;
     }
 
-  expr chosen = snapshot (value (SWITCH_STMT_COND (t)), "chosen");
+  expr chosen = snapshot (value (chooser), "chosen");
   auto matches = [&] (tree label) {
     auto end = [&] (tree bound) {
       return ir::convert (chosen->type, value (bound));

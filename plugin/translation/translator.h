@@ -49,6 +49,9 @@ struct compound
 struct call_frame
 {
   tree function = NULL_TREE;
+  /* The call and its place, unless FUNCTION is the task.  */
+  tree call = NULL_TREE;
+  location_t called_at = UNKNOWN_LOCATION;
   /* By their declarations, and by the trees that are evaluated once.  */
   std::unordered_map<tree, object> objects{};
   object result{};
@@ -57,6 +60,8 @@ struct call_frame
   int return_label = 0;
   int break_label = 0;
   int continue_label = 0;
+  /* The block that each of GCC's own labels ends.  */
+  std::unordered_map<tree, int> labels{};
 };
 
 class translator
@@ -84,9 +89,15 @@ public:
   /* In translation/calls.cc.  Run FUNCTION, whose parameters BIND has to give
      their objects in the new frame.  */
   using binder = std::function<object (size_t index, tree parameter)>;
-  object inline_function (tree function, const binder &bind);
+  object inline_function (tree function, const binder &bind,
+                          tree call = NULL_TREE);
 
-  [[noreturn]] void refuse (const std::string &reason) const;
+  /* In translation/refusals.cc.  Give up, for REASON.  Inside a library's
+     function or macro the message names that instead, and goes on with "which"
+     and CAUSE; the default is what REASON says, if that names nothing.  */
+  [[noreturn]] void refuse (const std::string &reason,
+                            const std::string &cause = {}) const;
+
   void emit (ir::statement added);
   void set_position (location_t where);
 
@@ -113,6 +124,8 @@ private:
   expr comparison (tree_code code, expr left, expr right);
   expr short_circuit (tree t);
   expr compare_pointers (tree t);
+  expr compare_places (tree_code code, const object &a, const object &b);
+  object three_way (tree t);
   expr packed_fields (tree t);
   std::pair<expr, expr> operands_of (tree t);
 
@@ -134,9 +147,33 @@ private:
   ir::statements collect (const std::function<void ()> &action);
   void declaration (tree decl);
   void loop (tree test, tree body, tree step, bool tests_first);
-  void selection (tree t);
+  void repeat (tree test, bool tests_first, const std::function<void ()> &body,
+               int end);
+  void selection (tree chooser, tree body);
   void leave (tree returned);
   void return_copy (tree reference);
+
+  /* In translation/jumps.cc.  */
+  object sequence (const std::vector<tree> &list);
+  void lowered_loop (const std::vector<tree> &list);
+  void jump (tree label);
+
+  /* In translation/refusals.cc.  The first is for a REASON that names DECL,
+     which may be the user's even inside a library.  */
+  [[noreturn]] void refuse_use_of (tree decl, const std::string &reason,
+                                   const std::string &cause = {}) const;
+  [[noreturn]] void refuse_verbatim (const std::string &reason) const;
+  const call_frame *library_entry () const;
+  /* What notes and kernels call DECL.  A library's variable is named after the
+     function that the user called.  */
+  std::string variable_name (tree decl) const;
+
+  /* In translation/iterators.cc.  */
+  object iterator_target (tree argument, tree type);
+  std::optional<object> order_iterators (tree function,
+                                         const std::vector<tree> &arguments);
+  std::optional<object> reverse_range (tree function,
+                                       const std::vector<tree> &arguments);
 
   /* In translation/calls.cc.  */
   object call (tree t);
@@ -151,7 +188,9 @@ private:
   expr math_call (std::string name, const std::vector<tree> &arguments,
                   tree type);
 
+  /* The user's line, and the exact place, which may be inside a library.  */
   ir::position m_where;
+  location_t m_location = UNKNOWN_LOCATION;
   int m_depth = 0;
   int m_nesting = 0;
   int m_loop_nesting = 0;
@@ -164,6 +203,12 @@ private:
 /* The name of DECL for the user.  */
 std::string name_of (tree decl);
 std::string type_text (tree type);
+
+/* Whether DECL is from a system header, or is built in.  */
+bool is_from_library (tree decl);
+
+/* Whether LIST is a loop that GCC has turned into labels and jumps.  */
+bool is_lowered_loop (const std::vector<tree> &list);
 
 /* The fields of the record TYPE that take room.  */
 std::vector<tree> data_fields (tree type);

@@ -3,6 +3,8 @@
 
 #include "translation/translator.h"
 
+#include "translation/debug-mode.h"
+
 namespace starpu_gcc::translation
 {
 
@@ -130,6 +132,8 @@ std::vector<tree>
 data_fields (tree type)
 {
   std::vector<tree> fields;
+  if (debug_mode::is_bookkeeping (type))
+    return fields;
   for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))
     if (TREE_CODE (each) == FIELD_DECL && !is_empty_record (TREE_TYPE (each))
         && TREE_CODE (byte_position (each)) == INTEGER_CST)
@@ -171,7 +175,13 @@ translator::type_of (tree type)
   if (variably_modified_type_p (type, NULL_TREE))
     refuse ("it has a local of variable size; give it a fixed one, or pass a "
             "buffer");
-  refuse ("devices do not have the type '" + type_text (element) + "'");
+  /* Inside a library, only the language's own names mean anything to users.  */
+  std::string cause;
+  if (TREE_CODE (element) == COMPLEX_TYPE)
+    cause = "uses complex numbers; use a struct";
+  else if (ARITHMETIC_TYPE_P (element))
+    cause = "uses the type '" + type_text (TYPE_MAIN_VARIANT (element)) + "'";
+  refuse ("devices do not have the type '" + type_text (element) + "'", cause);
 }
 
 ir::type_ref

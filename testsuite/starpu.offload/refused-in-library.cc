@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* A refusal inside the library names the function that the user called.  */
+/* { dg-options "-std=c++20 -fplugin-arg-starpu-no-warn=mutable-global" } */
+
+#include <algorithm>
+#include <numeric>
+#include <span>
+#include <vector>
+
+#define OFFLOAD __attribute__ ((task, offload))
+
+OFFLOAD void
+sorts (std::span<int> x)
+{
+  std::sort (x.begin (), x.end ()); /* { dg-error "it calls 'std::sort', which \[^'\]*$" } */
+}
+
+OFFLOAD void
+sorts_range (std::span<int> x)
+{
+  std::ranges::sort (x); /* { dg-error "it calls 'std::ranges::sort', which \[^'\]*$" } */
+}
+
+OFFLOAD void
+checks (std::vector<int> &x)
+{
+  x.at (x[0]) = 1; /* { dg-error "it calls 'std::vector::at', which may throw an exception" } */
+}
+
+OFFLOAD void
+scans (std::span<int> x)
+{
+  std::partial_sum (x.begin (), x.end (), x.begin ()); /* { dg-warning "no parallel loop.*the read of '(partial_sum_|x)" } */
+}
+
+int total;
+
+/* What the library calls back is the user's again.  */
+OFFLOAD void
+calls_back (std::span<int> x)
+{
+  std::for_each (x.begin (), x.end (), [] (int &each) {
+    each = total; /* { dg-error "': it uses the mutable global 'total'" } */
+  });
+}
