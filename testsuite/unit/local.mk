@@ -7,7 +7,8 @@ endif
 testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   testsuite/unit/batch-plan.cc runtime/batch-plan.cc \
   testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
-  runtime/observation/steps.cc testsuite/unit/packed-map.cc
+  runtime/observation/steps.cc testsuite/unit/packed-map.cc \
+  testsuite/unit/verifier.cc
 testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \
-  $(GTEST_CFLAGS)
-testsuite_unit_unit_tests_LDADD = $(GTEST_LIBS)
+  -I$(srcdir)/plugin $(GTEST_CFLAGS)
+testsuite_unit_unit_tests_LDADD = plugin/libplugin.a $(GTEST_LIBS) -ldl

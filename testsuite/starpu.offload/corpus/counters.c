@@ -102,7 +102,8 @@ clamp (int value, int last)
   return value < 0 ? 0 : value > last ? last : value;
 }
 
-/* With AVX2, PoCL 3.1's vectoriser would get the last columns wrong.  */
+/* With AVX2, PoCL 3.1's vectoriser would get the last columns wrong.
+   Also on pocl-avx2.  */
 OFFLOAD void
 clamped_blur (unsigned height, unsigned width,
               const unsigned char in[height * width],
