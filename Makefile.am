@@ -91,7 +91,7 @@ endif
 libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
 libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden \
   -ftls-model=initial-exec
-libstarpu_gcc_la_LDFLAGS = -version-info 1:0:1 -Wl,--no-undefined
+libstarpu_gcc_la_LDFLAGS = -version-info 3:0:0 -Wl,--no-undefined
 libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
 
 # Apart, so that other programs do not link MPI.
@@ -104,7 +104,7 @@ libstarpu_gcc_mpi_la_CPPFLAGS = $(libstarpu_gcc_la_CPPFLAGS) $(MPI_CFLAGS)
 libstarpu_gcc_mpi_la_CXXFLAGS = $(libstarpu_gcc_la_CXXFLAGS)
 # Given libstarpu-gcc.la, libtool would link again at installation, and refuse
 # any prefix but configure's.
-libstarpu_gcc_mpi_la_LDFLAGS = -version-info 0:0:0 -Wl,--no-undefined \
+libstarpu_gcc_mpi_la_LDFLAGS = -version-info 3:0:0 -Wl,--no-undefined \
   -Wl,.libs/libstarpu-gcc.so -Wl,-rpath,'$$ORIGIN'
 libstarpu_gcc_mpi_la_LIBADD = $(MPI_LIBS) $(STARPU_LIBS) -lhwloc -ldl
 EXTRA_libstarpu_gcc_mpi_la_DEPENDENCIES = libstarpu-gcc.la

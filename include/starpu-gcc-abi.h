@@ -1,9 +1,9 @@
 /* What the plugin's generated code and the runtime say to each other.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
-   Compiled objects depend on all of this, and must run on every later
-   runtime.  So functions and enumerators are only ever added, and a structure
-   changes only with STARPU_GCC_ABI_VERSION, which each unit records.  */
+   There is one ABI, the current one.  A release that changes anything here
+   raises STARPU_GCC_ABI_VERSION, which each unit records, and the libraries'
+   sonames in Makefile.am.  */
 
 #ifndef STARPU_GCC_ABI_H
 #define STARPU_GCC_ABI_H
@@ -110,10 +110,9 @@ extern "C"
     /* For objects.  */
     void (*move) (void *to, void *from);
     void (*destroy) (void *object);
-    /* From version 2: whether it is a value that is a number, with no padding.
-     */
+    /* Whether it is a value that is a number, with no padding.  */
     int is_number;
-    /* From version 3: a reduction's set of starpu_gcc_replacement.  */
+    /* A reduction's set of starpu_gcc_replacement.  */
     int reduction_replacements;
   };
 
@@ -163,8 +162,7 @@ extern "C"
     const struct starpu_gcc_generated *generated;
     struct starpu_gcc_task *task;
 
-    /* The rest is there from version 2.  The hash changes with the code, and is
-       0 if that is in another file.  */
+    /* It changes with the code, and is 0 if that is in another file.  */
     uint64_t body_hash;
     /* The values that may size its loops.  */
     size_t loop_size_count;
@@ -192,7 +190,8 @@ extern "C"
     void *state;
   };
 
-  /* A translation unit that emits tasks.  */
+  /* A translation unit that emits tasks.  Its version comes first in every ABI,
+     and nothing else is read unless that is ours.  */
   struct starpu_gcc_unit
   {
     int abi_version;

@@ -186,8 +186,7 @@ uint64_t
 hash_values (const starpu_gcc_task &task, const char *packed)
 {
   uint64_t hash = 0;
-  for (size_t i = 0; task.unit->abi_version >= 2 && i < task.parameter_count;
-       i++)
+  for (size_t i = 0; i < task.parameter_count; i++)
     if (const starpu_gcc_parameter &each = *task.parameters[i]; each.is_number)
       {
         uint64_t bits = 0;

@@ -13,6 +13,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <dlfcn.h>
 #include <mutex>
 #include <unordered_map>
 
@@ -52,14 +53,26 @@ loaded_codelet_size ()
   return size;
 }
 
+/* Nothing else in UNIT can be read if it has another version.  */
+void
+check_version (const starpu_gcc_unit &unit)
+{
+  if (unit.abi_version == STARPU_GCC_ABI_VERSION)
+    return;
+  Dl_info library{};
+  dladdr (&unit, &library);
+  fatal ({ "libstarpu-gcc", 0 },
+         "'%s' has a file that was compiled by %s starpu-gcc than this "
+         "runtime's, " STARPU_GCC_VERSION
+         "; compile its files again with this one",
+         library.dli_fname ? library.dli_fname : "the program",
+         unit.abi_version < STARPU_GCC_ABI_VERSION ? "an older" : "a newer");
+}
+
 void
 check_compatibility (const starpu_gcc_unit &unit)
 {
   site where = site_of (*unit.tasks[0]);
-  if (unit.abi_version > STARPU_GCC_ABI_VERSION)
-    fatal (where, "this file was compiled by a newer starpu-gcc than the "
-                  "libstarpu-gcc in use; upgrade that library");
-
   int major;
   int minor;
   int release;
@@ -122,13 +135,6 @@ reconcile_reductions (linked_task &task)
     }
 }
 
-/* Whether DESCRIBED has the members that version 2 of the ABI added.  */
-bool
-tells_of_body (const starpu_gcc_implementation &described)
-{
-  return described.task->unit->abi_version >= 2;
-}
-
 /* The description of LISTED from the file of TASK that has its code.  */
 const starpu_gcc_implementation &
 best_description (const linked_task &task,
@@ -138,8 +144,7 @@ best_description (const linked_task &task,
     for (size_t i = 0; i < definition->implementation_count; i++)
       if (const starpu_gcc_implementation &each
           = *definition->implementations[i];
-          tells_of_body (each) && each.body_hash
-          && !strcmp (each.key, listed.key))
+          each.body_hash && !strcmp (each.key, listed.key))
         return each;
   return listed;
 }
@@ -155,15 +160,12 @@ update_keys (linked_task &task, const implementation_list &implementations)
   for (const starpu_gcc_implementation *listed : implementations)
     {
       const starpu_gcc_implementation &each = best_description (task, *listed);
-      bool is_told = tells_of_body (each);
-      needs_worker |= each.target == STARPU_GCC_CPU
-                      && (!is_told || each.asks_for_worker);
+      needs_worker |= each.target == STARPU_GCC_CPU && each.asks_for_worker;
       identity
           = hash_number (hash_text (identity, each.task->name), each.target);
-      identity = is_told && each.body_hash
-                     ? hash_number (identity, each.body_hash)
-                     : hash_text (identity, each.key);
-      for (size_t i = 0; is_told && i < each.loop_size_count; i++)
+      identity = each.body_hash ? hash_number (identity, each.body_hash)
+                                : hash_text (identity, each.key);
+      for (size_t i = 0; i < each.loop_size_count; i++)
         {
           const starpu_gcc_integer &value = *each.loop_sizes[i];
           auto same = [&] (auto &seen) { return seen.offset == value.offset; };
@@ -259,6 +261,7 @@ using namespace starpu_gcc;
 void
 starpu_gcc_add_unit (starpu_gcc_unit *unit)
 {
+  check_version (*unit);
   std::lock_guard<std::mutex> guard (tasks_mutex);
   if (unit->tasks[0]->state)
     return;

@@ -58,8 +58,7 @@ struct linked_task
       listed[STARPU_GCC_TARGET_COUNT][STARPU_MAXIMPLEMENTATIONS] = {};
   std::atomic<bool> has_rivals{ false };
 
-  /* Whether its code may count on being a task of StarPU's, as that of an older
-     object may.  */
+  /* Whether its code may count on being a task of StarPU's.  */
   std::atomic<bool> needs_worker{ false };
 
   /* What names its history.  This changes with any implementation's code.  */
