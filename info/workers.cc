@@ -115,12 +115,6 @@ explain_affinity ()
            "scheduler, allows "
            + to_string (CPU_COUNT (&allowed)) + " of the machine's "
            + to_string (online) + " hardware threads.");
-  if (static_cast<int> (starpu_cpu_worker_get_count ())
-          > starpu_gcc::allowed_cores ()
-      && setting ({ "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NTHREADS_PER_CORE" })
-             .empty ())
-    explain ("StarPU ignores that here; STARPU_WORKERS_GETBIND=1 makes it "
-             "keep to them.");
 }
 
 void
@@ -128,6 +122,9 @@ print_cpus ()
 {
   print ("CPU", counted (starpu_cpu_worker_get_count (), "worker") + ", for "
                     + counted (starpu_gcc::allowed_cores (), "core"));
+  if (std::optional<int> quota = starpu_gcc::cores_by_quota ())
+    explain ("This process's CPU quota is the time of "
+             + counted (*quota, "core") + ".");
   if (const char *name = starpu_gcc::cpu_count_variable ())
     explain (setting ({ name })
              + (starpu_get_env_number (name) > STARPU_MAXCPUS

@@ -5,6 +5,7 @@
 
 #include "clock.h"
 #include "distribution.h"
+#include "entry.h"
 #include "observation/progress.h"
 
 #include <algorithm>
@@ -339,6 +340,7 @@ await (runtime_lock &lock, const std::vector<ticket> &awaited, site where,
         check_ranks_while_waiting ();
       }
   lock.lock ();
+  follow_for_sanitizer ();
 
   if (!blockers.empty ())
     this_thread ()->blockers.clear ();

@@ -345,6 +345,8 @@ access_log::clear ()
   m_accesses.clear ();
   m_calls.clear ();
   m_hull = { UINTPTR_MAX, 0 };
+  m_write_index.clear ();
+  m_indexed_accesses = 0;
   m_planned = false;
   m_touched.clear ();
   m_written.clear ();
@@ -381,16 +383,43 @@ access_log::end_call (float duration)
       { static_cast<uint32_t> (m_accesses.size ()), std::max (duration, 1.F) });
 }
 
+void
+access_log::index_writes () const
+{
+  for (; m_indexed_accesses < m_accesses.size (); m_indexed_accesses++)
+    if (access each = m_accesses[m_indexed_accesses]; each.writes)
+      {
+        /* It swallows the runs that it touches.  */
+        auto [begin, end] = m_ranges[each.range].range;
+        auto after = m_write_index.upper_bound (end);
+        while (after != m_write_index.begin ()
+               && std::prev (after)->second >= begin)
+          {
+            auto touched = std::prev (after);
+            begin = std::min (begin, touched->first);
+            end = std::max (end, touched->second);
+            m_write_index.erase (touched);
+          }
+        m_write_index.emplace_hint (after, begin, end);
+      }
+}
+
 bool
 access_log::conflicts_with (byte_range range, bool writes) const
 {
   if (!m_hull.overlaps (range))
     return false;
-  if (!m_planned)
+  if (!m_planned && writes)
     return std::any_of (
-        m_ranges.rbegin (), m_ranges.rend (), [=] (const used_range &used) {
-          return (writes || used.written) && used.range.overlaps (range);
-        });
+        m_ranges.rbegin (), m_ranges.rend (),
+        [=] (const used_range &used) { return used.range.overlaps (range); });
+  if (!m_planned)
+    {
+      index_writes ();
+      auto after = m_write_index.lower_bound (range.end);
+      return after != m_write_index.begin ()
+             && std::prev (after)->second > range.begin;
+    }
   const std::vector<byte_range> &sorted = writes ? m_touched : m_written;
   auto found = std::partition_point (
       sorted.begin (), sorted.end (),

@@ -8,6 +8,7 @@
 
 #include "address-map.h"
 
+#include <map>
 #include <vector>
 
 namespace starpu_gcc
@@ -60,8 +61,8 @@ public:
     return m_accesses.size ();
   }
 
-  /* Whether a use of RANGE must follow one of the calls.  This is quick once
-     the log is planned, or while it is small.  */
+  /* Whether a use of RANGE must follow one of the calls.  For a write, this is
+     quick only once the log is planned, or while it is small.  */
   bool conflicts_with (byte_range range, bool writes) const;
 
   /* Make RESULT a plan for WORKERS.  No call is added afterwards.  */
@@ -88,10 +89,17 @@ private:
     float duration;
   };
 
+  void index_writes () const;
+
   std::vector<used_range> m_ranges;
   std::vector<access> m_accesses;
   std::vector<logged_call> m_calls;
   byte_range m_hull = { UINTPTR_MAX, 0 };
+
+  /* Until it is planned: the end of each run of written bytes, by its start. It
+     is brought up to date with the accesses only when a read is asked about. */
+  mutable std::map<uintptr_t, uintptr_t> m_write_index;
+  mutable size_t m_indexed_accesses = 0;
 
   /* Once planned: sorted, and disjoint.  */
   bool m_planned = false;

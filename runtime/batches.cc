@@ -311,7 +311,7 @@ record (batch &open, const starpu_gcc_task &task, const short_call &added,
     }
   open.work.calls.push_back (
       { added.implementation, packed, added.estimate, added.where,
-        next_stamp (),
+        next_stamp (), surroundings::of_this_thread (),
         observation::on () ? observation::make_call (task, added) : nullptr });
   open.log.end_call (queue.erratic
                          ? static_cast<float> (queue.chance () % 100000)
@@ -331,6 +331,7 @@ record (batch &open, const starpu_gcc_task &task, const short_call &added,
                                    alignof (private_copy)),
               nullptr,
               added.where,
+              {},
               {} });
         open.log.end_call (static_cast<float> (merge++->count));
       }

@@ -3,6 +3,8 @@
 
 #include "call.h"
 
+#include <utility>
+
 namespace starpu_gcc
 {
 
@@ -45,6 +47,38 @@ bound_arguments::room_for (const starpu_gcc_parameter &parameter)
   char *room = align_up (m_unused, parameter.element_alignment);
   m_unused = room + parameter.element_size;
   return room;
+}
+
+void
+bound_arguments::keep_objects ()
+{
+  try
+    {
+      for (; m_kept_parameters < task->parameter_count; m_kept_parameters++)
+        if (const starpu_gcc_parameter &each
+            = *task->parameters[m_kept_parameters];
+            each.kind == STARPU_GCC_OBJECT)
+          {
+            void *kept = room_for (each);
+            each.move (kept, get_pointer (packed, each));
+            set_pointer (packed, each, kept);
+          }
+    }
+  catch (...)
+    {
+      destroy_objects ();
+      throw;
+    }
+}
+
+void
+bound_arguments::destroy_objects ()
+{
+  for (size_t i = 0, count = std::exchange (m_kept_parameters, 0); i < count;
+       i++)
+    if (const starpu_gcc_parameter &each = *task->parameters[i];
+        each.kind == STARPU_GCC_OBJECT)
+      each.destroy (get_pointer (packed, each));
 }
 
 void

@@ -8,7 +8,7 @@
 #include "address-map.h"
 #include "durations.h"
 #include "placement.h"
-#include "task-context.h"
+#include "surroundings.h"
 #include "observation/calls.h"
 
 #include <cstring>
@@ -69,9 +69,18 @@ struct bound_arguments
   /* Where the call's own copy of the constant or object PARAMETER goes.  */
   void *room_for (const starpu_gcc_parameter &parameter);
 
+  /* Move the class objects that PACKED points to out of the caller's
+     temporaries.  If a constructor throws, none is kept.  */
+  void keep_objects ();
+
+  /* Destroy those that are kept.  */
+  void destroy_objects ();
+
 private:
   std::vector<char> m_storage;
   char *m_unused = nullptr;
+  /* The objects among this many parameters are kept.  */
+  size_t m_kept_parameters = 0;
 };
 
 /* The pointers in PARAMETER's slot of PACKED: one, or a vector's three.  */
@@ -122,6 +131,7 @@ public:
   std::vector<starpu_data_descr> handles;
   call_link link;
   call_stamp stamp;
+  surroundings caller;
   observation::step *observed = nullptr;
   starpu_gcc_insertion insertion{};
 };

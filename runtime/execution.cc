@@ -24,16 +24,6 @@ namespace
 {
 
 void
-destroy_objects (const bound_arguments &arguments)
-{
-  const starpu_gcc_task &task = *arguments.task;
-  for (size_t i = 0; i < task.parameter_count; i++)
-    if (task.parameters[i]->kind == STARPU_GCC_OBJECT)
-      task.parameters[i]->destroy (
-          get_pointer (arguments.packed, *task.parameters[i]));
-}
-
-void
 free_scratch (bound_arguments &arguments)
 {
   for (const scratch_memory &memory : arguments.scratch)
@@ -80,13 +70,13 @@ run_our_call (const starpu_gcc_implementation &implementation, call &current,
       if (on_copies)
         copy_replicas_home (current, interfaces);
       ticks start = read_ticks ();
-      run_checked (implementation, arguments.packed, current.origin,
-                   current.stamp);
+      run_deferred (implementation, arguments.packed, current.origin,
+                    current.stamp, current.caller);
       note_duration (current, implementation, nanoseconds_since (start));
       if (on_copies)
         update_replicas (current, interfaces);
     }
-  destroy_objects (arguments);
+  arguments.destroy_objects ();
 }
 
 void

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "lifecycle.h"
+#include "entry.h"
 #include "task-context.h"
 
 #include <algorithm>
@@ -63,6 +64,7 @@ allocate_block (site where, size_t size)
   /* Inside a task, starpu_malloc may try to wait.  */
   if (!inside_task () && !in_forked_child ())
     {
+      entry entered;
       runtime_lock lock = enter_runtime (where, "'heap_allocated'");
       if (need_starpu (where))
         block.source = starpu_cuda_worker_get_count () > 0

@@ -5,7 +5,7 @@
 
 #include "environment.h"
 #include "hashing.h"
-#include "startup.h"
+#include "measurements.h"
 
 #include <algorithm>
 #include <cinttypes>

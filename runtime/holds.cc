@@ -5,6 +5,7 @@
 
 #include "batches.h"
 #include "distribution.h"
+#include "entry.h"
 #include "idleness.h"
 #include "in-caller.h"
 #include "lifecycle.h"
@@ -145,6 +146,7 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
     return;
   site where{ file, line };
   const char *pragma = "'acquire'";
+  entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
   registration *held = find_registration (where, pragma, pointer);
   if (!held)
@@ -186,6 +188,7 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
     return;
   site where{ file, line };
   const char *pragma = "'release'";
+  entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
   registration *held = find_registration (where, pragma, pointer);
   if (!held)

@@ -4,8 +4,11 @@
 #include "lifecycle.h"
 
 #include "batches.h"
+#include "call.h"
 #include "clock.h"
 #include "devices.h"
+#include "entry.h"
+#include "exits.h"
 #include "grain.h"
 #include "distribution.h"
 #include "generated.h"
@@ -13,6 +16,7 @@
 #include "idleness.h"
 #include "segments.h"
 #include "startup.h"
+#include "surroundings.h"
 #include "task-context.h"
 #include "waits.h"
 #include "workers.h"
@@ -35,8 +39,9 @@ namespace
 bool attached;
 bool started_by_us;
 
-/* Where we first needed it.  */
+/* Where we first needed it.  The name is a copy, as a library may be closed. */
 site first_use;
+std::string &first_file = *new std::string;
 
 /* The user data of its first scheduling context.  A restart resets that, which
    is how we notice one.  */
@@ -53,7 +58,8 @@ bool is_distributed;
 bool exit_handler_runs;
 bool exit_has_begun;
 std::atomic<bool> forked;
-bool tasks_at_fork;
+/* Whether a child of the fork in progress has the value of all memory.  */
+bool child_has_all_values;
 
 void
 detach ()
@@ -71,7 +77,7 @@ detach ()
 }
 
 void
-notice_stop ()
+notice_stop (runtime_lock &lock)
 {
   if (!attached || starpu_still_runs ())
     return;
@@ -79,13 +85,24 @@ notice_stop ()
     fatal (first_use, "StarPU was stopped while it ran on several ranks; use "
                       "'#pragma starpu shutdown' first");
   stop_resting_workers ();
+  std::vector<bound_arguments> never_run;
   for (ticket dropped : unfinished_work ())
-    dropped.subject->finish ();
+    {
+      if (auto *each = dynamic_cast<call *> (dropped.subject))
+        never_run.push_back (std::exchange (each->arguments, {}));
+      dropped.subject->finish ();
+    }
   abandon_holds ();
   registrations.clear ();
   empty_registrations.clear ();
   nesting = 0;
   detach ();
+
+  /* A destructor is the user's code, and may call tasks.  */
+  lock.unlock ();
+  for (bound_arguments &each : never_run)
+    each.destroy_objects ();
+  lock.lock ();
 }
 
 void
@@ -104,6 +121,7 @@ drain (runtime_lock &lock, site where, const char *what)
   leave_ranks (lock, true, where, what);
   registrations.for_each_in (all_addresses, release_all);
   wait_for_all (lock, where, what);
+  receive_side_effects ();
   if (observation::on ())
     observation::note_pause (all_addresses, observation::awaited::users, where,
                              what);
@@ -129,11 +147,13 @@ stop (runtime_lock &lock, site where, const char *what)
     starpu_shutdown ();
 }
 
-/* exit may be called from a task, which must not wait for itself.  */
+/* exit may be called from a task, which must not wait for itself, or from a
+   signal handler that has interrupted us.  */
 bool
 may_wait_at_exit ()
 {
-  return !forked && !inside_task ();
+  return !forked && !inside_task () && !is_halted () && own_entry.depth == 0
+         && !own_entry.is_on_fast_path;
 }
 
 void
@@ -189,30 +209,60 @@ struct early_exit_hook
   }
 };
 
+/* The forking thread has this from before a fork until after it.  */
+runtime_lock &fork_lock = *new runtime_lock;
+thread_local bool has_fork_lock;
+
+/* A child has no workers, so it needs the results of the calls so far.  */
+void
+prepare_for_fork ()
+{
+  if (!may_wait_at_exit ())
+    return;
+  entry entered;
+  runtime_lock lock = enter_runtime (first_use, "'fork'");
+  if (attached && !distributing)
+    {
+      wait_for_unblocked (lock, first_use, "'fork'");
+      receive_side_effects ();
+      segments.for_each_in (all_addresses,
+                            [] (segment &each) { each.bring_home (); });
+    }
+  child_has_all_values = !distributing && unfinished_work ().empty ();
+  fork_lock = std::move (lock);
+  has_fork_lock = true;
+}
+
+void
+end_fork ()
+{
+  if (std::exchange (has_fork_lock, false))
+    runtime_lock released = std::move (fork_lock);
+}
+
+void
+begin_child ()
+{
+  bool may_go_on = has_fork_lock && child_has_all_values;
+  end_fork ();
+  forked = forked || starpu_is_initialized ();
+  end_grain_control ();
+  if (forked && may_go_on)
+    run_everything_in_order ();
+}
+
 __attribute__ ((constructor)) void
 install_process_hooks ()
 {
-  if (gettid () == getpid ())
-    static thread_local early_exit_hook hook;
-
-  static runtime_lock &fork_lock = *new runtime_lock;
-  pthread_atfork (
-      [] {
-        if (!may_wait_at_exit ())
-          return;
-        fork_lock = lock_runtime ();
-        tasks_at_fork = !unfinished_work ().empty ();
-      },
-      [] {
-        if (may_wait_at_exit ())
-          runtime_lock released = std::move (fork_lock);
-      },
-      [] {
-        if (may_wait_at_exit ())
-          runtime_lock released = std::move (fork_lock);
-        forked = forked || starpu_is_initialized ();
-        end_grain_control ();
-      });
+  pthread_atfork (prepare_for_fork, end_fork, begin_child);
+  if (gettid () != getpid ())
+    return;
+  static thread_local early_exit_hook hook;
+  /* Unlike exit, pthread_exit runs the destructors of keys.  */
+  static pthread_key_t key;
+  if (pthread_key_create (&key, [] (void *) { exit_after_last_thread (); })
+      == 0)
+    pthread_setspecific (key, &key);
 }
 
 }
@@ -221,12 +271,13 @@ runtime_lock
 enter_runtime (site where, const char *what)
 {
   if (forked)
-    fatal (where,
-           "%s in a forked child, which has none of StarPU's workers; fork "
-           "before the first task or after '#pragma starpu shutdown', or exec",
-           what);
+    fatal (
+        where,
+        "%s in a forked child, which lacks what was pending or on other ranks "
+        "at the fork; 'release' what is acquired before the fork, or exec",
+        what);
   runtime_lock lock = lock_runtime ();
-  notice_stop ();
+  notice_stop (lock);
   return lock;
 }
 
@@ -235,13 +286,17 @@ need_starpu (site where)
 {
   if (attached)
     return true;
-  if (exit_has_begun)
+  if (exit_has_begun || inside_task ())
     return false;
 
-  first_use = where;
+  first_file = where.file;
+  first_use = { first_file.c_str (), where.line };
   started_by_us = !starpu_is_initialized ();
-  if (started_by_us)
-    start_starpu (where, own_place.variables);
+  if (started_by_us && !start_starpu (where, own_place.variables))
+    {
+      run_everything_in_order ();
+      return false;
+    }
   starpu_wait_initialized ();
   calibrate_clock ();
   survey_workers (where);
@@ -268,6 +323,7 @@ initialize_distributed (network &means, site where)
   if (inside_task ())
     return;
   const char *pragma = "'initialize distributed'";
+  entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
   nesting++;
   if (is_distributed || exiting ())
@@ -319,12 +375,6 @@ in_forked_child ()
   return forked;
 }
 
-bool
-forked_with_tasks ()
-{
-  return tasks_at_fork;
-}
-
 }
 
 using namespace starpu_gcc;
@@ -334,6 +384,7 @@ starpu_gcc_initialize (const char *file, int line)
 {
   if (inside_task ())
     return;
+  entry entered;
   runtime_lock lock = enter_runtime ({ file, line }, "'initialize'");
   need_starpu ({ file, line });
   nesting++;
@@ -347,6 +398,7 @@ starpu_gcc_shutdown (const char *file, int line)
   site where{ file, line };
   const char *pragma = "'shutdown'";
   {
+    entry entered;
     runtime_lock lock = enter_runtime (where, pragma);
     nesting = std::max (nesting - 1, 0);
     if (nesting > 0)
@@ -363,6 +415,7 @@ starpu_gcc_stop_starpu (const char *file, int line)
 {
   site where{ file, line };
   const char *what = "'starpu_shutdown'";
+  entry entered;
   runtime_lock lock = enter_runtime (where, what);
   if (attached)
     {
@@ -378,7 +431,7 @@ starpu_gcc_stop_starpu (const char *file, int line)
   lock.unlock ();
   starpu_shutdown ();
   lock.lock ();
-  notice_stop ();
+  notice_stop (lock);
   if (attached)
     start_resting_workers ();
   else if (!starpu_is_initialized ())

@@ -14,7 +14,7 @@ namespace starpu_gcc
 runtime_lock enter_runtime (site where, const char *what);
 
 /* Start StarPU unless it runs.  This needs the lock.  The result is false only
-   if the program is exiting and StarPU has been stopped for good.  */
+   if it cannot start, or has been stopped for good as the program exits.  */
 bool need_starpu (site where);
 
 /* Whether StarPU runs and we have used it.  This needs the lock.  */
@@ -29,9 +29,6 @@ bool exiting ();
 /* Whether this process is a fork of one in which StarPU ran, whose workers it
    does not have.  */
 bool in_forked_child ();
-
-/* In such a child, whether tasks had not been waited for at the fork.  */
-bool forked_with_tasks ();
 
 }
 

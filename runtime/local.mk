@@ -25,14 +25,20 @@ runtime_sources = \
   runtime/directory.h \
   runtime/distribution.cc \
   runtime/distribution.h \
+  runtime/drivers.cc \
+  runtime/drivers.h \
   runtime/durations.h \
   runtime/earliest-finish.cc \
   runtime/earliest-finish.h \
+  runtime/entry.cc \
+  runtime/entry.h \
   runtime/environment.h \
   runtime/error.cc \
   runtime/error.h \
   runtime/execution.cc \
   runtime/execution.h \
+  runtime/exits.cc \
+  runtime/exits.h \
   runtime/generated.cc \
   runtime/generated.h \
   runtime/grain.cc \
@@ -56,6 +62,8 @@ runtime_sources = \
   runtime/lifecycle.h \
   runtime/machine.cc \
   runtime/machine.h \
+  runtime/measurements.cc \
+  runtime/measurements.h \
   runtime/messages.cc \
   runtime/messages.h \
   runtime/network.h \
@@ -95,6 +103,8 @@ runtime_sources = \
   runtime/operators.h \
   runtime/placement.cc \
   runtime/placement.h \
+  runtime/process-state.cc \
+  runtime/process-state.h \
   runtime/reduction.cc \
   runtime/reduction.h \
   runtime/registrations.cc \
@@ -108,6 +118,8 @@ runtime_sources = \
   runtime/short-call.cc \
   runtime/short-call.h \
   runtime/size-class.h \
+  runtime/stacks.cc \
+  runtime/stacks.h \
   runtime/staging.cc \
   runtime/staging.h \
   runtime/startup.cc \
@@ -115,6 +127,8 @@ runtime_sources = \
   runtime/streaks.cc \
   runtime/streaks.h \
   runtime/submission.cc \
+  runtime/surroundings.cc \
+  runtime/surroundings.h \
   runtime/targets.cc \
   runtime/targets.h \
   runtime/task-context.cc \

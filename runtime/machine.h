@@ -4,10 +4,18 @@
 #ifndef STARPU_GCC_RUNTIME_MACHINE_H
 #define STARPU_GCC_RUNTIME_MACHINE_H
 
+#include <optional>
 #include <string>
 
 namespace starpu_gcc
 {
+
+/* How many cores' time the process's control groups grant it, or infinity. ROOT
+   goes before the paths that tell.  */
+double cpu_quota (const std::string &root);
+
+/* That, rounded up, if it is less than the affinity and StarPU allow.  */
+std::optional<int> cores_by_quota ();
 
 /* These need a running StarPU.  */
 

@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 #include <deque>
+#include <sys/mman.h>
 
 namespace starpu_gcc
 {
@@ -32,11 +33,30 @@ constexpr size_t private_memory_limit = size_t{ 32 } << 20;
 std::deque<pending_merge> &pending = *new std::deque<pending_merge>;
 size_t pending_cost;
 
+/* A large copy has pages of its own.  In the heap, small blocks would settle
+   between freed copies, and keep their room from being used again.  */
+constexpr size_t smallest_mapped_copy = size_t{ 128 } << 10;
+
+void
+free_private (byte_range copy)
+{
+  if (copy.size () < smallest_mapped_copy)
+    free (copy.pointer ());
+  else
+    munmap (copy.pointer (), copy.size ());
+}
+
 void *
 allocate_private (const call &submitted, const buffer_argument &buffer)
 {
-  void *memory;
-  if (posix_memalign (&memory, private_alignment, buffer.range.size ()) != 0)
+  size_t size = buffer.range.size ();
+  void *memory = MAP_FAILED;
+  if (size >= smallest_mapped_copy)
+    memory = mmap (nullptr, size, PROT_READ | PROT_WRITE,
+                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  else if (posix_memalign (&memory, private_alignment, size) != 0)
+    memory = MAP_FAILED;
+  if (memory == MAP_FAILED)
     fatal (submitted.origin,
            "task '%s': there is no memory for a private copy of the %zu bytes "
            "of reduction parameter '%s'; make it 'commute' instead",
@@ -128,7 +148,7 @@ submit_merges (call &submitted, std::vector<private_reduction> &reductions)
           },
           [reduction, &step] {
             starpu_data_unregister_submit (reduction.handle);
-            free (reduction.copy.pointer ());
+            free_private (reduction.copy);
             step.finish ();
           });
     }

@@ -4,6 +4,7 @@
 #include "registrations.h"
 
 #include "distribution.h"
+#include "entry.h"
 #include "holds.h"
 #include "lifecycle.h"
 #include "segments.h"
@@ -61,6 +62,7 @@ add_registration (site where, byte_range range, size_t element_size,
   int owner = std::exchange (next_owner, -1);
   if (inside_task ())
     return;
+  entry entered;
   runtime_lock lock = enter_runtime (where, "'register'");
   if (range.empty ())
     {
@@ -217,6 +219,7 @@ starpu_gcc_unregister (const char *file, int line, const void *pointer,
     return;
   site where{ file, line };
   const char *pragma = "'unregister'";
+  entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
 
   /* An empty one may share its address with a neighbour.  */
@@ -242,6 +245,7 @@ starpu_gcc_handle_at (const volatile void *registered, const char *file,
   const char *what = "'starpu_gcc_handle'";
   if (inside_task ())
     fatal (where, "%s is called inside a task; call it from the host", what);
+  entry entered;
   runtime_lock lock = enter_runtime (where, what);
   if (distributing)
     fatal (where,

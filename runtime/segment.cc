@@ -3,6 +3,8 @@
 
 #include "segment.h"
 
+#include <array>
+
 namespace starpu_gcc
 {
 
@@ -185,6 +187,36 @@ segment::bring_home ()
   home_is_current = !exposed;
 }
 
+namespace
+{
+
+/* StarPU keeps a device's freed buffers until its memory runs out, and uses one
+   again only for the exact same size.  So it may keep only a few sizes: the
+   first that come twice in a short time.  */
+starpu_data_interface_ops *
+operations_for (size_t size)
+{
+  constexpr size_t most_sizes = 32;
+  static std::array<size_t, most_sizes> recent;
+  static size_t next_recent;
+  static auto &kept = *new std::vector<size_t>;
+  static starpu_data_interface_ops never_kept = [] {
+    starpu_data_interface_ops operations = starpu_interface_vector_ops;
+    operations.dontcache = 1;
+    return operations;
+  }();
+
+  if (std::find (kept.begin (), kept.end (), size) != kept.end ())
+    return &starpu_interface_vector_ops;
+  if (kept.size () < most_sizes
+      && std::find (recent.begin (), recent.end (), size) != recent.end ())
+    kept.push_back (size);
+  recent[next_recent++ % most_sizes] = size;
+  return &never_kept;
+}
+
+}
+
 starpu_data_handle_t
 register_vector (byte_range range, size_t element_size)
 {
@@ -194,8 +226,14 @@ register_vector (byte_range range, size_t element_size)
   if (is_small (range))
     charge (handle_bytes);
   starpu_data_handle_t handle;
-  starpu_vector_data_register (&handle, STARPU_MAIN_RAM, range.begin,
-                               range.size () / element_size, element_size);
+  starpu_vector_interface vector{};
+  vector.id = STARPU_VECTOR_INTERFACE_ID;
+  vector.ptr = vector.dev_handle = range.begin;
+  vector.nx = range.size () / element_size;
+  vector.elemsize = element_size;
+  vector.allocsize = range.size ();
+  starpu_data_register (&handle, STARPU_MAIN_RAM, &vector,
+                        operations_for (range.size ()));
   return handle;
 }
 

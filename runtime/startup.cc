@@ -4,20 +4,21 @@
 #include "startup.h"
 
 #include "devices.h"
+#include "drivers.h"
 #include "environment.h"
+#include "machine.h"
+#include "measurements.h"
 #include "scheduler.h"
+#include "stacks.h"
 #include "workers.h"
 #include "observation/activation.h"
 
 #include <cstdlib>
 #include <cstring>
 #include <fcntl.h>
-#include <filesystem>
 #include <starpu.h>
 #include <sys/file.h>
-#include <sys/stat.h>
 #include <unistd.h>
-#include <vector>
 
 namespace starpu_gcc
 {
@@ -25,105 +26,8 @@ namespace starpu_gcc
 namespace
 {
 
-namespace fs = std::filesystem;
-
-/* Values for the variables that the user has not set, for as long as StarPU
-   starts: the program and its children should not see them.  */
-class default_variables
-{
-public:
-  default_variables () = default;
-  default_variables (const default_variables &) = delete;
-  default_variables &operator= (const default_variables &) = delete;
-
-  ~default_variables ()
-  {
-    for (const char *name : m_names)
-      unsetenv (name);
-  }
-
-  void
-  set (const char *name, const char *value)
-  {
-    if (!getenv (name) && setenv (name, value, 0) == 0)
-      m_names.push_back (name);
-  }
-
-private:
-  std::vector<const char *> m_names;
-};
-
-/* Make FOLDER if need be, and tell whether we can write in it.  */
-bool
-make_writable (const fs::path &folder)
-{
-  std::error_code ignored;
-  fs::create_directories (folder, ignored);
-  return fs::is_directory (folder, ignored)
-         && access (folder.c_str (), W_OK | X_OK) == 0;
-}
-
-/* A folder of this user's own among the temporary files, if there can be one.
- */
-fs::path
-temporary_home ()
-{
-  for (const char *parent : { const_cast<const char *> (getenv ("TMPDIR")),
-                              "/tmp", "/var/tmp", "/dev/shm" })
-    {
-      if (!parent)
-        continue;
-      fs::path folder
-          = fs::path (parent) / ("starpu-gcc-" + std::to_string (geteuid ()));
-      mkdir (folder.c_str (), S_IRWXU);
-      struct stat status;
-      if (lstat (folder.c_str (), &status) == 0 && S_ISDIR (status.st_mode)
-          && status.st_uid == geteuid () && make_writable (folder))
-        return folder;
-    }
-  return {};
-}
-
-/* StarPU's folder in the user's home, if it can be written.  */
-fs::path
-folder_in_home ()
-{
-  for (const char *name : { "XDG_CACHE_HOME", "STARPU_HOME", "HOME" })
-    if (const char *home = getenv (name))
-      {
-        fs::path folder = fs::path (home) / ".starpu" / "sampling";
-        return *home && make_writable (folder) ? folder : fs::path ();
-      }
-  return {};
-}
-
-/* The folder where StarPU keeps its measurements.  StarPU aborts if it cannot
-   write there, as in a read-only home, so then it is given another.  */
-fs::path
-choose_measurement_folder (default_variables &defaults, site where)
-{
-  if (const char *chosen = getenv ("STARPU_PERF_MODEL_DIR"))
-    {
-      if (!make_writable (chosen))
-        fatal (where,
-               "STARPU_PERF_MODEL_DIR names '%s', which cannot be written; "
-               "unset it or name another folder",
-               chosen);
-      return chosen;
-    }
-
-  if (fs::path folder = folder_in_home (); !folder.empty ())
-    return folder;
-
-  fs::path home = temporary_home ();
-  if (home.empty ())
-    fatal (where, "StarPU has no folder to keep its measurements in; set "
-                  "STARPU_HOME to one that can be written");
-  defaults.set ("STARPU_PERF_MODEL_DIR", home.c_str ());
-  /* PoCL offers no device if it cannot write its cache.  */
-  defaults.set ("POCL_CACHE_DIR", (home / "pocl").c_str ());
-  return home;
-}
+/* Drivers' compilers need far more than a small thread has.  */
+constexpr size_t stack_for_starting = size_t{ 2 } << 20;
 
 /* StarPU aborts on a count of workers that is not one.  */
 void
@@ -151,35 +55,20 @@ initialize (starpu_conf &configuration, site where)
     fatal (where, "StarPU failed to start: %s", strerror (-status));
 }
 
-}
-
-std::string
-measurement_folder ()
+/* StarPU binds its workers to the machine's first cores, whatever the process's
+   affinity and whoever else is there.  */
+void
+leave_workers_unbound (default_variables &defaults)
 {
-  if (const char *chosen = getenv ("STARPU_PERF_MODEL_DIR"))
-    return chosen;
-  fs::path folder = folder_in_home ();
-  return folder.empty () ? temporary_home () : folder;
+  if (getenv ("STARPU_WORKERS_CPUID") || getenv ("STARPU_WORKERS_COREID"))
+    return;
+  defaults.set ("STARPU_WORKERS_NOBIND", "1");
+  defaults.set ("STARPU_WORKERS_GETBIND", "1");
 }
 
 void
-start_starpu (site where, const std::map<std::string, std::string> &variables)
+prepare_opencl (default_variables &defaults, site where)
 {
-  check_worker_counts (where);
-  default_variables defaults;
-  for (const auto &[name, value] : variables)
-    defaults.set (name.c_str (), value.c_str ());
-  defaults.set ("STARPU_SILENT", "1");
-  /* A crash should look as it does in the sequential program.  */
-  defaults.set ("STARPU_CATCH_SIGNALS", "0");
-
-  /* A first start measures the machine, and processes that do so at once read
-     each other's half-written files.  */
-  fs::path folder = choose_measurement_folder (defaults, where);
-  int folder_lock = open (folder.c_str (), O_RDONLY | O_CLOEXEC);
-  if (folder_lock >= 0)
-    flock (folder_lock, LOCK_EX);
-
   if (preferred_target (where) == STARPU_GCC_OPENCL
       && !has_opencl_accelerator ())
     defaults.set ("STARPU_OPENCL_ON_CPUS", "1");
@@ -188,18 +77,43 @@ start_starpu (site where, const std::map<std::string, std::string> &variables)
    */
   if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
+}
 
-  /* StarPU does not tell when an asynchronous copy ends.  */
-  if (observation::is_asked_for ())
-    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
+/* What StarPU is to name its measurements by.  It takes them again whenever it
+   finds other cores or devices than they were of, so each choice has a name. */
+std::string
+name_of_configuration (bool with_opencl)
+{
+  char host[256] = "";
+  gethostname (host, sizeof host - 1);
+  cpu_set_t cores;
+  CPU_ZERO (&cores);
+  sched_getaffinity (0, sizeof cores, &cores);
+  return std::string (host, strcspn (host, ".")) + "-"
+         + std::to_string (CPU_COUNT (&cores))
+         + (!with_opencl                       ? ""
+            : getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus"
+                                               : "-opencl");
+}
 
+void
+start_workers (uint32_t devices, site where)
+{
   starpu_conf configuration;
   starpu_conf_init (&configuration);
   if (!value_of ("STARPU_SCHED"))
     configuration.sched_policy = default_policy (preferred_target (where));
+  if (!(devices & STARPU_OPENCL))
+    configuration.nopencl = 0;
   /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
-  if (preferred_target (where) == STARPU_GCC_OPENCL && !getenv ("STARPU_NCUDA"))
+  if (!(devices & STARPU_CUDA)
+      || (preferred_target (where) == STARPU_GCC_OPENCL
+          && !getenv ("STARPU_NCUDA")))
     configuration.ncuda = 0;
+  if (configuration.ncpus < 0)
+    configuration.ncpus = cores_by_quota ().value_or (-1);
+
+  hidden_opencl hidden (!(devices & STARPU_OPENCL));
   initialize (configuration, where);
 
   /* Each device takes a core from the CPU workers, which may leave none.  */
@@ -209,9 +123,64 @@ start_starpu (site where, const std::map<std::string, std::string> &variables)
       configuration.ncpus = 1;
       initialize (configuration, where);
     }
+}
 
+bool
+start_with_defaults (site where,
+                     const std::map<std::string, std::string> &variables)
+{
+  starting_thread inherited;
+  uint32_t devices = wanted_devices (where);
+  default_variables defaults;
+  for (const auto &[name, value] : variables)
+    defaults.set (name, value);
+  defaults.set ("STARPU_SILENT", "1");
+  /* A crash should look as it does in the sequential program.  */
+  defaults.set ("STARPU_CATCH_SIGNALS", "0");
+  leave_workers_unbound (defaults);
+  /* StarPU does not tell when an asynchronous copy ends.  */
+  if (observation::is_asked_for ())
+    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
+  /* hwloc's plugins only find devices, and are slow to load.  PoCL sets this
+     too, and a variable that is there already is set without moving the list.
+   */
+  if (!(devices & STARPU_CUDA))
+    defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");
+
+  std::string folder = choose_measurement_folder (defaults, where);
+  if (folder.empty () && devices == 0 && variables.empty ())
+    return false;
+  if (folder.empty ())
+    fatal (where,
+           "StarPU has no room to keep its measurements; free some, or set "
+           "STARPU_HOME to a folder that can be written");
+
+  /* A first start measures the machine, and processes that do so at once read
+     each other's half-written files.  */
+  int folder_lock = open (folder.c_str (), O_RDONLY | O_CLOEXEC);
+  if (folder_lock >= 0)
+    flock (folder_lock, LOCK_EX);
+  if (devices & STARPU_OPENCL)
+    prepare_opencl (defaults, where);
+  defaults.set ("STARPU_HOSTNAME",
+                name_of_configuration (devices & STARPU_OPENCL));
+  discard_damaged_measurements (folder, getenv ("STARPU_HOSTNAME"));
+  start_workers (devices, where);
   if (folder_lock >= 0)
     close (folder_lock);
+  return true;
+}
+
+}
+
+bool
+start_starpu (site where, const std::map<std::string, std::string> &variables)
+{
+  check_worker_counts (where);
+  bool started = false;
+  run_with_stack (stack_for_starting, where,
+                  [&] { started = start_with_defaults (where, variables); });
+  return started;
 }
 
 }

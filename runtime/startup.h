@@ -13,13 +13,10 @@ namespace starpu_gcc
 {
 
 /* Start StarPU, which WHERE needs.  Its own variables win over our choices,
-   which include VARIABLES.  */
-void start_starpu (site where,
+   which include VARIABLES.  The result is false if it cannot start, for want of
+   any room on disk, and the program can do without it.  */
+bool start_starpu (site where,
                    const std::map<std::string, std::string> &variables);
-
-/* The folder that StarPU keeps its measurements in when we start it, or an
-   empty string if there is none.  */
-std::string measurement_folder ();
 
 }
 

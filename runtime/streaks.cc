@@ -5,6 +5,7 @@
 
 #include "call.h"
 #include "clock.h"
+#include "entry.h"
 #include "in-caller.h"
 #include "registrations.h"
 #include "segments.h"
@@ -56,6 +57,7 @@ public:
   {
     if (runtime_mutex.end_lease ())
       return;
+    entry entered;
     runtime_lock lock = lock_runtime ();
     m_listed->running = false;
   }

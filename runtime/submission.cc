@@ -3,7 +3,9 @@
 
 #include "arguments.h"
 #include "distribution.h"
+#include "entry.h"
 #include "execution.h"
+#include "exits.h"
 #include "batches.h"
 #include "grain.h"
 #include "host-step.h"
@@ -144,21 +146,6 @@ bind_handles (call &submitted, bool may_use_device)
     }
 }
 
-/* Move the class objects of ARGUMENTS out of the caller's temporaries.  */
-void
-keep_objects (bound_arguments &arguments)
-{
-  const starpu_gcc_task &task = *arguments.task;
-  for (size_t i = 0; i < task.parameter_count; i++)
-    if (task.parameters[i]->kind == STARPU_GCC_OBJECT)
-      {
-        const starpu_gcc_parameter &parameter = *task.parameters[i];
-        void *kept = arguments.room_for (parameter);
-        parameter.move (kept, get_pointer (arguments.packed, parameter));
-        set_pointer (arguments.packed, parameter, kept);
-      }
-}
-
 bool
 has_parameter (const starpu_gcc_task &task, int starpu_gcc_parameter::*field,
                int value)
@@ -197,18 +184,20 @@ begin_local_call (starpu_gcc_task *definition, linked_task &task,
   bound_arguments with_objects;
   bool has_objects = has_parameter (*definition, &starpu_gcc_parameter::kind,
                                     STARPU_GCC_OBJECT);
-  if (has_objects && !exiting ())
+  if (has_objects)
     {
       with_objects.reset (*definition);
       memcpy (with_objects.packed, arguments, definition->arguments_size);
-      keep_objects (with_objects);
+      with_objects.keep_objects ();
     }
 
   runtime_lock lock = enter_runtime (where, "a task call");
   if (!need_starpu (where))
     {
       lock.unlock ();
-      run_at_once (*definition, task, arguments, where);
+      run_at_once (*definition, task,
+                   has_objects ? with_objects.packed : arguments, where);
+      with_objects.destroy_objects ();
       return nullptr;
     }
   if (has_parameter (*definition, &starpu_gcc_parameter::mode,
@@ -222,6 +211,7 @@ begin_local_call (starpu_gcc_task *definition, linked_task &task,
   charge (task_bytes + definition->arguments_size);
   submitted.task = &task;
   submitted.stamp = next_stamp ();
+  submitted.caller = surroundings::of_this_thread ();
   if (has_objects)
     submitted.arguments = std::move (with_objects);
   else
@@ -253,6 +243,8 @@ begin_local_call (starpu_gcc_task *definition, linked_task &task,
                           end_call };
   inserting.current = &submitted;
   inserting.lock = std::move (lock);
+  /* It lasts until starpu_gcc_call_end.  */
+  begin_entry ();
   return &submitted.insertion;
 }
 
@@ -261,6 +253,8 @@ __attribute__ ((noinline)) starpu_gcc_insertion *
 begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
             const call_options &options)
 {
+  stop_if_halted ();
+  entry entered;
   site where = options.where;
   linked_task &task = linked (*definition);
   check_extents (*definition, sizes, where);
@@ -318,8 +312,14 @@ starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
   bool in_task = std::exchange (next_call.in_task, false);
 
   if (!in_task && target == STARPU_GCC_ANY_TARGET && !inside_our_task ()
-      && run_in_streak (*definition, arguments, sizes, where))
-    return nullptr;
+      && !is_halted ())
+    {
+      own_entry.is_on_fast_path = true;
+      bool has_run = run_in_streak (*definition, arguments, sizes, where);
+      own_entry.is_on_fast_path = false;
+      if (has_run)
+        return nullptr;
+    }
   return begin_call (definition, arguments, sizes,
                      { where, in_task, priority, target });
 }
@@ -327,6 +327,8 @@ starpu_gcc_call_begin (starpu_gcc_task *definition, void *arguments,
 void
 starpu_gcc_call_end (starpu_gcc_insertion *, int status)
 {
+  entry entered;
+  end_entry ();
   runtime_lock lock = std::move (inserting.lock);
   call &submitted = *inserting.current;
   if (status != 0)

@@ -122,6 +122,13 @@ choose_targets (const call &submitted, const call_options &options)
                definition.name, how_to_get_worker (STARPU_GCC_CPU));
     }
   targets &= available_targets ();
+  if (targets != STARPU_CPU && (targets & STARPU_CPU)
+      && fegetround () != FE_TONEAREST)
+    {
+      note_fallback (submitted,
+                     "devices only round to nearest, and its caller does not");
+      return STARPU_CPU;
+    }
   uint32_t kept = keep_targets_with_room (targets, arguments, options.where);
   if (kept != targets)
     note_fallback (

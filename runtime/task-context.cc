@@ -4,6 +4,9 @@
 #include "task-context.h"
 
 #include "distribution.h"
+#include "entry.h"
+#include "exits.h"
+#include "surroundings.h"
 
 #include <atomic>
 #include <cxxabi.h>
@@ -38,6 +41,7 @@ struct frame
 thread_local frame *innermost;
 
 std::atomic<uint64_t> calls_so_far;
+std::atomic<bool> all_run_in_order;
 
 /* A thread is known by the order of its first call.  */
 thread_local uint64_t own_thread_number;
@@ -64,6 +68,11 @@ struct thread_life
 
   ~thread_life ()
   {
+    /* A signal handler that exits may have interrupted a holder of the mutex.
+     */
+    if (is_halted () || own_entry.depth > 0)
+      return;
+    forget_side_effects (own_thread_number);
     std::lock_guard<std::mutex> guard (host.mutex);
     host.live_threads.erase (own_thread_number);
   }
@@ -140,9 +149,15 @@ take (bool of_any_thread)
 bool
 inside_task ()
 {
-  return innermost
+  return innermost || all_run_in_order.load (std::memory_order_relaxed)
          || (starpu_is_initialized ()
              && (starpu_worker_get_id () >= 0 || starpu_task_get_current ()));
+}
+
+void
+run_everything_in_order ()
+{
+  all_run_in_order = true;
 }
 
 bool
@@ -178,8 +193,21 @@ next_stamp ()
     {
       own_thread_number = order;
       thread_local thread_life life;
+      watch_for_exit ();
     }
   return { own_thread_number, order };
+}
+
+uint64_t
+latest_order ()
+{
+  return calls_so_far;
+}
+
+uint64_t
+this_thread_number ()
+{
+  return own_thread_number;
 }
 
 void
@@ -190,6 +218,7 @@ run_implementation (const starpu_gcc_implementation &implementation,
   frame *outer = std::exchange (innermost, &current);
   try
     {
+      program_scope outside_runtime;
       implementation.invoke (arguments);
     }
   catch (abi::__forced_unwind &)

@@ -13,8 +13,13 @@ namespace starpu_gcc
 {
 
 /* Whether this thread is running a task or a callback, ours or the program's
-   own, and so must not ask StarPU to wait.  */
+   own, and so must not ask StarPU to wait.  Calls run at once there, and the
+   pragmas have nothing to do.  */
 bool inside_task ();
+
+/* From now on, let every thread count as being inside a task.  This is for a
+   process that has no workers, and no pending call.  */
+void run_everything_in_order ();
 
 /* Whether it is running one of ours.  This is quicker to tell.  */
 bool inside_our_task ();
@@ -37,6 +42,10 @@ struct call_stamp
 /* That of a call which this thread is making.  This needs the runtime's lock.
  */
 call_stamp next_stamp ();
+
+/* The order of the latest call, and this thread's number or 0.  */
+uint64_t latest_order ();
+uint64_t this_thread_number ();
 
 /* Call IMPLEMENTATION with packed ARGUMENTS, for the call at WHERE.  If it
    throws, the exception is kept for the next wait: the enclosing task's, or

@@ -4,6 +4,8 @@
 #include "tasks.h"
 
 #include "devices.h"
+#include "entry.h"
+#include "exits.h"
 #include "hashing.h"
 #include "lifecycle.h"
 #include "placement.h"
@@ -254,6 +256,16 @@ update_codelet (linked_task &task)
 
 }
 
+uint32_t
+targets_of_all_tasks ()
+{
+  std::lock_guard<std::mutex> guard (tasks_mutex);
+  uint32_t targets = 0;
+  for (const auto &each : by_codelet)
+    targets |= each.second.targets;
+  return targets;
+}
+
 }
 
 using namespace starpu_gcc;
@@ -288,18 +300,24 @@ starpu_gcc_add_unit (starpu_gcc_unit *unit)
 void
 starpu_gcc_remove_unit (starpu_gcc_unit *unit)
 {
-  if (in_forked_child () || inside_task () || exiting ())
+  if (is_halted () || exiting ())
     return;
 
-  /* Its library is being closed, and pending tasks may need its code.  */
-  site where = site_of (*unit->tasks[0]);
-  const char *what = "closing a library";
-  runtime_lock lock = enter_runtime (where, what);
-  wait_for_unblocked (lock, where, what);
-  /* StarPU looks at a codelet a little longer than its task runs.  */
-  if (using_starpu () && !any_hold ())
-    wait_for_all (lock, where, what);
-  forget_device_programs ();
+  /* Its library is being closed, and pending tasks may need its code.  A task
+     cannot wait for them, but its own calls have all run at once.  */
+  entry entered;
+  runtime_lock lock;
+  if (!inside_task () && !in_forked_child ())
+    {
+      site where = site_of (*unit->tasks[0]);
+      const char *what = "closing a library";
+      lock = enter_runtime (where, what);
+      wait_for_unblocked (lock, where, what);
+      /* StarPU looks at a codelet a little longer than its task runs.  */
+      if (using_starpu () && !any_hold ())
+        wait_for_all (lock, where, what);
+      forget_device_programs ();
+    }
 
   std::lock_guard<std::mutex> guard (tasks_mutex);
   for (size_t i = 0; i < unit->task_count; i++)
@@ -321,6 +339,7 @@ starpu_gcc_remove_unit (starpu_gcc_unit *unit)
 starpu_codelet *
 starpu_gcc_codelet_at (void (*task) (), const char *file, int line)
 {
+  entry entered;
   site where{ file, line };
   if (!inside_task ())
     {

@@ -74,6 +74,9 @@ struct linked_task
   std::shared_ptr<observation::task_texts> observed;
 };
 
+/* The targets that some loaded task has an implementation for.  */
+uint32_t targets_of_all_tasks ();
+
 /* The task that DEFINITION is one file's view of.  Call this without the
    runtime's lock.  */
 inline linked_task &

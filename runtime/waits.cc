@@ -5,11 +5,13 @@
 
 #include "batches.h"
 #include "distribution.h"
+#include "entry.h"
 #include "host-step.h"
 #include "waves.h"
 #include "lifecycle.h"
 #include "registrations.h"
 #include "segments.h"
+#include "surroundings.h"
 #include "task-context.h"
 #include "observation/calls.h"
 
@@ -114,6 +116,7 @@ wait_for (runtime_lock &lock, byte_range range, site where, const char *what)
     wait_for_all (lock, where, what);
   else
     wait_for_range (lock, range, where, what);
+  receive_side_effects ();
   if (observation::on ())
     observation::note_pause (range, observation::awaited::users, where, what);
 }
@@ -124,10 +127,10 @@ template <typename Finder>
 void
 wait_pragma (site where, Finder find_range)
 {
-  /* A task's own calls have run at once, and a child that inherits no task has
-     none to wait for.  */
-  if (!inside_task () && !(in_forked_child () && !forked_with_tasks ()))
+  /* A task's own calls have run at once.  */
+  if (!inside_task ())
     {
+      entry entered;
       runtime_lock lock = enter_runtime (where, "'wait'");
       byte_range range = find_range ();
       gather (lock, range, gathering::wait, where, "'wait'");
@@ -150,6 +153,7 @@ wait_for_all (runtime_lock &lock, site where, const char *what)
   if (pending_count () > 0)
     await (lock, unfinished_work (), where, what);
   wait_for_direct_tasks (lock, where, what);
+  follow_for_sanitizer ();
   settle_implicit (all_addresses);
 }
 
@@ -205,6 +209,7 @@ starpu_gcc_settle (const char *file, int line, const void *pointer, size_t size)
 {
   if (inside_task () || in_forked_child ())
     return;
+  entry entered;
   site where{ file, line };
   const char *what = "waiting for the tasks that use a local";
   runtime_lock lock = enter_runtime (where, what);
@@ -220,6 +225,7 @@ starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
 {
   if (inside_task () || in_forked_child ())
     return;
+  entry entered;
   site where{ file, line };
   const char *what = "leaving the scope of a local that tasks use";
   byte_range range = byte_range::of (pointer, size);

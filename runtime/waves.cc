@@ -4,7 +4,6 @@
 #include "waves.h"
 
 #include "clock.h"
-#include "execution.h"
 #include "idleness.h"
 
 #include <optional>
@@ -173,7 +172,8 @@ private:
       return static_cast<const private_copy *> (each.packed)->merge ();
     {
       observation::cpu_timer timer (each.observed);
-      run_checked (*each.implementation, each.packed, each.where, each.stamp);
+      run_deferred (*each.implementation, each.packed, each.where, each.stamp,
+                    each.caller);
     }
     ticks before = std::exchange (m_now, read_ticks ());
     each.estimate->add (nanoseconds_between (before, m_now));

@@ -11,6 +11,7 @@
 
 #include "batch-plan.h"
 #include "short-call.h"
+#include "surroundings.h"
 #include "observation/calls.h"
 
 namespace starpu_gcc
@@ -24,6 +25,7 @@ struct batched_call
   duration_estimate *estimate;
   site where;
   call_stamp stamp;
+  surroundings caller;
   observation::step *observed = nullptr;
 };
 

@@ -31,14 +31,16 @@ const target_facts facts[STARPU_GCC_TARGET_COUNT] = {
 #ifdef STARPU_USE_OPENCL
     "check STARPU_NOPENCL and that an OpenCL driver is installed; one for "
     "CPUs, such as PoCL, needs STARPU_GCC_TARGET=opencl or "
-    "STARPU_OPENCL_ON_CPUS=1"
+    "STARPU_OPENCL_ON_CPUS=1; a library that is opened after the first call "
+    "needs STARPU_NOPENCL set"
 #else
     "this StarPU was built without OpenCL"
 #endif
   },
   { "cuda", STARPU_CUDA, STARPU_CUDA_WORKER,
 #ifdef STARPU_USE_CUDA
-    "check STARPU_NCUDA and that there is an NVIDIA GPU with its driver"
+    "check STARPU_NCUDA and that there is an NVIDIA GPU with its driver; a "
+    "library that is opened after the first call needs STARPU_NCUDA set"
 #else
     "this StarPU was built without CUDA; './bootstrap starpu PREFIX' builds "
     "one with it"

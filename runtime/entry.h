@@ -1,0 +1,102 @@
+/* A program's thread, while it is inside the runtime.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_ENTRY_H
+#define STARPU_GCC_RUNTIME_ENTRY_H
+
+#include <cerrno>
+#include <utility>
+
+/* These are null unless the program was built for ThreadSanitizer.  */
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+__tsan_acquire (void *);
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+__tsan_release (void *);
+
+namespace starpu_gcc
+{
+
+struct entry_state
+{
+  /* How many entries the thread is in, since it last ran a task's code.  */
+  int depth;
+  /* While that is not 0: the errno that the program is to see.  */
+  int program_errno;
+  /* Whether it is where even an entry would cost too much.  */
+  bool is_on_fast_path;
+};
+
+inline thread_local entry_state own_entry;
+
+/* ThreadSanitizer cannot see how we order calls, nor how StarPU does.  So it is
+   told that a task, or a thread that has waited, follows all the calls that
+   were made or had ended by then.  It still sees a race with a task that has
+   not ended, or that nobody has waited for.  */
+inline char sanitizer_token;
+
+inline void
+publish_to_sanitizer ()
+{
+  if (__tsan_release)
+    __tsan_release (&sanitizer_token);
+}
+
+inline void
+follow_for_sanitizer ()
+{
+  if (__tsan_acquire)
+    __tsan_acquire (&sanitizer_token);
+}
+
+/* Set the errno that the program is to see, and return what it was.  */
+inline int
+exchange_program_errno (int value)
+{
+  return std::exchange (own_entry.depth > 0 ? own_entry.program_errno : errno,
+                        value);
+}
+
+void begin_entry ();
+void end_entry ();
+
+/* Each function that the program calls has one of these, so that errno stays as
+   it is, and so that a signal handler which exits knows that we were at work.
+ */
+class entry
+{
+public:
+  entry () { begin_entry (); }
+  entry (const entry &) = delete;
+  entry &operator= (const entry &) = delete;
+  ~entry () { end_entry (); }
+};
+
+/* The opposite, around the code of a task.  */
+class program_scope
+{
+public:
+  program_scope () : m_depth (std::exchange (own_entry.depth, 0))
+  {
+    follow_for_sanitizer ();
+    if (m_depth > 0)
+      errno = own_entry.program_errno;
+  }
+
+  program_scope (const program_scope &) = delete;
+  program_scope &operator= (const program_scope &) = delete;
+
+  ~program_scope ()
+  {
+    if (m_depth > 0)
+      own_entry.program_errno = errno;
+    own_entry.depth = m_depth;
+    publish_to_sanitizer ();
+  }
+
+private:
+  int m_depth;
+};
+
+}
+
+#endif
