@@ -341,6 +341,28 @@ exit_condition (const statement &test, int label)
              : expr ();
 }
 
+/* TEST, which follows BODY.  If BODY ends with `old = i; i = i - 1', as for
+   `while (i--)', that test has I in place of OLD.  */
+expr
+after_last_step (expr test, const statements &body)
+{
+  if (body.size () < 2)
+    return test;
+  const statement &copy = body[body.size () - 2];
+  const statement &step = body.back ();
+  if (!copy.is (action::assign) || !step.is (action::assign)
+      || copy.value != step.target || !copy.target.is (op::variable)
+      || !step.target.is (op::variable))
+    return test;
+  std::optional<polynomial> added
+      = increment ({ step }, effects (body), step.target);
+  if (!added || !added->as_constant ())
+    return test;
+  return substitute (
+      test, { { copy.target,
+                step.target - convert (step.target->type, added->value ()) } });
+}
+
 /* The endless LOOP is all of the block LABEL.  Append its counted form to
    BEFORE, if it has an exit at its top or its bottom that allows one.  */
 bool
@@ -374,7 +396,7 @@ count_endless (const statement &loop, int label, statements &before,
   if (!leaves)
     return false;
   statement tested = with_body (loop, { body.begin (), body.end () - 1 });
-  tested.value = negation (leaves);
+  tested.value = negation (after_last_step (leaves, tested.body));
   return count_in_block (tested, true, label, {}, before, assumed);
 }
 

@@ -4,7 +4,6 @@
 #include "kernels/driver-faults.h"
 
 #include "kernels/polynomial.h"
-#include "kernels/skeletons/grid.h"
 
 #include <algorithm>
 
@@ -32,22 +31,6 @@ computes_with (expr e, expr counter)
 }
 
 bool
-trips_barrier_fault (const statements &body)
-{
-  return std::any_of (body.begin (), body.end (), [] (const statement &each) {
-    return has_barrier (each.body) || has_barrier (each.otherwise);
-  });
-}
-
-expr
-as_divergent (expr value)
-{
-  expr zero = constant (value->type, 0);
-  return choose (less (local_id (0), number (0)),
-                 value == zero ? constant (value->type, 2) : zero, value);
-}
-
-bool
 trips_epilogue_fault (const statement &loop)
 {
   bool has_narrow_data = false;
@@ -62,6 +45,12 @@ trips_epilogue_fault (const statement &loop)
   });
   /* A loop with others inside counts too, as those may be unrolled.  */
   return has_narrow_data && needs_counter;
+}
+
+bool
+trips_barrier_fault (const statements &body)
+{
+  return has_barrier (body);
 }
 
 }

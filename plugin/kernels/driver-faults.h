@@ -21,18 +21,11 @@ bool trips_epilogue_fault (const statement &loop);
 /* Whether PoCL 3.1 may miscompile the kernel with BODY by optimising it.
 
    On a CPU it turns the code between barriers into loops over the work-items.
-   If barriers are inside loops or branches, that loses stores for some of the
-   shapes that its optimiser makes.  Such kernels are meant for GPUs, and a CPU
-   runs them only on request, so there they can do without the optimiser.  */
+   That goes wrong for some of the shapes that its optimiser makes: it loses
+   stores, and keeps one copy of a variable that work-items count differently.
+   Kernels with barriers are meant for GPUs, and a CPU runs them only on
+   request, so there they can do without the optimiser.  */
 bool trips_barrier_fault (const statements &body);
-
-/* The constant VALUE, in a form that seems to depend on the work-item.
-
-   PoCL 3.1 keeps one copy across a barrier of a variable that seems the same in
-   all work-items.  It overlooks that they may run a loop different numbers of
-   times, as in `for (i = id; i < n; i += 256) count++'.  So such a variable
-   must start as this.  */
-expr as_divergent (expr value);
 
 }
 

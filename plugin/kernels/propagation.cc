@@ -48,6 +48,8 @@ public:
         if (operand != each.target || !operand.is (op::variable))
           count_uses (operand);
       });
+      if (each.is (action::assign) && is_in_buffer (each.target))
+        m_stored.insert (each.target);
       if (each.is (action::assign) && each.target == each.value)
         count_uses (each.value);
     });
@@ -146,6 +148,9 @@ private:
       return ours || variable->type->is_integer () || value.is (op::variable);
     if (ours && (m_uses[variable] == 1 || is_place (value)))
       return true;
+    /* It may be on its way back to its place, as in a macro for a maximum.  */
+    if (m_stored.count (value) && !value->type->is_aggregate ())
+      return true;
     /* It may be part of a subscript or a bound.  */
     return variable->type->is_integer () && !contains (value, [] (expr part) {
              return part.is (op::element) || part->type->is_real ();
@@ -185,6 +190,8 @@ private:
   }
 
   std::map<expr, size_t> m_uses;
+  /* The places in buffers that are assigned anywhere.  */
+  expr_set m_stored;
   expr_map m_values;
   std::map<expr, std::vector<expr>> m_dependents;
   expr_set m_loaded;

@@ -3,8 +3,6 @@
 
 #include "kernels/skeletons/skeletons.h"
 
-#include "kernels/driver-faults.h"
-
 namespace starpu_gcc::ir
 {
 
@@ -43,16 +41,10 @@ combine_in_group (const std::vector<partial> &parts, expr item,
 }
 
 void
-start (const std::vector<partial> &parts, const machine &device,
-       statements &code)
+start (const std::vector<partial> &parts, statements &code)
 {
   for (const partial &each : parts)
-    {
-      expr first = identity (each.kind, each.own->type);
-      code.push_back (assign (each.own, device.kind == device_kind::gpu
-                                            ? as_divergent (first)
-                                            : first));
-    }
+    code.push_back (assign (each.own, identity (each.kind, each.own->type)));
 }
 
 /* The kernel that combines the shares of COUNT groups into their places.  */
@@ -73,7 +65,7 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
     }
 
   statements body;
-  start (parts, code.device, body);
+  start (parts, body);
   body.push_back (count_up (group, item, count, each_group, shape.items[0]));
   if (is_gpu)
     combine_in_group (parts, item, body);
@@ -141,7 +133,7 @@ reduce_scalars (expansion &code, const std::vector<reduction> &reductions)
       code.accumulators[added.own] = each.kind;
     }
 
-  start (parts, code.device, code.prologue);
+  start (parts, code.prologue);
   expr item = code.shape.number_in_group ();
   if (code.device.kind == device_kind::gpu)
     combine_in_group (parts, item, code.epilogue);

@@ -3,7 +3,6 @@
 
 #include "kernels/skeletons/teams.h"
 
-#include "kernels/driver-faults.h"
 #include "kernels/intervals.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/skeletons/vectors.h"
@@ -58,8 +57,8 @@ share_nest (statement nest, const liveness &after, statements &code)
     {
       expr place = *each.places.begin ();
       parts.push_back (variable (root_of (place)->name + "_part", place->type));
-      code.push_back (assign (
-          parts.back (), as_divergent (identity (each.kind, place->type))));
+      code.push_back (
+          assign (parts.back (), identity (each.kind, place->type)));
       substitute (nest.body, { { place, parts.back () } });
     }
   effects changed (nest);

@@ -120,9 +120,11 @@ proc for_loop {extent outer body} {
 proc do_loop {extent outer body} {
     set type [counter_type $extent]
     set i [new_name i]
-    emit "$type $i = 0;"
+    lassign [pick [list 0 "++$i < $extent"] [list 0 "$i++ < $extent"] \
+                 [list $extent $i--]] start test
+    emit "$type $i = $start;"
     block do { {*}$body [list $i $type $extent] }
-    emit "while (++$i < $extent);"
+    emit "while ($test);"
 }
 
 proc tiled_loop {extent outer body} {

@@ -76,8 +76,17 @@ proc blur {scope} {
     }
 }
 
+# A loop that empties a ring buffer, whose position wraps around.
+proc drain {scope} {
+    lassign [dict get {real {x z} integer {a c}} [domain]] to from
+    set taken [new_name taken]
+    emit "int $taken = 0;"
+    emit "for (uint8_t at = [pick 250 "255 - m" m]; at != [pick 50 n 0]; at++)\
+          $to\[$taken++\] = $from\[at[pick "" " + n"]\];"
+}
+
 proc nest {scope} {
-    [expr {[chance 90] ? "loop" : [pick matrix_product blur]}] $scope
+    [expr {[chance 88] ? "loop" : [pick matrix_product matrix_product blur blur drain]}] $scope
 }
 
 # What a program does once between its nests.  Return the scope after it.

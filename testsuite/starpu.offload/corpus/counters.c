@@ -61,6 +61,15 @@ unsigned_bounds (unsigned n, int x[n], int y[n], int z[n])
     z[i + 1] += i;
 }
 
+OFFLOAD void
+step_after_test (unsigned n, int x[n + 1])
+{
+  unsigned k = n;
+  do
+    x[k] += k; // parallel
+  while (k--);
+}
+
 /* A negative step leads down, until the counter wraps around.  */
 OFFLOAD void
 either_way (size_t n, int step, int x[n])
@@ -127,6 +136,7 @@ make_calls (int length, int n, int m, int p)
   EXACT (bump_ring (K[0], B[0]));
   EXACT (every_byte (K[0], K[1], K[2]));
   EXACT (unsigned_bounds (length, K[0], K[1], K[2]));
+  EXACT (step_after_test (length, K[0]));
   EXACT (either_way (length, 2, K[0]));
   ON_CPU (either_way (length, -3, K[0]));
   EXACT (step_from_data (length, K[0] + n, K[1]));

@@ -67,6 +67,17 @@ row_maxima (int n, int m, const float x[n][m], float most[n])
     }
 }
 
+#define MAX_ONCE(a, b) ({ __typeof__ (a) x_ = (a), y_ = (b); MAX (x_, y_); })
+
+OFFLOAD void
+through_macro (int n, const float x[n], const int k[n], float most[1], int bins[8])
+{
+  for (int i = 0; i < n; i++) // reduction
+    *most = MAX_ONCE (*most, x[i]);
+  for (int i = n; i-- > 0;) // histogram
+    bins[k[i] & 7] = MAX_ONCE (bins[k[i] & 7], k[i]);
+}
+
 /* These two overwrite what they compare.  */
 OFFLOAD void
 relax (int n, int m, const double force[n][m], double u[n][m], double change[1])
@@ -135,6 +146,7 @@ make_calls (int length, int n, int m, int p)
   SPECIAL (signed_zeros (length, F[0], K[0], F[1], F[2]));
   SPECIAL (from_nan (length, D[0], D[1]));
   SPECIAL (extremes (length, F[1], F[2] + n));
+  SPECIAL (through_macro (length, F[1], K[0], F[2] + p, K[1]));
   if (m > 0)
     SPECIAL (row_maxima (n, m, (void *)F[1], F[2]));
   SPECIAL (relax (n, m, (void *)D[0], (void *)D[1], D[2] + p));
