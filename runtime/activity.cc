@@ -5,7 +5,7 @@
 
 #include "clock.h"
 #include "distribution.h"
-#include "entry.h"
+#include "sanitizer.h"
 #include "observation/progress.h"
 
 #include <algorithm>

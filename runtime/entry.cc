@@ -15,7 +15,6 @@ begin_entry ()
     return;
   own_entry.program_errno = errno;
   watch_for_exit ();
-  publish_to_sanitizer ();
 }
 
 void

@@ -4,14 +4,10 @@
 #ifndef STARPU_GCC_RUNTIME_ENTRY_H
 #define STARPU_GCC_RUNTIME_ENTRY_H
 
+#include "sanitizer.h"
+
 #include <cerrno>
 #include <utility>
-
-/* These are null unless the program was built for ThreadSanitizer.  */
-extern "C" __attribute__ ((weak, visibility ("default"))) void
-__tsan_acquire (void *);
-extern "C" __attribute__ ((weak, visibility ("default"))) void
-__tsan_release (void *);
 
 namespace starpu_gcc
 {
@@ -27,26 +23,6 @@ struct entry_state
 };
 
 inline thread_local entry_state own_entry;
-
-/* ThreadSanitizer cannot see how we order calls, nor how StarPU does.  So it is
-   told that a task, or a thread that has waited, follows all the calls that
-   were made or had ended by then.  It still sees a race with a task that has
-   not ended, or that nobody has waited for.  */
-inline char sanitizer_token;
-
-inline void
-publish_to_sanitizer ()
-{
-  if (__tsan_release)
-    __tsan_release (&sanitizer_token);
-}
-
-inline void
-follow_for_sanitizer ()
-{
-  if (__tsan_acquire)
-    __tsan_acquire (&sanitizer_token);
-}
 
 /* Set the errno that the program is to see, and return what it was.  */
 inline int

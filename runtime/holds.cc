@@ -188,6 +188,7 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
     return;
   site where{ file, line };
   const char *pragma = "'release'";
+  publish_to_sanitizer ();
   entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
   registration *held = find_registration (where, pragma, pointer);

@@ -109,6 +109,7 @@ runtime_sources = \
   runtime/reduction.h \
   runtime/registrations.cc \
   runtime/registrations.h \
+  runtime/sanitizer.h \
   runtime/scheduler.cc \
   runtime/scheduler.h \
   runtime/segment.cc \

@@ -254,6 +254,7 @@ begin_call (starpu_gcc_task *definition, void *arguments, const int64_t *sizes,
             const call_options &options)
 {
   stop_if_halted ();
+  publish_to_sanitizer ();
   entry entered;
   site where = options.where;
   linked_task &task = linked (*definition);

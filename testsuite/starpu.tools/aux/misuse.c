@@ -216,6 +216,8 @@ static void
 forked_child (void)
 {
   int status;
+#pragma starpu acquire cells
+  copy (cells, cells);
   if (fork () == 0)
     copy (cells, cells); /* forked_child */
   else if (wait (&status) > 0 && WIFEXITED (status))

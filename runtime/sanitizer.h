@@ -1,0 +1,46 @@
+/* Telling ThreadSanitizer how calls are ordered.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   It cannot see how we order them, nor how StarPU does.  So it is told that a
+   task, or a thread that has waited, follows all the calls that were made or
+   had ended by then.  It still sees a race with a task that is running, or that
+   nobody has waited for.  */
+
+#ifndef STARPU_GCC_RUNTIME_SANITIZER_H
+#define STARPU_GCC_RUNTIME_SANITIZER_H
+
+/* These are null unless the program was built for it.  */
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+__tsan_acquire (void *);
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+__tsan_release (void *);
+
+namespace starpu_gcc
+{
+
+/* Where the runtime is itself built for it, this would hide our own races.  */
+#ifdef __SANITIZE_THREAD__
+constexpr bool tells_sanitizer = false;
+#else
+constexpr bool tells_sanitizer = true;
+#endif
+
+inline char sanitizer_token;
+
+inline void
+publish_to_sanitizer ()
+{
+  if (tells_sanitizer && __tsan_release)
+    __tsan_release (&sanitizer_token);
+}
+
+inline void
+follow_for_sanitizer ()
+{
+  if (tells_sanitizer && __tsan_acquire)
+    __tsan_acquire (&sanitizer_token);
+}
+
+}
+
+#endif

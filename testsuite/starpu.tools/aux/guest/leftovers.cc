@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Nothing is left behind by a call that never runs, or by a library that a task
+   closes.  Usage: leftovers CASE  */
+
+#include "cases.h"
+
+#include <dlfcn.h>
+
+static int live;
+
+struct counted
+{
+  explicit counted (bool throws) : throws (throws) { live++; }
+
+  counted (counted &&other) : throws (other.throws)
+  {
+    if (throws)
+      throw 1;
+    live++;
+  }
+
+  ~counted () { live--; }
+
+  bool throws;
+};
+
+TASK static void
+take_two (counted, counted)
+{
+}
+
+/* The first argument has been moved into the call when the second fails.  */
+static void
+move_throws ()
+{
+  try
+    {
+      take_two (counted (false), counted (true));
+    }
+  catch (int)
+    {
+    }
+#pragma starpu wait
+  printf ("%d live\n", live);
+}
+
+TASK static void
+use_library (const char path[16], int result[1])
+{
+  void *library = dlopen (path, RTLD_NOW);
+  *result = reinterpret_cast<int (*) ()> (dlsym (library, "run")) ();
+  dlclose (library);
+}
+
+/* The second library is loaded where the first was.  */
+static void
+closed_by_task ()
+{
+  static const char paths[][16] = { "./one.so", "./two.so", "./one.so" };
+  for (const char *path : paths)
+    {
+      int result;
+      use_library (path, &result);
+#pragma starpu wait
+      printf ("%d\n", result);
+    }
+}
+
+CASES (CASE (move_throws), CASE (closed_by_task))

@@ -1,0 +1,66 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* For ThreadSanitizer.  Usage: races CASE  */
+
+#include "cases.h"
+
+#include <stdatomic.h>
+
+enum { BLOCKS = 4, BLOCK = 1024 };
+
+static int x[BLOCKS * BLOCK];
+
+TASK static void
+raise_all (int n, int block[n])
+{
+  for (int i = 0; i < n; i++)
+    block[i] += 1;
+}
+
+TASK static void
+add_all (int n, const int all[n], __attribute__ ((reduction ("+"))) long sum[1])
+{
+  for (int i = 0; i < n; i++)
+    *sum += all[i];
+}
+
+static void
+correct (void)
+{
+  long sum = 0;
+#pragma starpu register x
+  for (int round = 0; round < 100; round++)
+    {
+#pragma starpu acquire x
+      x[round] += sum % 7;
+#pragma starpu release x
+      for (int b = 0; b < BLOCKS; b++)
+        raise_all (BLOCK, x + b * BLOCK);
+      add_all (BLOCKS * BLOCK, x, &sum);
+#pragma starpu wait &sum, 1
+    }
+#pragma starpu unregister x
+  printf ("%ld %d\n", sum, x[99]);
+}
+
+static atomic_int has_read;
+
+TASK static void
+store_late (int cell[1])
+{
+  while (!atomic_load_explicit (&has_read, memory_order_relaxed))
+    continue;
+  *cell = 1;
+}
+
+/* The host reads what a pending call writes.  */
+static void
+racing (void)
+{
+  int *volatile hidden = x;
+  store_late (hidden);
+  printf ("%d\n", x[0]);
+  atomic_store_explicit (&has_read, 1, memory_order_relaxed);
+#pragma starpu wait
+}
+
+CASES (CASE (correct), CASE (racing))
