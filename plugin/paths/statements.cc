@@ -9,6 +9,7 @@
 #include "frontend/cxx.h"
 #include "frontend/markers.h"
 #include "lowering/named-storage.h"
+#include "translation/debug-mode.h"
 
 namespace starpu_gcc::paths
 {
@@ -136,6 +137,11 @@ tracer::run_control (tree t)
       declare (DECL_EXPR_DECL (t));
       break;
     case IF_STMT:
+      /* The checks of _GLIBCXX_DEBUG pass in a correct program, so they are not
+         uses of the watched buffer.  */
+      if (m_is_exact && !ELSE_CLAUSE (t)
+          && translation::debug_mode::is_failure (THEN_CLAUSE (t)))
+        break;
       choose (IF_COND (t), THEN_CLAUSE (t), ELSE_CLAUSE (t), NULL_TREE,
               &tracer::evaluate);
       break;
