@@ -208,6 +208,8 @@ translator::dispatch (tree t)
     case FLOAT_EXPR:
     case FIX_TRUNC_EXPR:
       return conversion (t);
+    case BIT_CAST_EXPR:
+      refuse ("it reads or writes memory as another type than it has");
     case NON_LVALUE_EXPR:
     case PAREN_EXPR:
     case UNARY_PLUS_EXPR:

@@ -3,6 +3,7 @@
 /* { dg-options "-std=c++20 -fplugin-arg-starpu-no-warn=mutable-global" } */
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <span>
 #include <vector>
@@ -42,4 +43,10 @@ calls_back (std::span<int> x)
   std::for_each (x.begin (), x.end (), [] (int &each) {
     each = total; /* { dg-error "': it uses the mutable global 'total'" } */
   });
+}
+
+OFFLOAD void
+takes_bits (std::span<const float> x, std::span<int> y)
+{
+  y[0] = std::bit_cast<int> (x[0]); /* { dg-error "it calls 'std::bit_cast', which reads or writes memory as another type" } */
 }
