@@ -25,12 +25,22 @@ describe (const access &each)
          + std::to_string (each.owner->where.line);
 }
 
+/* The accesses are named only if the user would recognize them.  */
 obstacle
-dependence (const access &earlier, const access &later, collision found)
+dependence (const statement &loop, const access &earlier, const access &later,
+            collision found)
 {
+  auto is_recognizable = [&] (const access &each) {
+    return as_written (each.place)
+           && !(loop.where.library_function
+                && each.owner->where.library_function);
+  };
   bool proved = found == collision::certain;
-  return { describe (later) + (proved ? " depends on " : " may depend on ")
-               + describe (earlier) + " in an earlier iteration",
+  std::string verb = proved ? " depends on " : " may depend on ";
+  if (!is_recognizable (earlier) || !is_recognizable (later))
+    return { "an iteration" + verb + "an earlier one", proved };
+  return { describe (later) + verb + describe (earlier)
+               + " in an earlier iteration",
            proved };
 }
 
@@ -75,8 +85,10 @@ private:
         if (!m_shared.count (each) && each->type->is_aggregate ()
             && (bytes += each->type->size) > private_bytes_limit)
           m_result.blocked
-              = { "each iteration would need its own '" + each->name
-                      + "', and may have only "
+              = { "each iteration would need its own "
+                      + (as_written (each) ? "'" + describe (each) + "'"
+                                           : "temporary")
+                      + ", and may have only "
                       + std::to_string (private_bytes_limit) + " bytes",
                   false };
       }
@@ -172,11 +184,11 @@ private:
     if (role (first) && role (first) == role (second)
         && root_of (first.place) == root_of (second.place))
       m_reduced.try_emplace ({ shape_of (first.place), *role (first) },
-                             dependence (first, second, found));
+                             dependence (m_loop, first, second, found));
     else if (m_loop.promised && found == collision::possible)
       trust (first);
     else
-      m_result.blocked = dependence (first, second, found);
+      m_result.blocked = dependence (m_loop, first, second, found);
   }
 
   void
@@ -359,11 +371,17 @@ verdict
 analyze (const statement &loop, const surroundings &outside)
 {
   if (const statement *escape = find_escape (loop.body))
-    return blocked_by ("it may be left early, on line "
-                           + std::to_string (escape->where.line),
+    return blocked_by (loop.where.library_function
+                           ? "the loop may be left early"
+                           : "it may be left early, on line "
+                                 + std::to_string (escape->where.line),
                        true);
   if (!loop.is (action::count))
-    return blocked_by ("its iterations cannot be counted when it starts", true);
+    return blocked_by (
+        loop.where.library_function
+            ? "the loop's iterations cannot be counted when it starts"
+            : "its iterations cannot be counted when it starts",
+        true);
   try
     {
       return loop_analysis (loop, outside).run ();

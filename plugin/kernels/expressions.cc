@@ -141,6 +141,14 @@ late_parameter (const std::string &name, type_ref type)
 }
 
 expr
+reference_parameter (const std::string &name, type_ref handle)
+{
+  node added{ op::variable, handle, {}, 0, name, storage::parameter };
+  added.is_reference = true;
+  return add_node (added);
+}
+
+expr
 table (const std::string &name, expr contents)
 {
   return add_node (

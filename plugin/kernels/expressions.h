@@ -126,7 +126,10 @@ struct node
   /* An integer's value, a real's bits as a double, or a member's index.  */
   int64_t value = 0;
 
-  /* A variable's or a function's.  */
+  /* A function's name, or a variable's.  In a variable's, a colon ends the part
+     that the user wrote, and messages show no more than that.  So "s:length" is
+     our own variable for a part of the user's `s', and ":t" is entirely ours.
+     Names that are made by adding to another one keep this meaning.  */
   std::string name{};
   storage where = storage::temporary;
   /* A table's contents.  For a handle that the task assigns, an initializer
@@ -137,11 +140,19 @@ struct node
   /* For a parameter: that an earlier task may still be computing it when the
      call is made.  */
   bool is_late = false;
+  /* For a handle: that the user's parameter is a reference to its one element,
+     and so is written with no subscript.  */
+  bool is_reference = false;
 
   /* How many nodes it has when written out, up to a ceiling.  */
   size_t weight = 1;
   size_t age = 0;
 };
+
+/* How a variable's name ends if it is the subscript of the element that a
+   pointer, an iterator or a span points to; and likewise for a reference.  */
+inline const std::string pointer_suffix = ":at";
+inline const std::string reference_suffix = ":referent";
 
 using expr_set = std::set<expr>;
 using expr_map = std::map<expr, expr>;
@@ -168,6 +179,7 @@ expr variable (const std::string &name, type_ref type,
 expr counter (const std::string &name, type_ref type, bool non_negative);
 expr length_parameter (const std::string &name);
 expr late_parameter (const std::string &name, type_ref type);
+expr reference_parameter (const std::string &name, type_ref handle);
 expr table (const std::string &name, expr contents);
 expr handle_among (expr original, const expr_set &parameters);
 

@@ -434,6 +434,101 @@ private:
   size_t m_depth = 0;
 };
 
+std::string
+terse_text (expr e)
+{
+  expression_printer printer (opencl_dialect);
+  printer.terse = true;
+  return printer.text (e);
+}
+
+/* Whether E is a member that the user does not spell: a base class, or a
+   library's own, such as the array in a std::array.  */
+bool
+is_unwritten_member (expr e)
+{
+  if (!e.is (op::member) || is_packed (e))
+    return false;
+  const field &chosen = e[0]->type->fields[e->value];
+  return chosen.name.rfind ("_M_", 0) == 0
+         || (chosen.name == "base" && chosen.type->kind == category::record);
+}
+
+/* Whether the user wrote all the names in E.  */
+bool
+is_written (expr e)
+{
+  return !contains (e, [] (expr part) {
+    return is_unwritten_member (part)
+           || (part.is (op::variable)
+               && written_part (part->name) != part->name);
+  });
+}
+
+bool
+ends_with (const std::string &text, const std::string &end)
+{
+  return text.size () >= end.size ()
+         && text.compare (text.size () - end.size (), end.size (), end) == 0;
+}
+
+/* A subscript, as a distance from where one of the user's pointers points.  */
+struct pointer_offset
+{
+  /* The variable that holds the pointer's own subscript.  */
+  expr pointer;
+  /* Empty for none.  */
+  std::string distance;
+};
+
+std::optional<pointer_offset>
+as_pointer_offset (expr index)
+{
+  /* A counter is named after one pointer, but stands for all that move with it
+     in its loop.  */
+  if (index.is (op::variable) && index->where != storage::counter
+      && !written_part (index->name).empty ()
+      && (ends_with (index->name, pointer_suffix)
+          || ends_with (index->name, reference_suffix)))
+    return pointer_offset{ index, "" };
+  bool adds = index.is (op::add);
+  if (!adds && !index.is (op::subtract))
+    return {};
+
+  size_t side = adds && is_written (index[0]) ? 1 : 0;
+  expr term = index[1 - side];
+  std::optional<pointer_offset> found = as_pointer_offset (index[side]);
+  if (!found || !is_written (term))
+    return {};
+  std::string text = terse_text (term);
+  bool is_first = found->distance.empty ();
+  if (!(adds && is_first) && text.find (' ') != std::string::npos)
+    text = "(" + text + ")";
+  if (is_first)
+    found->distance = adds ? text : "-" + text;
+  else
+    found->distance += (adds ? " + " : " - ") + text;
+  return found;
+}
+
+std::optional<std::string>
+element_as_written (expr place)
+{
+  if (std::optional<pointer_offset> found = as_pointer_offset (place[1]))
+    {
+      const std::string &name = found->pointer->name;
+      if (!found->distance.empty ())
+        return written_part (name) + "[" + found->distance + "]";
+      return written_part (name)
+             + (ends_with (name, reference_suffix) ? "" : "[0]");
+    }
+  std::optional<std::string> array = as_written (place[0]);
+  if (!array || (place[0]->is_reference && is_constant (place[1], 0)))
+    return array;
+  return *array + "[" + (is_written (place[1]) ? terse_text (place[1]) : "...")
+         + "]";
+}
+
 }
 
 std::string
@@ -444,11 +539,33 @@ print_kernels (const statements &plan, const dialect &language,
 }
 
 std::string
+written_part (const std::string &name)
+{
+  return name.substr (0, name.find (':'));
+}
+
+std::optional<std::string>
+as_written (expr place)
+{
+  if (place.is (op::element))
+    return element_as_written (place);
+  if (place.is (op::member) && !is_packed (place))
+    {
+      std::optional<std::string> record = as_written (place[0]);
+      if (!record || is_unwritten_member (place))
+        return record;
+      return *record + "." + place[0]->type->fields[place->value].name;
+    }
+  if (!place.is (op::variable) || written_part (place->name).empty ())
+    return {};
+  return written_part (place->name);
+}
+
+std::string
 describe (expr e)
 {
-  expression_printer text (opencl_dialect);
-  text.terse = true;
-  return text.text (e);
+  std::optional<std::string> written = as_written (e);
+  return written ? *written : terse_text (e);
 }
 
 std::string

@@ -6,6 +6,8 @@
 
 #include "kernels/dialects.h"
 
+#include <optional>
+
 namespace starpu_gcc::ir
 {
 
@@ -14,7 +16,14 @@ namespace starpu_gcc::ir
 std::string print_kernels (const statements &plan, const dialect &language,
                            const std::string &file);
 
-/* E much as the user wrote it, for a message.  */
+/* The part of a variable's NAME that the user wrote.  It may be empty.  */
+std::string written_part (const std::string &name);
+
+/* PLACE much as the user wrote it, unless only we or a library have a name for
+   it.  A subscript that needs our own variables is shown as "...".  */
+std::optional<std::string> as_written (expr place);
+
+/* E for a message: as it was written if possible, and else as it is.  */
 std::string describe (expr e);
 
 /* TEXT, made safe to go in a comment.  */

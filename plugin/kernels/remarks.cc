@@ -12,29 +12,39 @@ namespace starpu_gcc::ir
 namespace
 {
 
+/* KIND, then LINK and the name of PLACE if the user has one for it.  */
+std::string
+naming (const std::string &kind, const std::string &link, expr place)
+{
+  std::optional<std::string> name = as_written (place);
+  return name ? kind + " " + link + " '" + *name + "'" : kind;
+}
+
+std::string
+describe (const reduction &found)
+{
+  expr place = *found.places.begin ();
+  if (!found.is_array)
+    return naming ("a reduction", "into", place);
+  bool depends_on_data = contains (place, [=] (expr part) {
+    return is_place (part) && root_of (part) != root_of (place)
+           && part->where != storage::counter
+           && part->where != storage::parameter;
+  });
+  return depends_on_data
+             ? naming ("a histogram", "in", root_of (place))
+             : naming ("a reduction", "into the array", root_of (place));
+}
+
 std::string
 how_parallel (const verdict &found)
 {
   std::string text;
   for (const reduction &each : found.reductions)
-    {
-      expr place = *each.places.begin ();
-      text += text.empty () ? "it is " : " and ";
-      text += !each.is_array ? "a reduction into '" + describe (place)
-              : contains (place,
-                          [=] (expr part) {
-                            return is_place (part)
-                                   && root_of (part) != root_of (place)
-                                   && part->where != storage::counter
-                                   && part->where != storage::parameter;
-                          })
-                  ? "a histogram in '" + root_of (place)->name
-                  : "a reduction into the array '" + root_of (place)->name;
-      text += "'";
-    }
+    text += (text.empty () ? "it is " : " and ") + describe (each);
   if (text.empty () && !found.flags.empty ())
-    text = "it is a reduction into the flag '"
-           + describe (found.flags.begin ()->first) + "'";
+    text = naming ("it is a reduction", "into the flag",
+                   found.flags.begin ()->first);
   if (found.on_trust)
     return "'#pragma starpu parallel' says so"
            + (text.empty () ? "" : "; " + text);
@@ -104,6 +114,8 @@ private:
     remark added = remark_on (loop, outside);
     if (!m_all && !added.is_error)
       return;
+    if (const char *function = loop.where.library_function)
+      added.text = "in '" + std::string (function) + "', " + added.text;
     auto [known, is_new]
         = m_indexes.try_emplace (loop.where.location, remarks.size ());
     if (is_new)

@@ -16,6 +16,9 @@ struct position
   /* GCC's name for it.  */
   uint64_t location = 0;
   int line = 0;
+  /* For code inside a library, the function that the user called on that line,
+     such as "std::copy"; or null.  The text lasts for good.  */
+  const char *library_function = nullptr;
 };
 
 /* Thrown for code that we cannot make kernels of.  */

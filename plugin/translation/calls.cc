@@ -119,15 +119,21 @@ translator::inline_function (tree function, const binder &bind, tree call)
     frame.objects[parm] = bind (index++, parm);
   tree type = TREE_TYPE (TREE_TYPE (function));
   frame.returns_copy = returns_copy (type, written->body);
-  frame.result
-      = make_object (frame.returns_copy ? TREE_TYPE (type) : type,
-                     name_of (function) + "_result", ir::storage::temporary);
+  frame.result = make_object (frame.returns_copy ? TREE_TYPE (type) : type,
+                              ":" + name_of (function) + "_result",
+                              ir::storage::temporary);
   frame.return_label = ir::new_label ();
 
   frames.push_back (frame);
+  const char *outer_function = m_where.library_function;
+  if (const call_frame *entry = library_entry (); !entry)
+    m_where.library_function = nullptr;
+  else if (entry == &frames.back ())
+    m_where.library_function = library_name (*entry);
   emit (ir::block (frame.return_label,
                    collect ([&] { evaluate (written->body); })));
   frames.pop_back ();
+  m_where.library_function = outer_function;
   if (!frame.returns_copy)
     return frame.result;
   object reference = pointer_to (frame.result);
@@ -184,7 +190,7 @@ translator::call (tree t)
     {
       size_t i = backwards ? values.size () - 1 - step : step;
       tree type = TREE_TYPE (arguments[i]);
-      values[i] = make_object (type, "t", ir::storage::temporary);
+      values[i] = make_object (type, ":t", ir::storage::temporary);
       initialize (values[i], arguments[i], type);
     }
   if (debug_mode::only_copies (function))

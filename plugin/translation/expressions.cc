@@ -73,7 +73,7 @@ translator::set_position (location_t where)
   /* The user is shown the line that led into a library's header.  */
   where = expansion_point_location_if_in_system_header (where);
   if (where > BUILTINS_LOCATION && !in_system_header_at (where))
-    m_where = { where, LOCATION_LINE (where) };
+    m_where = { where, LOCATION_LINE (where), m_where.library_function };
 }
 
 object
@@ -157,7 +157,7 @@ translator::dispatch (tree t)
     case REAL_CST:
       return { ir::real_constant (type_of (type), as_double (t)) };
     case STRING_CST:
-      return { ir::element (ir::table ("text", constant_data (t, type)),
+      return { ir::element (ir::table (":text", constant_data (t, type)),
                             ir::number (0)) };
     case VOID_CST:
     case EMPTY_CLASS_EXPR:
@@ -228,7 +228,7 @@ translator::dispatch (tree t)
       return variable (COMPOUND_LITERAL_EXPR_DECL (t));
     case CONSTRUCTOR:
       {
-        object result = make_object (type, "t", ir::storage::temporary);
+        object result = make_object (type, ":t", ir::storage::temporary);
         initialize (result, t, type);
         return result;
       }
@@ -344,7 +344,7 @@ translator::temporary (tree t)
   if (frames.back ().objects.count (t))
     return frames.back ().objects[t];
   tree type = TREE_TYPE (slot);
-  object made = make_object (type, "t", ir::storage::temporary);
+  object made = make_object (type, ":t", ir::storage::temporary);
   frames.back ().objects[t] = frames.back ().objects[slot] = made;
   tree initial = TARGET_EXPR_INITIAL (t);
   /* Code with no value sets the slot itself.  */
@@ -375,7 +375,7 @@ translator::saved (tree t)
     }
   else
     {
-      object copy = make_object (type, "t", ir::storage::temporary);
+      object copy = make_object (type, ":t", ir::storage::temporary);
       store (copy, result, type);
       result = copy;
     }
@@ -416,7 +416,7 @@ translator::assignment (tree t)
   object from = evaluate (right);
   if (TREE_SIDE_EFFECTS (left))
     {
-      object copy = make_object (type, "t", ir::storage::temporary);
+      object copy = make_object (type, ":t", ir::storage::temporary);
       store (copy, from, type);
       from = copy;
     }
@@ -442,7 +442,7 @@ translator::increment (tree t)
   object before = changed;
   if (code == POSTINCREMENT_EXPR || code == POSTDECREMENT_EXPR)
     {
-      before = make_object (type, "t", ir::storage::temporary);
+      before = make_object (type, ":t", ir::storage::temporary);
       store (before, changed, type);
     }
 
@@ -473,7 +473,7 @@ translator::conditional (tree t)
   if (test.is (op::constant))
     return evaluate (TREE_OPERAND (t, test->value ? 1 : 2));
 
-  object result = make_object (type, "t", ir::storage::temporary);
+  object result = make_object (type, ":t", ir::storage::temporary);
   ir::statements arms[2];
   bool is_pure = is_number (type);
   for (int i = 0; i < 2; i++)

@@ -141,12 +141,14 @@ translator::reverse_range (tree function, const std::vector<tree> &arguments)
   expr first = iterator_target (arguments[0], iterator).data;
   /* This refuses all but two elements of one array.  */
   compare_places (POINTER_DIFF_EXPR, { end }, { first });
-  expr index = ir::counter ("k", ir::int64 (), true);
+  expr index = ir::counter (":k", ir::int64 (), true);
   expr low = ir::element (first[0], first[1] + index);
   expr high = ir::element (first[0], end[1] - ir::number (1) - index);
   expr half = snapshot (ir::simplified (end[1] - first[1]) / ir::number (2));
+  if (!m_where.library_function)
+    m_where.library_function = "std::reverse";
   emit (ir::count_up (index, ir::number (0), half, collect ([&] {
-                        object kept = make_object (element, "t",
+                        object kept = make_object (element, ":t",
                                                    ir::storage::temporary);
                         store (kept, { low }, element);
                         store ({ low }, { high }, element);

@@ -174,7 +174,7 @@ translator::fill_or_copy (const std::string &name,
     }
   expr end = advance ({ to }, bytes, void_type_node).data;
 
-  expr index = ir::counter ("k", ir::int64 (), true);
+  expr index = ir::counter (":k", ir::int64 (), true);
   expr count = snapshot (ir::simplified (end[1] - to[1]));
   auto sweep = [&] (expr at) {
     auto moved

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "kernels/polynomial.h"
+#include "kernels/printer.h"
 
 #include "translation/translator.h"
 
@@ -59,19 +60,46 @@ in_elements (expr bytes, int64_t size)
                          : expr ();
 }
 
-/* PLACE with a new variable called NAME for each subscript and handle.  */
+/* PLACE with a new variable for each subscript and handle, named after NAME. If
+   PLACE is an element, the name of its own subscript ends with SUFFIX.  */
 expr
-loosen (expr place, const std::string &name)
+loosen (expr place, const std::string &name, const std::string &suffix)
 {
   if (place->type->is_handle ())
     return ir::variable (name, place->type, ir::storage::temporary);
   if (place.is (op::member))
-    return ir::member (loosen (place[0], name), place->value);
+    return ir::member (loosen (place[0], name, ":in"), place->value);
   if (!place.is (op::element))
     return place;
   return ir::element (
-      loosen (place[0], name),
-      ir::variable (name + "_at", ir::int64 (), ir::storage::temporary));
+      loosen (place[0], name, ":in"),
+      ir::variable (name + suffix, ir::int64 (), ir::storage::temporary));
+}
+
+/* The variable target of POINTER, which has the shape of PLACE.  */
+expr
+loosen (expr place, const compound &pointer)
+{
+  return loosen (place, pointer.name,
+                 TREE_CODE (pointer.type) == REFERENCE_TYPE
+                     ? ir::reference_suffix
+                     : ir::pointer_suffix);
+}
+
+/* The name for FIELD of the local that is called RECORD.  */
+std::string
+member_name (const std::string &record, tree field)
+{
+  if (!DECL_NAME (field))
+    return record;
+  std::string name = name_of (field);
+  /* GCC names a lambda's capture of `x' "__x".  */
+  if (c_dialect_cxx () && LAMBDA_TYPE_P (DECL_CONTEXT (field))
+      && !is_from_library (field) && name.rfind ("__", 0) == 0)
+    return name == "__this" ? ":this" : name.substr (2);
+  if (name[0] == '_' && is_from_library (field))
+    return record + ":" + without_prefix (name);
+  return record + "." + name;
 }
 
 /* List what makes the loosened SHAPE be PLACE, and tell whether anything does.
@@ -122,10 +150,7 @@ translator::make_object (tree type, const std::string &name, ir::storage where)
     for (tree field : data_fields (type))
       parts->members.emplace_back (
           field,
-          make_object (TREE_TYPE (field),
-                       DECL_NAME (field) ? name + "_" + variable_name (field)
-                                         : name,
-                       where));
+          make_object (TREE_TYPE (field), member_name (name, field), where));
   else if (TREE_CODE (type) == ARRAY_TYPE)
     {
       HOST_WIDE_INT count
@@ -134,7 +159,9 @@ translator::make_object (tree type, const std::string &name, ir::storage where)
         refuse ("it has a long array of pointers; use subscripts");
       for (HOST_WIDE_INT i = 0; i < count; i++)
         parts->members.emplace_back (
-            NULL_TREE, make_object (TREE_TYPE (type), name, where));
+            NULL_TREE,
+            make_object (TREE_TYPE (type),
+                         name + "[" + std::to_string (i) + "]", where));
     }
   return { {}, parts };
 }
@@ -161,7 +188,7 @@ translator::snapshot (expr value, const std::string &name)
 expr
 translator::pin (expr place)
 {
-  compound pointer{ ptr_type_node, "p" };
+  compound pointer{ ptr_type_node, ":p" };
   point (pointer, { place });
   return pointer.target->data;
 }
@@ -180,7 +207,7 @@ translator::target_of (const object &pointer)
             ir::constant (ir::handle_to (element_type (TREE_TYPE (parts.type))),
                           0),
             ir::number (0)),
-        parts.name) };
+        parts) };
   if (!parts.target)
     refuse ("it uses a pointer that is stored in a struct; pass that memory as "
             "a buffer");
@@ -192,7 +219,7 @@ translator::point (compound &pointer, const object &target)
 {
   if (!pointer.target)
     pointer.target
-        = target.data ? object{ loosen (target.data, pointer.name) } : target;
+        = target.data ? object{ loosen (target.data, pointer) } : target;
   const object &known = *pointer.target;
   expr place = target.data;
   if (place && known.data && ir::root_of (place).is (op::constant)
@@ -207,8 +234,12 @@ translator::point (compound &pointer, const object &target)
   if (known.parts != target.parts || known.function != target.function
       || !known.data != !place
       || (place && !match (known.data, place, settings)))
-    refuse ("the pointer '" + pointer.name
-            + "' may point to different locals, or to a local and to a buffer");
+    {
+      std::string name = ir::written_part (pointer.name);
+      refuse (
+          (name.empty () ? "a pointer" : "the pointer '" + name + "'")
+          + " may point to different locals, or to a local and to a buffer");
+    }
   if (settings.size () > 2
       || (settings.size () == 2
           && ir::mentions (settings[1].second, settings[0].first)))
@@ -287,7 +318,7 @@ translator::subscript (tree t)
           && static_cast<size_t> (index->value) < members.size ())
         return members[index->value].second;
       /* The result is a copy, which assignment refuses to change.  */
-      object chosen = make_object (TREE_TYPE (t), array.parts->name,
+      object chosen = make_object (TREE_TYPE (t), array.parts->name + "[...]",
                                    ir::storage::temporary);
       ir::statements chain;
       for (size_t i = members.size (); i-- > 0;)
@@ -363,7 +394,7 @@ void
 translator::for_each_element (tree array_type,
                               const std::function<void (expr)> &action)
 {
-  expr index = ir::counter ("k", ir::int32 (), true);
+  expr index = ir::counter (":k", ir::int32 (), true);
   auto count = static_cast<int64_t> (type_of (array_type)->count);
   ir::statement loop
       = ir::count_up (index, ir::number (0), ir::number (count),
@@ -496,7 +527,7 @@ translator::initialize (const object &to, tree initial, tree type)
       {
         if (data->operands.size () > most_elements_assigned
             || data[0]->type->is_aggregate ())
-          return store (to, { decayed (ir::table ("initial", data)) }, type);
+          return store (to, { decayed (ir::table (":initial", data)) }, type);
         for (size_t i = 0; i < data->operands.size (); i++)
           emit (ir::assign (
               offset_by (to.data, ir::number (static_cast<int64_t> (i))),

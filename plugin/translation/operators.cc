@@ -186,7 +186,7 @@ translator::short_circuit (tree t)
       = collect ([&] { right = condition (TREE_OPERAND (t, 1)); });
   if (!needed.empty ())
     {
-      expr result = ir::variable ("t", ir::int32 (), ir::storage::temporary);
+      expr result = ir::variable (":t", ir::int32 (), ir::storage::temporary);
       if (is_lazy)
         {
           needed.push_back (ir::assign (result, right, m_where));

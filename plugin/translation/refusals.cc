@@ -111,20 +111,38 @@ translator::library_entry () const
   return entry;
 }
 
+const char *
+library_name (const call_frame &entry)
+{
+  static std::set<std::string> names;
+  return names.insert (name_as_called (entry)).first->c_str ();
+}
+
+std::string
+without_prefix (std::string name)
+{
+  return name.erase (
+      0, name.rfind ("_M_", 0) == 0 ? 3 : name.find_first_not_of ('_'));
+}
+
 std::string
 translator::variable_name (tree decl) const
 {
   std::string name = name_of (decl);
-  if (!is_from_library (decl) || name[0] != '_')
-    return name;
-  name.erase (0, name.rfind ("_M_", 0) == 0 ? 3 : name.find_first_not_of ('_'));
+  if (!is_from_library (decl))
+    {
+      /* GCC makes up `this', and the iterators of a range-for.  */
+      bool is_made_up
+          = !DECL_NAME (decl)
+            || (DECL_ARTIFICIAL (decl) && (name[0] == '_' || name == "this"));
+      return is_made_up ? ":" + name : name;
+    }
   tree function
       = library_entry () ? library_entry ()->function : DECL_CONTEXT (decl);
   bool is_named = function && TREE_CODE (function) == FUNCTION_DECL
                   && name_of (function)[0] != '_';
-  return is_named && TREE_CODE (decl) != FIELD_DECL
-             ? name_of (function) + "_" + name
-             : name;
+  return ":" + (is_named ? name_of (function) + "_" : "")
+         + without_prefix (name);
 }
 
 void

@@ -237,7 +237,7 @@ translator::selection (tree chooser, tree body)
       return;
     }
 
-  expr chosen = snapshot (value (chooser), "chosen");
+  expr chosen = snapshot (value (chooser), ":chosen");
   auto matches = [&] (tree label) {
     auto end = [&] (tree bound) {
       return ir::convert (chosen->type, value (bound));

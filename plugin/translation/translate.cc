@@ -67,10 +67,14 @@ bind_buffer (translator &body, const parameter &source, translated_task &result)
   if (VOID_TYPE_P (element))
     body.refuse ("parameter '" + source.name
                  + "' points to void; give it the type of its elements");
+  ir::type_ref handle_type = ir::handle_to (body.type_of (element));
+  bool is_one_object = !container && TREE_CODE (type) == REFERENCE_TYPE
+                       && TREE_CODE (TREE_TYPE (type)) != ARRAY_TYPE;
   expr handle
-      = ir::variable (source.name, ir::handle_to (body.type_of (element)),
-                      ir::storage::parameter);
-  expr length = ir::length_parameter (source.name + "_length");
+      = is_one_object
+            ? ir::reference_parameter (source.name, handle_type)
+            : ir::variable (source.name, handle_type, ir::storage::parameter);
+  expr length = ir::length_parameter (source.name + ":length");
   result.parameters.back () = handle;
   result.code.lengths[handle] = length;
   if (source.mode == STARPU_GCC_READ)

@@ -130,7 +130,7 @@ private:
   std::pair<expr, expr> operands_of (tree t);
 
   /* In translation/objects.cc.  */
-  expr snapshot (expr value, const std::string &name = "t");
+  expr snapshot (expr value, const std::string &name = ":t");
   expr pin (expr place);
   object target_of (const object &pointer);
   object view_as (object viewed, tree type);
@@ -164,8 +164,8 @@ private:
                                    const std::string &cause = {}) const;
   [[noreturn]] void refuse_verbatim (const std::string &reason) const;
   const call_frame *library_entry () const;
-  /* What notes and kernels call DECL.  A library's variable is named after the
-     function that the user called.  */
+  /* The name of DECL in the IR.  A library's variable is named after the
+     function that the user called, and is marked as not the user's.  */
   std::string variable_name (tree decl) const;
 
   /* In translation/iterators.cc.  */
@@ -203,6 +203,13 @@ private:
 /* The name of DECL for the user.  */
 std::string name_of (tree decl);
 std::string type_text (tree type);
+
+/* The library's NAME without its leading "__" or "_M_".  */
+std::string without_prefix (std::string name);
+
+/* What the user wrote to make the call ENTRY, which enters a library.  The text
+   lasts for good.  */
+const char *library_name (const call_frame &entry);
 
 /* Whether DECL is from a system header, or is built in.  */
 bool is_from_library (tree decl);

@@ -31,7 +31,7 @@ checks (std::vector<int> &x)
 OFFLOAD void
 scans (std::span<int> x)
 {
-  std::partial_sum (x.begin (), x.end (), x.begin ()); /* { dg-warning "no parallel loop.*the read of '(partial_sum_|x)" } */
+  std::partial_sum (x.begin (), x.end (), x.begin ()); /* { dg-warning "no parallel loop.*in 'std::partial_sum', an iteration (may depend|depends) on an earlier one" } */
 }
 
 int total;
