@@ -265,7 +265,7 @@ make_counted (const statement &loop, bool at_least_once, statements &before,
   assumed.add (forward.at_call);
   if (!start)
     {
-      start = ir::variable (variable->name + "_first", variable->type,
+      start = ir::variable (variable->name + ":first", variable->type,
                             storage::temporary);
       before.push_back (assign (start, variable, loop.where));
     }
@@ -429,7 +429,7 @@ replace_in (statement loop, statements &before)
           = increment (loop.body, changed, variable);
       if (!added)
         continue;
-      expr start = ir::variable (variable->name + "_first", variable->type,
+      expr start = ir::variable (variable->name + ":first", variable->type,
                                  storage::temporary);
       auto after_iterations = [&] (expr iterations) {
         /* In unsigned arithmetic, as the variable may wrap around.  */

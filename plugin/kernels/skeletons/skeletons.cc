@@ -3,6 +3,7 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/dialects.h"
 #include "kernels/skeletons/accumulators.h"
 #include "kernels/skeletons/lanes.h"
 #include "kernels/skeletons/planes.h"
@@ -28,7 +29,8 @@ summary_of (const parallel_nest &nest)
 {
   std::string text = "Over ";
   for (const dimension &each : nest.band)
-    text += (&each == &nest.band[0] ? "" : ", ") + each.counter->name;
+    text += (&each == &nest.band[0] ? "" : ", ")
+            + legal_name (each.counter->name);
   return text + (nest.reductions.empty () ? "" : ", with reductions");
 }
 

@@ -3,6 +3,7 @@
 
 #include "kernels/skeletons/teams.h"
 
+#include "kernels/dialects.h"
 #include "kernels/intervals.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/skeletons/vectors.h"
@@ -224,9 +225,9 @@ expand_with_teams (const statement &nest, statements fallback)
   return { branch (
       both (less (number (0), count),
             less (number (shortest_team_row), shape.row_length)),
-      { launch ({ { groups }, { number (gpu_group_size) } }, { rows },
-                nest.where,
-                "A group for each " + shape.band[0].counter->name) },
+      { launch (
+          { { groups }, { number (gpu_group_size) } }, { rows }, nest.where,
+          "A group for each " + legal_name (shape.band[0].counter->name)) },
       std::move (fallback), nest.where) };
 }
 
