@@ -203,13 +203,6 @@ private:
     return result;
   }
 
-  static bool
-  has_nest (const statements &list)
-  {
-    return contains_statement (
-        list, [] (const statement &each) { return each.is (action::nest); });
-  }
-
   statements
   make_nest (const statement &loop, const surroundings &outside)
   {

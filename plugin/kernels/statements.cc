@@ -114,6 +114,13 @@ contains_loop (const statements &list)
 }
 
 bool
+has_nest (const statements &list)
+{
+  return contains_statement (
+      list, [] (const statement &each) { return each.is (action::nest); });
+}
+
+bool
 has_barrier (const statements &list)
 {
   return contains_statement (

@@ -154,6 +154,7 @@ bool
 contains_statement (const statements &list,
                     const std::function<bool (const statement &)> &matches);
 bool contains_loop (const statements &list);
+bool has_nest (const statements &list);
 bool has_barrier (const statements &list);
 
 /* How many LIST has, at any depth.  */

@@ -129,6 +129,16 @@ fits_shared_memory (const statements &host)
   });
 }
 
+/* A group runs only a loop with no such loop inside: PoCL 3.1 miscompiles loops
+   with barriers that are nested, even with its optimiser off.  */
+bool
+has_loop_of_nests (const statements &list)
+{
+  return contains_statement (list, [] (const statement &each) {
+    return each.is_loop () && has_nest (each.body);
+  });
+}
+
 /* The host's code for NEST, which reduces no array.  */
 statements
 expand_by_pattern (statement nest, const machine &device)
@@ -213,15 +223,14 @@ void
 apply_skeletons (statements &body, const machine &device, const liveness &after,
                  bool in_loop)
 {
-  auto is_nest = [] (const statement &each) { return each.is (action::nest); };
-  if (!contains_statement (body, is_nest))
+  if (!has_nest (body))
     return;
   statements result;
   std::vector<liveness> points = after.after_each (body);
   for (size_t i = 0; i < body.size (); i++)
     {
       const statement &each = body[i];
-      if (is_nest (each))
+      if (each.is (action::nest))
         {
           append (result, expand_nest (each, device));
           continue;
@@ -230,8 +239,9 @@ apply_skeletons (statements &body, const machine &device, const liveness &after,
       liveness inside = points[i].inside (each);
       for (statements *list : { &expanded.body, &expanded.otherwise })
         apply_skeletons (*list, device, inside, in_loop || each.is_loop ());
-      if (each.is_loop () && !in_loop
-          && contains_statement (each.body, is_nest))
+      if (each.is_loop () && has_nest (each.body)
+          && (device.kind == device_kind::cpu ? !in_loop
+                                              : !has_loop_of_nests (each.body)))
         append (result,
                 avoid_small_launches (each, points[i], device, expanded));
       else

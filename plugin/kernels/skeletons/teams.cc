@@ -180,8 +180,8 @@ work_as_team (const statements &list, const liveness &after)
     {
       const statement &each = list[i];
       effects changed (each);
-      bool has_nest = contains_statement ({ each }, is_nest);
-      bool is_contained = !has_nest && !find_escape ({ each });
+      bool is_sequential = !has_nest ({ each });
+      bool is_contained = is_sequential && !find_escape ({ each });
       for (expr variable : changed.assigned)
         is_contained = is_contained && !points[i].has (variable);
 
@@ -190,7 +190,7 @@ work_as_team (const statements &list, const liveness &after)
           if (!share_nest (each, points[i], code))
             return {};
         }
-      else if (changed.stored.empty () && !has_nest)
+      else if (changed.stored.empty () && is_sequential)
         code.push_back (each);
       else if (is_contained)
         append (code, by_one_item ({ each }));
