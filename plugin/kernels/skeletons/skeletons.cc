@@ -129,8 +129,7 @@ fits_shared_memory (const statements &host)
   });
 }
 
-/* A group runs only a loop with no such loop inside: PoCL 3.1 miscompiles loops
-   with barriers that are nested, even with its optimiser off.  */
+/* A group cannot run a loop whose body LIST has such a loop.  */
 bool
 has_loop_of_nests (const statements &list)
 {

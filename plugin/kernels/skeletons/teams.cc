@@ -90,6 +90,76 @@ share_nest (statement nest, const liveness &after, statements &code)
   return true;
 }
 
+/* Append LIST to CODE, with all but its barriers run only if GUARD holds.  */
+void
+append_guarded (const statements &list, expr guard, statements &code)
+{
+  statements guarded;
+  for (const statement &each : list)
+    {
+      if (each.is (action::barrier))
+        guarded.push_back (each);
+      else if (guarded.empty () || guarded.back ().is (action::barrier))
+        guarded.push_back (branch (guard, { each }));
+      else
+        guarded.back ().body.push_back (each);
+    }
+  /* What one piece sets and the next reads has no value before them.  */
+  expr_set given = exposed_variables ({ branch (guard, list) });
+  for (expr each : exposed_variables (guarded))
+    if (!given.count (each))
+      code.push_back (declare (each));
+  append (code, guarded);
+}
+
+/* What a group runs for LIST, which AFTER follows.  Its work-items share out
+   the nests, and each does all the rest but for the stores.  There is nothing
+   if they cannot, as when a nest sets a variable.
+
+   No barrier of the result is inside a loop or a branch.  PoCL 3.1 miscompiles
+   a loop that has such barriers, even with its optimiser off.  */
+std::optional<statements>
+work_as_team (const statements &list, const liveness &after)
+{
+  statements code;
+  std::vector<liveness> points = after.after_each (list);
+  for (size_t i = 0; i < list.size (); i++)
+    {
+      const statement &each = list[i];
+      effects changed (each);
+      bool is_sequential = !has_nest ({ each });
+      bool is_contained = is_sequential && !find_escape ({ each });
+      for (expr variable : changed.assigned)
+        is_contained = is_contained && !points[i].has (variable);
+
+      if (is_nest (each))
+        {
+          if (!share_nest (each, points[i], code))
+            return {};
+        }
+      else if (changed.stored.empty () && is_sequential)
+        code.push_back (each);
+      else if (is_contained)
+        append (code, by_one_item ({ each }));
+      else if (!each.is (action::branch))
+        return {};
+      else
+        {
+          std::optional<statements> body = work_as_team (each.body, points[i]);
+          std::optional<statements> otherwise
+              = work_as_team (each.otherwise, points[i]);
+          if (!body || !otherwise)
+            return {};
+          expr taken = variable ("taken", int32 ());
+          code.push_back (assign (taken, each.value, each.where));
+          append_guarded (*body, truth (taken), code);
+          append_guarded (*otherwise, negation (truth (taken)), code);
+        }
+    }
+  merge_barriers (code);
+  return code;
+}
+
 /* A bound on how many statements LIST runs, inside LOOPS.  */
 expr
 work_of (const statements &list, std::vector<const statement *> loops,
@@ -157,58 +227,19 @@ launch_one_team (const statement &loop, const liveness &after)
         if (after.has (each))
           results.push_back (assign (each, own[each]));
       }
-  std::optional<statements> team = work_as_team ({ loop }, after);
-  if (!team)
+  std::optional<statements> step
+      = work_as_team (loop.body, after.inside (loop));
+  if (!step)
     return {};
-  substitute (*team, own);
-  append (before, *team);
+  statements team = { with_body (loop, *step) };
+  substitute (team, own);
+  append (before, team);
   if (!results.empty ())
     append (before, by_one_item (results));
-  merge_barriers (before);
   return launch ({ { number (1) }, { number (gpu_group_size) } }, before,
                  loop.where, "All steps in one group, for small sizes");
 }
 
-}
-
-std::optional<statements>
-work_as_team (const statements &list, const liveness &after)
-{
-  statements code;
-  std::vector<liveness> points = after.after_each (list);
-  for (size_t i = 0; i < list.size (); i++)
-    {
-      const statement &each = list[i];
-      effects changed (each);
-      bool is_sequential = !has_nest ({ each });
-      bool is_contained = is_sequential && !find_escape ({ each });
-      for (expr variable : changed.assigned)
-        is_contained = is_contained && !points[i].has (variable);
-
-      if (is_nest (each))
-        {
-          if (!share_nest (each, points[i], code))
-            return {};
-        }
-      else if (changed.stored.empty () && is_sequential)
-        code.push_back (each);
-      else if (is_contained)
-        append (code, by_one_item ({ each }));
-      else
-        {
-          liveness inside = points[i].inside (each);
-          std::optional<statements> body = work_as_team (each.body, inside);
-          std::optional<statements> otherwise
-              = work_as_team (each.otherwise, inside);
-          /* Some compilers cannot leave a loop that has barriers early.  */
-          if (!body || !otherwise || each.is (action::block))
-            return {};
-          code.push_back (with_body (each, *body));
-          code.back ().otherwise = *otherwise;
-        }
-    }
-  merge_barriers (code);
-  return code;
 }
 
 statements

@@ -9,12 +9,6 @@
 namespace starpu_gcc::ir
 {
 
-/* What a group runs for LIST, which AFTER follows.  Its work-items share out
-   the nests, and each does all the rest but for the stores.  There is nothing
-   if they cannot, as when a nest sets a variable.  */
-std::optional<statements> work_as_team (const statements &list,
-                                        const liveness &after);
-
 /* What the host does to run the statement NEST with a group for each iteration,
    so that a row is read by neighbours; or else FALLBACK, if rows are short.  */
 statements expand_with_teams (const statement &nest, statements fallback);
