@@ -15,6 +15,7 @@ begin_entry ()
     return;
   own_entry.program_errno = errno;
   watch_for_exit ();
+  hide_from_sanitizer (true);
 }
 
 void
@@ -22,6 +23,7 @@ end_entry ()
 {
   if (--own_entry.depth > 0)
     return;
+  hide_from_sanitizer (false);
   stop_if_halted ();
   errno = own_entry.program_errno;
 }

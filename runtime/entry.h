@@ -54,8 +54,10 @@ public:
   program_scope () : m_depth (std::exchange (own_entry.depth, 0))
   {
     follow_for_sanitizer ();
-    if (m_depth > 0)
-      errno = own_entry.program_errno;
+    if (m_depth == 0)
+      return;
+    hide_from_sanitizer (false);
+    errno = own_entry.program_errno;
   }
 
   program_scope (const program_scope &) = delete;
@@ -63,10 +65,12 @@ public:
 
   ~program_scope ()
   {
-    if (m_depth > 0)
-      own_entry.program_errno = errno;
-    own_entry.depth = m_depth;
     publish_to_sanitizer ();
+    if (m_depth == 0)
+      return;
+    own_entry.program_errno = errno;
+    own_entry.depth = m_depth;
+    hide_from_sanitizer (true);
   }
 
 private:

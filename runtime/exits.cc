@@ -40,7 +40,6 @@ struct alignas (64) runner_slot
 
 std::atomic<runner_slot *> runner_slots;
 thread_local runner_slot *own_slot;
-thread_local bool is_halting_thread;
 
 runner_slot *
 take_slot ()
@@ -150,7 +149,7 @@ watch_for_exit ()
 void
 stop_if_halted ()
 {
-  if (is_halted () && !is_halting_thread && !inside_task ())
+  if (is_halted () && !inside_task ())
     sleep_for_ever ();
 }
 

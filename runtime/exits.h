@@ -20,6 +20,10 @@ namespace starpu_gcc
 /* Calls of a higher order than this are dropped.  It only ever falls.  */
 inline std::atomic<uint64_t> last_order_to_run{ UINT64_MAX };
 
+/* Whether this thread has halted the others.  Calls that its exit handlers make
+   run at once.  */
+inline thread_local bool is_halting_thread;
+
 inline bool
 is_halted ()
 {

@@ -14,6 +14,10 @@ extern "C" __attribute__ ((weak, visibility ("default"))) void
 __tsan_acquire (void *);
 extern "C" __attribute__ ((weak, visibility ("default"))) void
 __tsan_release (void *);
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+AnnotateIgnoreWritesBegin (const char *, int);
+extern "C" __attribute__ ((weak, visibility ("default"))) void
+AnnotateIgnoreWritesEnd (const char *, int);
 
 namespace starpu_gcc
 {
@@ -39,6 +43,15 @@ follow_for_sanitizer ()
 {
   if (tells_sanitizer && __tsan_acquire)
     __tsan_acquire (&sanitizer_token);
+}
+
+/* It sees our allocations and copies, but not the locks around them.  So it is
+   to IGNORE this thread's reads and writes while they are ours.  */
+inline void
+hide_from_sanitizer (bool ignore)
+{
+  if (tells_sanitizer && AnnotateIgnoreWritesBegin)
+    (ignore ? AnnotateIgnoreWritesBegin : AnnotateIgnoreWritesEnd) ("", 0);
 }
 
 }

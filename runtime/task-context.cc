@@ -149,7 +149,8 @@ take (bool of_any_thread)
 bool
 inside_task ()
 {
-  return innermost || all_run_in_order.load (std::memory_order_relaxed)
+  return innermost || is_halting_thread
+         || all_run_in_order.load (std::memory_order_relaxed)
          || (starpu_is_initialized ()
              && (starpu_worker_get_id () >= 0 || starpu_task_get_current ()));
 }

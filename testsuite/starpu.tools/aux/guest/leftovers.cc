@@ -25,8 +25,10 @@ struct counted
 };
 
 TASK static void
-take_two (counted, counted)
+take_two (counted first, counted)
 {
+  if (first.throws)
+    throw 2;
 }
 
 /* The first argument has been moved into the call when the second fails.  */
@@ -45,10 +47,10 @@ move_throws ()
 }
 
 TASK static void
-use_library (const char path[16], int result[1])
+use_library (const char (&path)[16], int &result)
 {
   void *library = dlopen (path, RTLD_NOW);
-  *result = reinterpret_cast<int (*) ()> (dlsym (library, "run")) ();
+  result = reinterpret_cast<int (*) ()> (dlsym (library, "run")) ();
   dlclose (library);
 }
 
@@ -57,10 +59,10 @@ static void
 closed_by_task ()
 {
   static const char paths[][16] = { "./one.so", "./two.so", "./one.so" };
-  for (const char *path : paths)
+  for (const auto &path : paths)
     {
       int result;
-      use_library (path, &result);
+      use_library (path, result);
 #pragma starpu wait
       printf ("%d\n", result);
     }
