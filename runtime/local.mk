@@ -105,6 +105,8 @@ runtime_sources = \
   runtime/placement.h \
   runtime/process-state.cc \
   runtime/process-state.h \
+  runtime/quota.cc \
+  runtime/quota.h \
   runtime/reduction.cc \
   runtime/reduction.h \
   runtime/registrations.cc \

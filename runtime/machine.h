@@ -10,11 +10,8 @@
 namespace starpu_gcc
 {
 
-/* How many cores' time the process's control groups grant it, or infinity. ROOT
-   goes before the paths that tell.  */
-double cpu_quota (const std::string &root);
-
-/* That, rounded up, if it is less than the affinity and StarPU allow.  */
+/* The process's CPU quota in whole cores, if that is less than its affinity and
+   StarPU allow.  */
 std::optional<int> cores_by_quota ();
 
 /* These need a running StarPU.  */
