@@ -53,4 +53,12 @@ trips_barrier_fault (const statements &body)
   return has_barrier (body);
 }
 
+bool
+trips_jump_fault (const statements &list)
+{
+  return contains_statement (list, [] (const statement &each) {
+    return each.is_loop () && find_escape (each.body);
+  });
+}
+
 }

@@ -27,6 +27,10 @@ bool trips_epilogue_fault (const statement &loop);
    request, so there they can do without the optimiser.  */
 bool trips_barrier_fault (const statements &body);
 
+/* Whether PoCL 3.1 may miscompile LIST inside a loop that has barriers, even
+   without its optimiser.  It does where a jump leaves another loop.  */
+bool trips_jump_fault (const statements &list);
+
 }
 
 #endif

@@ -4,6 +4,7 @@
 #include "kernels/skeletons/teams.h"
 
 #include "kernels/dialects.h"
+#include "kernels/driver-faults.h"
 #include "kernels/intervals.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/skeletons/vectors.h"
@@ -121,6 +122,8 @@ append_guarded (const statements &list, expr guard, statements &code)
 std::optional<statements>
 work_as_team (const statements &list, const liveness &after)
 {
+  if (trips_jump_fault (list))
+    return {};
   statements code;
   std::vector<liveness> points = after.after_each (list);
   for (size_t i = 0; i < list.size (); i++)

@@ -57,6 +57,25 @@ normalize (int n, unsigned a[n], unsigned b[n], int flags[3])
     }
 }
 
+/* Between two steps' nests, a jump leaves a loop.  */
+OFFLOAD void
+jump_between_nests (int n, int step, unsigned a[n], unsigned b[32])
+{
+  for (int t = 0; t < 3; t++) // sequential
+    {
+      for (int i = 0; i < n; i++) // parallel
+        a[i] = a[i] * 3 + b[t];
+      for (int tile = 0; tile < 5; tile += step)
+        for (int i = tile; i < tile + step && i < 5; i++)
+          {
+            unsigned k = 0;
+            do
+              b[i * 3 + k] = b[i * 3 + k] * 5 + 1;
+            while (k++ < 3);
+          }
+    }
+}
+
 /* It is larger than a group's shared memory.  */
 struct levels
 {
@@ -90,6 +109,7 @@ make_calls (int length, int n, int m, int p)
   EXACT (small_cholesky (p, (void *)F[0]));
   EXACT (until_the_end (n, F[0], F[1]));
   EXACT (normalize (n, B[0], B[1], K[0]));
+  EXACT (jump_between_nests (n, 4, B[0], B[1]));
   EXACT (large_bins (length, B[0], B[1]));
   EXACT (many_bins (length, K[0], K[1], K[2], K[3], B[0]));
 }
