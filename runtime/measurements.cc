@@ -137,11 +137,11 @@ void
 discard_damaged_measurements (const std::string &folder,
                               const std::string &host)
 {
+  std::string stem = folder + "/bus/" + host;
   std::vector<fs::path> files;
   bool is_damaged = false;
   for (const char *kind : { ".config", ".affinity", ".bandwidth", ".latency" })
-    is_damaged
-        |= !is_whole (files.emplace_back (folder + "/bus/" + host + kind));
+    is_damaged |= !is_whole (files.emplace_back (stem + kind));
   std::error_code ignored;
   if (is_damaged)
     for (const fs::path &each : files)
