@@ -27,7 +27,7 @@ check_PROGRAMS =
 check_SCRIPTS =
 
 # There is no config.h, and no PACKAGE_* macro: GCC's auto-host.h has its own.
-DEFS = -DSTARPU_GCC_VERSION='"$(VERSION)"'
+DEFS = -DSTARPU_GCC_VERSION=\"$(VERSION)\"
 AM_CPPFLAGS = -I$(srcdir)/include $(STARPU_CFLAGS) \
   -DCL_TARGET_OPENCL_VERSION=120
 AM_CFLAGS = $(WARNING_FLAGS)

@@ -6,7 +6,7 @@ sanitizer_checks = check-sanitizer/address,undefined check-sanitizer/thread
 check-sanitizers: $(sanitizer_checks)
 
 check-sanitizer/%: $(toolchain)
-	@RUNTIME_COMPILE='$(CXX) $(libstarpu_gcc_la_CPPFLAGS) $(CPPFLAGS) -std=gnu++17' \
+	@RUNTIME_COMPILE='$(CXX) $(DEFS) $(libstarpu_gcc_la_CPPFLAGS) $(CPPFLAGS) -std=gnu++17' \
 	  RUNTIME_COMPILE_C='$(CXX) -x c $(libstarpu_gcc_la_CPPFLAGS) $(CPPFLAGS)' \
 	  RUNTIME_LINK='$(CXX) $(LDFLAGS)' \
 	  RUNTIME_LIBS='$(libstarpu_gcc_la_LIBADD)' \
