@@ -124,11 +124,12 @@ call_with (void *bytes)
   return NULL;
 }
 
-/* The first call comes from a tiny stack, and a later one from a huge one.  */
+/* The first call comes from a tiny stack, and a later one from a huge one.  A
+   smaller one would not hold the thread-local data of CUDA's libraries.  */
 static void
 stacks (void)
 {
-  for (long size = 64 << 10; size <= 64 << 20; size <<= 10)
+  for (long size = 256 << 10; size <= 64 << 20; size <<= 8)
     {
       int bytes = size / 4;
       pthread_t thread;
