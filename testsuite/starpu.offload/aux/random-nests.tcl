@@ -80,9 +80,11 @@ proc blur {scope} {
 proc drain {scope} {
     lassign [dict get {real {x z} integer {a c}} [domain]] to from
     set taken [new_name taken]
-    emit "int $taken = 0;"
-    emit "for (uint8_t at = [pick 250 "255 - m" m]; at != [pick 50 n 0]; at++)\
-          $to\[$taken++\] = $from\[at[pick "" " + n"]\];"
+    block "for (int row = 0; row < [pick 1 4 n]; row++)" {
+        emit "int $taken = 0;"
+        emit "for (uint8_t at = [pick 250 "255 - m" m]; at != [pick 50 n 0]; at++)\
+              $to\[row * 256 + $taken++\] = $from\[at[pick "" " + n"]\];"
+    }
 }
 
 proc nest {scope} {
