@@ -294,7 +294,7 @@ private:
         = (loop.down ? loop.limit.is (op::subtract) : loop.limit.is (op::add))
           && is_constant (loop.limit[1], 1);
     std::string bound
-        = m_text.value_text (inclusive ? loop.limit[0] : loop.limit);
+        = bound_text (loop.target, inclusive ? loop.limit[0] : loop.limit);
     if (bound.find_first_of ("?&|^<>=") != std::string::npos)
       bound = "(" + bound + ")";
     std::string step
@@ -307,22 +307,21 @@ private:
       m_out += "#pragma unroll " + std::to_string (loop.unrolling) + "\n";
     line ("for (" + m_text.declaration (loop.target->type, name) + " = "
           + m_text.value_text (loop.value) + "; " + name
-          + (loop.down ? " >" : " <") + (inclusive ? "= " : " ")
-          + wide_if_unsigned (loop, inclusive) + bound + "; " + name + step
-          + ")" + origin (loop));
+          + (loop.down ? " >" : " <") + (inclusive ? "= " : " ") + bound + "; "
+          + name + step + ")" + origin (loop));
     print_braced (loop.body);
     end_scope (scope);
   }
 
-  /* A cast, if the bound of LOOP would make its comparison unsigned.  */
-  static std::string
-  wide_if_unsigned (const statement &loop, bool inclusive)
+  /* BOUND keeps its cast if the comparison with COUNTER would be unsigned
+     without it.  */
+  std::string
+  bound_text (expr counter, expr bound) const
   {
-    expr bound = inclusive ? loop.limit[0] : loop.limit;
     return bound.is (op::convert) && bound[0]->type == integer_of (4, false)
-                   && loop.target->type == int32 ()
-               ? "(long) "
-               : "";
+                   && counter->type == int32 ()
+               ? m_text.text (bound)
+               : m_text.value_text (bound);
   }
 
   static std::string

@@ -128,6 +128,19 @@ clamped_blur (unsigned height, unsigned width,
       }
 }
 
+/* The inner bound is a sum that wraps around.  */
+OFFLOAD void
+wrapping_bound (int n, unsigned base, const unsigned extra[n], unsigned a[n])
+{
+  for (int row = 0; row < n; row++) // parallel
+    {
+      unsigned hash = 1;
+      for (int i = 0; i < base + (extra[row] % 3 + 2); i++)
+        hash = hash * 3 + 1;
+      a[row] = hash;
+    }
+}
+
 static void
 make_calls (int length, int n, int m, int p)
 {
@@ -144,4 +157,5 @@ make_calls (int length, int n, int m, int p)
   EXACT (lower_half (K[0]));
   EXACT (ring_triangle (K[0]));
   EXACT (clamped_blur (p, length, B[0], B[1]));
+  EXACT (wrapping_bound (n, -2, B[0], B[1]));
 }
