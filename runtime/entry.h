@@ -20,6 +20,13 @@ struct entry_state
   int program_errno;
   /* Whether it is where even an entry would cost too much.  */
   bool is_on_fast_path;
+
+  /* Whether it is in either, as a signal handler may find it.  */
+  bool
+  is_at_work () const
+  {
+    return depth > 0 || is_on_fast_path;
+  }
 };
 
 inline thread_local entry_state own_entry;

@@ -102,7 +102,7 @@ struct exit_watch
     if (inside_our_task ())
       halt_after (own_slot && own_slot->order != 0 ? own_slot->order.load ()
                                                    : latest_order ());
-    else if (own_entry.depth > 0 || own_entry.is_on_fast_path)
+    else if (own_entry.is_at_work ())
       halt_after (0);
     else if (own_slot)
       std::exchange (own_slot, nullptr)->is_taken = false;

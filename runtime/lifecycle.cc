@@ -152,8 +152,8 @@ stop (runtime_lock &lock, site where, const char *what)
 bool
 may_wait_at_exit ()
 {
-  return !forked && !inside_task () && !is_halted () && own_entry.depth == 0
-         && !own_entry.is_on_fast_path;
+  return !forked && !inside_task () && !is_halted ()
+         && !own_entry.is_at_work ();
 }
 
 void

@@ -32,6 +32,13 @@ is_bool (tree type)
   return type && TREE_CODE (type) == BOOLEAN_TYPE;
 }
 
+/* Whether the type A, which may be null, has just the values that B has.  */
+bool
+has_same_values (tree a, tree b)
+{
+  return a && holds_all_of (a, b) && holds_all_of (b, a);
+}
+
 /* The one of `&', `|' and `^' that OPERATION is for bools.  */
 starpu_gcc_operator
 as_logic (starpu_gcc_operator operation)
@@ -150,13 +157,9 @@ accumulation::check (const formula &value, const formula &element,
                      bool is_conditional)
 {
   const symbol_facts &replaced = m_symbols[element.as_symbol ()];
-  auto is_stored_as = [&] (tree type) {
-    return replaced.type && holds_all_of (type, replaced.type)
-           && holds_all_of (replaced.type, type);
-  };
-  if (!is_stored_as (m_type)
+  if (!has_same_values (replaced.type, m_type)
       && !(TREE_CODE (m_type) == COMPLEX_TYPE
-           && is_stored_as (TREE_TYPE (m_type))))
+           && has_same_values (replaced.type, TREE_TYPE (m_type))))
     return flaw{ "is updated as another type here", false };
   m_is_conditional = is_conditional;
   verdict found = follow (value, { replaced.operands[0], replaced.type });
@@ -277,10 +280,8 @@ accumulation::follow_element (const symbol_facts &element, const origin &from)
   if (from.is_negated && m_operator != STARPU_GCC_XOR)
     return other_operator;
   if (element.operands[0] == from.address)
-    return element.type && holds_all_of (element.type, from.type)
-                   && holds_all_of (from.type, element.type)
-               ? verdict ()
-               : not_followed;
+    return has_same_values (element.type, from.type) ? verdict ()
+                                                     : not_followed;
   if ((element.operands[0] - from.address).as_constant ())
     return flaw{ "is stored in another element here", true };
   return flaw{ "may be stored in another element here", false };

@@ -90,15 +90,6 @@ body_checker::buffer_at (const formula &address)
   return found == m_buffers.end () ? nullptr : &found->second;
 }
 
-/* Whether ADDRESS may be in a buffer, though it is not known to be.  */
-bool
-body_checker::is_stray (const formula &address)
-{
-  symbol base = symbols.base (address);
-  return base ? symbols[base].kind == symbol_kind::pointer
-              : !address.as_constant ();
-}
-
 void
 body_checker::on_escape (const formula &value, bool writable)
 {
@@ -111,7 +102,8 @@ body_checker::on_escape (const formula &value, bool writable)
             |= writable || is_span (*buffer.argument.declared);
       }
     else if (base == symbols.base (value)
-             || (is_stray (value) && (writable || symbols.base (value))))
+             || (symbols.is_stray (value)
+                 && (writable || symbols.base (value))))
       {
         buffer.read_unseen = true;
         buffer.written_unseen |= writable;
@@ -146,7 +138,7 @@ body_checker::on_access (const memory_access &access)
     for (auto &[other, each] : m_buffers)
       each.written_unseen |= each.container == base;
   note_global (address, reads);
-  if (is_stray (address))
+  if (symbols.is_stray (address))
     for (auto &[other, each] : m_buffers)
       (reads ? each.read_unseen : each.written_unseen) = true;
   if (!buffer)

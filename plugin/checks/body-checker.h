@@ -70,7 +70,6 @@ private:
   /* bodies.cc */
   void on_entry (const std::vector<formula> &arguments) override;
   traced_buffer *buffer_at (const formula &address);
-  bool is_stray (const formula &address);
   void on_escape (const formula &value, bool writable) override;
   void on_task_call (const task &called,
                      const std::vector<formula> &arguments) override;

@@ -62,7 +62,6 @@ private:
   {
   }
 
-  bool is_stray (const formula &address);
   void access_buffer (const memory_access &access);
   void access_elsewhere (const memory_access &access);
   void check_leaks ();
@@ -141,15 +140,6 @@ reduction_tracer::on_branch (const formula &value)
     note ({ "is tested here", true }, value);
 }
 
-/* Whether ADDRESS may be in any object whose address has been taken.  */
-bool
-reduction_tracer::is_stray (const formula &address)
-{
-  symbol base = symbols.base (address);
-  return base ? symbols[base].kind == symbol_kind::pointer
-              : !address.as_constant ();
-}
-
 void
 reduction_tracer::on_escape (const formula &value, bool writable)
 {
@@ -187,8 +177,8 @@ reduction_tracer::on_access (const memory_access &access)
   const formula &address = access.bytes.address;
   if (symbols.is_derived (address)
       || symbols.is_derived (access.bytes.size.value_or (0)))
-    note (is_stray (address) ? not_followed
-                             : flaw{ "is used as an index here", true },
+    note (symbols.is_stray (address) ? not_followed
+                                     : flaw{ "is used as an index here", true },
           address);
   else if (symbols.is_watched (address))
     access_buffer (access);
@@ -219,7 +209,7 @@ reduction_tracer::access_elsewhere (const memory_access &access)
   const formula &address = access.bytes.address;
   symbol base = symbols.base (address);
   const symbol_facts &object = symbols[base];
-  if (is_stray (address))
+  if (symbols.is_stray (address))
     m_strays.insert (base ? base
                           : symbols.anything (ptr_type_node).as_symbol ());
   /* The library copies bytes, whatever they hold.  */
@@ -234,7 +224,7 @@ reduction_tracer::access_elsewhere (const memory_access &access)
     return;
   /* The tracer has no cell for what is stored there.  */
   bool is_own = is_local || object.kind == symbol_kind::allocation
-                || is_stray (address);
+                || symbols.is_stray (address);
   if (access.stored && symbols.is_derived (*access.stored))
     note ({ "is stored elsewhere here", !is_own }, *access.stored);
   else if (any_derived (here.guards))

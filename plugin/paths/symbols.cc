@@ -163,6 +163,14 @@ symbol_table::base (const formula &address)
 }
 
 bool
+symbol_table::is_stray (const formula &address)
+{
+  symbol found = base (address);
+  return found ? m_facts[found].kind == symbol_kind::pointer
+               : !address.as_constant ();
+}
+
+bool
 symbol_table::is_derived (const formula &value)
 {
   for (const formula::term &each : value.terms ())

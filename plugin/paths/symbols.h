@@ -138,6 +138,8 @@ public:
 
   /* The base of ADDRESS, or 0.  */
   symbol base (const formula &address);
+  /* Whether ADDRESS may be in any object whose address has been taken.  */
+  bool is_stray (const formula &address);
   bool is_derived (const formula &value);
   /* Whether VALUE is derived, or points into the watched buffer.  */
   bool is_watched (const formula &value);
