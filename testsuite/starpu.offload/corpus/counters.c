@@ -130,13 +130,14 @@ clamped_blur (unsigned height, unsigned width,
 
 /* The inner bound is a sum that wraps around.  */
 OFFLOAD void
-wrapping_bound (int n, unsigned base, const unsigned extra[n], unsigned a[n])
+wrapping_bound (int n, unsigned base, const unsigned extra[n + 2],
+                unsigned a[n])
 {
   for (int row = 0; row < n; row++) // parallel
     {
       unsigned hash = 1;
       for (int i = 0; i < base + (extra[row] % 3 + 2); i++)
-        hash = hash * 3 + 1;
+        hash = hash * 3 + extra[i];
       a[row] = hash;
     }
 }
