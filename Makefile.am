@@ -10,8 +10,8 @@ BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
   build-aux/link-plugin build-aux/fetch-gcc build-aux/lint build-aux/matrix \
-  build-aux/whole-folder build-aux/check-release .clang-format .clang-tidy \
-  COPYING.LESSER README.md docs
+  build-aux/whole-folder build-aux/check-release build-aux/check-layers \
+  .clang-format .clang-tidy COPYING.LESSER README.md docs
 # So that a new example or test needs no line here.  Patterns, since a build in
 # the source tree leaves programs beside these.
 sources_like = $(sort $(wildcard $(addprefix $(srcdir)/,$1)))
@@ -45,14 +45,18 @@ whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
   whole/plugin-checks.cc whole/plugin-paths.cc whole/plugin-cuda.cc \
   whole/plugin.cc
-whole_runtime = whole/runtime.cc whole/runtime-observation.cc
-CLEANFILES += $(whole_plugin) $(whole_runtime) whole/runtime-mpi.cc
+whole_runtime = whole/runtime.cc
+CLEANFILES += $(whole_plugin) $(whole_runtime) whole/runtime-ranks-mpi.cc
 
-$(whole_plugin) $(whole_runtime) whole/runtime-mpi.cc: Makefile \
-  build-aux/whole-folder
+$(whole_plugin) whole/runtime-ranks-mpi.cc: Makefile build-aux/whole-folder
 	@$(MKDIR_P) $(@D)
 	$(AM_V_GEN)$(srcdir)/build-aux/whole-folder \
 	  $(srcdir)/$(subst -,/,$(basename $(@F))) >$@
+
+$(whole_runtime): Makefile build-aux/whole-folder
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(srcdir)/build-aux/whole-folder \
+	  $(addprefix $(srcdir)/runtime/,$(runtime_layers)) >$@
 
 noinst_LIBRARIES = plugin/libplugin.a
 if WHOLE_FOLDERS
@@ -120,9 +124,13 @@ openclinclude_HEADERS = build-aux/opencl-default/CL/cl_version.h
 tidy = clang-tidy --quiet --config-file=$(srcdir)/.clang-tidy
 tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 
+.PHONY: layers
+layers:
+	$(srcdir)/build-aux/check-layers $(srcdir)/runtime $(runtime_layers)
+
 .PHONY: tidy
 tidy: $(addprefix tidy/,$(whole_plugin) $(whole_runtime)) tidy/info \
-  $(if $(filter yes,$(have_mpi)),tidy/whole/runtime-mpi.cc)
+  $(if $(filter yes,$(have_mpi)),tidy/whole/runtime-ranks-mpi.cc)
 
 tidy/whole/plugin%: whole/plugin%
 	$(tidy) $< -- $(tidy_flags) -fno-rtti $(plugin_libplugin_a_CPPFLAGS)
@@ -130,7 +138,7 @@ tidy/whole/plugin%: whole/plugin%
 $(addprefix tidy/,$(whole_runtime)): tidy/%: %
 	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_la_CPPFLAGS)
 
-tidy/whole/runtime-mpi.cc: whole/runtime-mpi.cc
+tidy/whole/runtime-ranks-mpi.cc: whole/runtime-ranks-mpi.cc
 	$(tidy) $< -- $(tidy_flags) $(libstarpu_gcc_mpi_la_CPPFLAGS)
 
 tidy/info: info/workers.cc

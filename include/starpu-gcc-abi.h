@@ -24,6 +24,7 @@ extern "C"
 
   struct starpu_codelet;
   struct starpu_data_descr;
+  struct starpu_task;
 
   enum starpu_gcc_target
   {
@@ -171,6 +172,23 @@ extern "C"
     int asks_for_worker;
   };
 
+  /* What the runtime has a task pass to starpu_task_insert.  */
+  struct starpu_gcc_insertion
+  {
+    struct starpu_data_descr *handles;
+    int handle_count;
+    int priority;
+    unsigned long long where;
+    void *argument;
+    size_t argument_size;
+    void (*callback) (void *argument);
+    /* The tasks that it follows, beyond those that its handles say.  */
+    struct starpu_task **earlier;
+    unsigned earlier_count;
+    /* This is set to the result.  */
+    int status;
+  };
+
   /* A task as one file sees it.  All files share its codelet.  */
   struct starpu_gcc_task
   {
@@ -179,6 +197,8 @@ extern "C"
     int line;
     void (*wrapper) (void);
     struct starpu_codelet *codelet;
+    /* This calls starpu_task_insert with that codelet.  */
+    void (*insert) (struct starpu_gcc_insertion *insertion);
     size_t arguments_size;
     size_t arguments_alignment;
     size_t parameter_count;
@@ -201,18 +221,6 @@ extern "C"
     size_t codelet_size;
     size_t task_count;
     struct starpu_gcc_task *const *tasks;
-  };
-
-  /* What a wrapper passes on to starpu_task_insert.  */
-  struct starpu_gcc_insertion
-  {
-    struct starpu_data_descr *handles;
-    int handle_count;
-    int priority;
-    unsigned long long where;
-    void *argument;
-    size_t argument_size;
-    void (*callback) (void *argument);
   };
 
   /* Device code that is embedded in an object, and where the source asked for
@@ -246,13 +254,10 @@ extern "C"
   void starpu_gcc_call_site (const char *file, int line, int in_task);
   void starpu_gcc_call_options (int priority, int target);
 
-  /* Prepare a call of a task.  SIZES has each parameter's extent in bytes.  A
-     null result means that the call has been dealt with.  Otherwise the wrapper
-     inserts the task and gives StarPU's answer to starpu_gcc_call_end.  */
-  struct starpu_gcc_insertion *
-  starpu_gcc_call_begin (struct starpu_gcc_task *definition, void *arguments,
-                         const int64_t *sizes);
-  void starpu_gcc_call_end (struct starpu_gcc_insertion *insertion, int status);
+  /* Call a task with packed ARGUMENTS.  SIZES has each parameter's extent in
+     bytes.  */
+  void starpu_gcc_call (struct starpu_gcc_task *definition, void *arguments,
+                        const int64_t *sizes);
 
   /* Run IMPLEMENTATION on the calling worker.  */
   void

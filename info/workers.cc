@@ -2,8 +2,8 @@
    workers, the devices that have none, and why.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "environment.h"
-#include "machine.h"
+#include "base/settings.h"
+#include "process/machine.h"
 
 #include <algorithm>
 #include <cstdio>

@@ -1,155 +1,66 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+# Each folder includes only itself and those before it; build-aux/lint checks.
+runtime_layers = base process tasks order cpu memory devices placement ranks \
+  observation api
+
 runtime_sources = \
-  runtime/activity.cc \
-  runtime/activity.h \
-  runtime/address-map.h \
-  runtime/agreement.cc \
-  runtime/agreement.h \
-  runtime/arena.h \
-  runtime/arguments.cc \
-  runtime/arguments.h \
-  runtime/batch-plan.cc \
-  runtime/batch-plan.h \
-  runtime/batches.cc \
-  runtime/batches.h \
-  runtime/call.cc \
-  runtime/call.h \
-  runtime/clock.cc \
-  runtime/clock.h \
-  runtime/cuda.cc \
-  runtime/devices.h \
-  runtime/direct-calls.cc \
-  runtime/direct-calls.h \
-  runtime/directory.cc \
-  runtime/directory.h \
-  runtime/distribution.cc \
-  runtime/distribution.h \
-  runtime/drivers.cc \
-  runtime/drivers.h \
-  runtime/durations.h \
-  runtime/earliest-finish.cc \
-  runtime/earliest-finish.h \
-  runtime/entry.cc \
-  runtime/entry.h \
-  runtime/environment.h \
-  runtime/error.cc \
-  runtime/error.h \
-  runtime/execution.cc \
-  runtime/execution.h \
-  runtime/exits.cc \
-  runtime/exits.h \
-  runtime/generated.cc \
-  runtime/generated.h \
-  runtime/grain.cc \
-  runtime/grain.h \
-  runtime/hashing.h \
-  runtime/heap.cc \
-  runtime/history-files.cc \
-  runtime/history-files.h \
-  runtime/history.cc \
-  runtime/history.h \
-  runtime/holds.cc \
-  runtime/holds.h \
-  runtime/host-step.cc \
-  runtime/host-step.h \
-  runtime/idleness.cc \
-  runtime/idleness.h \
-  runtime/in-caller.cc \
-  runtime/in-caller.h \
-  runtime/lease-mutex.h \
-  runtime/lifecycle.cc \
-  runtime/lifecycle.h \
-  runtime/machine.cc \
-  runtime/machine.h \
-  runtime/measurements.cc \
-  runtime/measurements.h \
-  runtime/messages.cc \
-  runtime/messages.h \
-  runtime/network.h \
-  runtime/observation/activation.cc \
-  runtime/observation/activation.h \
-  runtime/observation/advice.cc \
-  runtime/observation/advice.h \
-  runtime/observation/calls.cc \
-  runtime/observation/calls.h \
-  runtime/observation/copies.cc \
-  runtime/observation/copies.h \
-  runtime/observation/dependencies.cc \
-  runtime/observation/dependencies.h \
-  runtime/observation/events.cc \
-  runtime/observation/events.h \
-  runtime/observation/graph.cc \
-  runtime/observation/output-file.cc \
-  runtime/observation/output-file.h \
-  runtime/observation/output.h \
-  runtime/observation/packed-map.h \
-  runtime/observation/progress.cc \
-  runtime/observation/progress.h \
-  runtime/observation/ranks.cc \
-  runtime/observation/ranks.h \
-  runtime/observation/recorder.cc \
-  runtime/observation/recorder.h \
-  runtime/observation/report.cc \
-  runtime/observation/steps.cc \
-  runtime/observation/steps.h \
-  runtime/observation/totals.cc \
-  runtime/observation/totals.h \
-  runtime/observation/trace.cc \
-  runtime/observation/units.cc \
-  runtime/observation/units.h \
-  runtime/opencl.cc \
-  runtime/operators.cc \
-  runtime/operators.h \
-  runtime/placement.cc \
-  runtime/placement.h \
-  runtime/process-state.cc \
-  runtime/process-state.h \
-  runtime/quota.cc \
-  runtime/quota.h \
-  runtime/reduction.cc \
-  runtime/reduction.h \
-  runtime/registrations.cc \
-  runtime/registrations.h \
-  runtime/sanitizer.h \
-  runtime/scheduler.cc \
-  runtime/scheduler.h \
-  runtime/segment.cc \
-  runtime/segment.h \
-  runtime/segments.cc \
-  runtime/segments.h \
-  runtime/short-call.cc \
-  runtime/short-call.h \
-  runtime/size-class.h \
-  runtime/stacks.cc \
-  runtime/stacks.h \
-  runtime/staging.cc \
-  runtime/staging.h \
-  runtime/startup.cc \
-  runtime/startup.h \
-  runtime/streaks.cc \
-  runtime/streaks.h \
-  runtime/submission.cc \
-  runtime/surroundings.cc \
-  runtime/surroundings.h \
-  runtime/targets.cc \
-  runtime/targets.h \
-  runtime/task-context.cc \
-  runtime/task-context.h \
-  runtime/tasks.cc \
-  runtime/tasks.h \
-  runtime/throttle.cc \
-  runtime/throttle.h \
-  runtime/transfers.cc \
-  runtime/transfers.h \
-  runtime/waits.cc \
-  runtime/waits.h \
-  runtime/waves.cc \
-  runtime/waves.h \
-  runtime/workers.cc \
-  runtime/workers.h
+  runtime/base/address-map.h runtime/base/byte-range.h runtime/base/clock.cc \
+  runtime/base/clock.h runtime/base/error.cc runtime/base/error.h \
+  runtime/base/events.h runtime/base/hashing.h runtime/base/settings.h \
+  runtime/process/entry.h runtime/process/exits.cc runtime/process/exits.h \
+  runtime/process/machine.cc runtime/process/machine.h \
+  runtime/process/measurements.cc runtime/process/measurements.h \
+  runtime/process/process-state.cc runtime/process/process-state.h \
+  runtime/process/quota.cc runtime/process/quota.h \
+  runtime/process/sanitizer.h runtime/process/stacks.cc \
+  runtime/process/stacks.h runtime/process/surroundings.cc \
+  runtime/process/surroundings.h runtime/tasks/arguments.cc \
+  runtime/tasks/arguments.h runtime/tasks/durations.h \
+  runtime/tasks/frames.cc runtime/tasks/frames.h runtime/tasks/operators.cc \
+  runtime/tasks/operators.h runtime/tasks/registrations.h \
+  runtime/tasks/table.cc runtime/tasks/table.h runtime/tasks/targets.h \
+  runtime/order/domain.cc runtime/order/domain.h runtime/order/node.cc \
+  runtime/order/node.h runtime/cpu/executor.cc runtime/cpu/executor.h \
+  runtime/cpu/grain.cc runtime/cpu/grain.h runtime/cpu/job-queue.h \
+  runtime/cpu/starpu-hooks.cc runtime/cpu/starpu-hooks.h \
+  runtime/cpu/task-graph.cc runtime/cpu/task-graph.h \
+  runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/memory/reductions.cc \
+  runtime/memory/reductions.h runtime/memory/segments.cc \
+  runtime/memory/segments.h runtime/memory/starpu-bridge.cc \
+  runtime/memory/starpu-bridge.h runtime/devices/cuda.cc \
+  runtime/devices/device-set.cc runtime/devices/device-set.h \
+  runtime/devices/device.h runtime/devices/drivers.cc \
+  runtime/devices/drivers.h runtime/devices/generated.cc \
+  runtime/devices/opencl.cc runtime/devices/staging.cc \
+  runtime/devices/staging.h runtime/devices/targets.cc \
+  runtime/placement/earliest-finish.cc runtime/placement/earliest-finish.h \
+  runtime/placement/history-files.cc runtime/placement/history.cc \
+  runtime/placement/history.h runtime/placement/placement.cc \
+  runtime/placement/placement.h runtime/ranks/agreement.cc \
+  runtime/ranks/agreement.h runtime/ranks/directory.cc \
+  runtime/ranks/directory.h runtime/ranks/distribution.cc \
+  runtime/ranks/distribution.h runtime/ranks/messages.cc \
+  runtime/ranks/messages.h runtime/ranks/network.h \
+  runtime/ranks/transfers.cc runtime/observation/advice.cc \
+  runtime/observation/advice.h runtime/observation/calls.cc \
+  runtime/observation/copies.cc runtime/observation/dependencies.cc \
+  runtime/observation/dependencies.h runtime/observation/events.cc \
+  runtime/observation/events.h runtime/observation/graph.cc \
+  runtime/observation/output-file.cc runtime/observation/output-file.h \
+  runtime/observation/output.h runtime/observation/ranks.cc \
+  runtime/observation/recorder.cc runtime/observation/recorder.h \
+  runtime/observation/report.cc runtime/observation/run-observer.cc \
+  runtime/observation/run-observer.h runtime/observation/steps.cc \
+  runtime/observation/steps.h runtime/observation/totals.cc \
+  runtime/observation/totals.h runtime/observation/trace.cc \
+  runtime/observation/units.cc runtime/observation/units.h \
+  runtime/api/call.h runtime/api/direct-calls.cc runtime/api/execution.cc \
+  runtime/api/heap.cc runtime/api/holds.cc runtime/api/lifecycle.cc \
+  runtime/api/process-hooks.cc runtime/api/registrations.cc \
+  runtime/api/runtime.h runtime/api/startup.cc runtime/api/submission.cc \
+  runtime/api/waits.cc
 
 mpi_sources = \
-  runtime/mpi/network.cc \
-  runtime/mpi/sharing.cc \
-  runtime/mpi/sharing.h
+  runtime/ranks/mpi/network.cc runtime/ranks/mpi/sharing.cc \
+  runtime/ranks/mpi/sharing.h

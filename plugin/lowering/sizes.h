@@ -11,7 +11,7 @@ namespace starpu_gcc
 {
 
 /* Add code to WRAPPER for the size of PARAMETER's extent, and return it as
-   starpu_gcc_call_begin takes it.  */
+   starpu_gcc_call takes it.  */
 tree compute_size (function_builder &wrapper, const parameter &sized);
 
 }

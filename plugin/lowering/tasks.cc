@@ -240,7 +240,9 @@ lower_task (const task &owner, tree unit)
         = lower_implementation (owner, i, packed, description);
 
   tree codelet = define_codelet (owner, thunks);
-  define_wrapper (owner, packed, description, codelet);
+  tree inserter
+      = define_inserter (symbol_for (function, "insert"), where, codelet);
+  define_wrapper (owner, packed, description);
 
   /* An inline definition may have no external one to take the address of.  */
   tree wrapper
@@ -254,6 +256,7 @@ lower_task (const task &owner, tree unit)
             { MEMBER (described, line), line_constant (where) },
             { MEMBER (described, wrapper), wrapper },
             { MEMBER (described, codelet), address_of (codelet) },
+            { MEMBER (described, insert), address_of (inserter) },
             { MEMBER (described, arguments_size),
               TYPE_SIZE_UNIT (packed.type ()) },
             { MEMBER (described, arguments_alignment),

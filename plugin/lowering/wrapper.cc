@@ -35,7 +35,8 @@ insert_task (location_t where, tree codelet, tree insertion)
         get (MEMBER (from, priority)), tag (STARPU_EXECUTE_WHERE),
         get (MEMBER (from, where)), tag (STARPU_CALLBACK_WITH_ARG_NFREE),
         get (MEMBER (from, callback)), get (MEMBER (from, argument)),
-        tag (0) });
+        tag (STARPU_TASK_DEPS_ARRAY), get (MEMBER (from, earlier_count)),
+        get (MEMBER (from, earlier)), tag (0) });
 }
 
 /* VALUE as a caller passes it to the parameter PARM, which may be null.  */
@@ -55,7 +56,7 @@ promote (tree value, tree parm)
 
 void
 define_wrapper (const task &owner, const packed_arguments &packed,
-                tree description, tree codelet)
+                tree description)
 {
   location_t where = DECL_SOURCE_LOCATION (owner.function);
   std::vector<tree> parameters;
@@ -79,18 +80,22 @@ define_wrapper (const task &owner, const packed_arguments &packed,
                            size));
     }
 
-  tree insertion
-      = wrapper.evaluate (call (where, RUNTIME_FUNCTION (starpu_gcc_call_begin),
-                                { address_of (description),
-                                  address_of (arguments), address_of (sizes) }),
-                          "insertion");
-  tree submit = call (where, RUNTIME_FUNCTION (starpu_gcc_call_end),
-                      { insertion, insert_task (where, codelet, insertion) });
-  wrapper.add (
-      build3 (COND_EXPR, void_type_node,
-              build2 (NE_EXPR, boolean_type_node, insertion, null_pointer_node),
-              submit, build_empty_stmt (where)));
+  wrapper.add (call (where, RUNTIME_FUNCTION (starpu_gcc_call),
+                     { address_of (description), address_of (arguments),
+                       address_of (sizes) }));
   wrapper.finish ();
+}
+
+tree
+define_inserter (const std::string &symbol, location_t where, tree codelet)
+{
+  function_builder inserter (symbol, where,
+                             std::vector<const char *>{ "insertion" });
+  tree insertion = inserter.parameter (0);
+  inserter.add (
+      assign (read_member (insertion, MEMBER (starpu_gcc_insertion, status)),
+              insert_task (where, codelet, insertion)));
+  return inserter.finish ();
 }
 
 tree

@@ -9,10 +9,15 @@
 namespace starpu_gcc
 {
 
-/* Define the function of OWNER so that it submits a call.  DESCRIPTION and
-   CODELET are the task's variables.  */
+/* Define the function of OWNER so that it submits a call.  DESCRIPTION is the
+   task's variable.  */
 void define_wrapper (const task &owner, const packed_arguments &packed,
-                     tree description, tree codelet);
+                     tree description);
+
+/* A function called SYMBOL that gives StarPU a task for the variable CODELET.
+ */
+tree define_inserter (const std::string &symbol, location_t where,
+                      tree codelet);
 
 /* A function called SYMBOL that calls IMPLEMENTATION with packed arguments.  */
 tree define_invoker (const std::string &symbol, const task &owner,

@@ -1,9 +1,9 @@
 /* What a run's totals suggest that the user change.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "advice.h"
+#include "observation/advice.h"
 
-#include "units.h"
+#include "observation/units.h"
 
 #include <algorithm>
 

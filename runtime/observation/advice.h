@@ -4,8 +4,8 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_ADVICE_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_ADVICE_H
 
-#include "output.h"
-#include "totals.h"
+#include "observation/output.h"
+#include "observation/totals.h"
 
 namespace starpu_gcc::observation
 {

@@ -1,23 +1,14 @@
 /* Observing calls, and the program's waits for them.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "calls.h"
-
-#include "call.h"
-#include "copies.h"
-#include "recorder.h"
-#include "short-call.h"
-#include "tasks.h"
-#include "workers.h"
-
-#include <deque>
-#include <utility>
+#include "devices/device-set.h"
+#include "observation/run-observer.h"
 
 namespace starpu_gcc::observation
 {
 
 /* The texts that a task's events need.  */
-struct task_texts
+struct run_observer::task_texts
 {
   event common;
   /* For each parameter, how to name it as the cause of a dependency.  */
@@ -28,14 +19,9 @@ struct task_texts
 namespace
 {
 
-text_id worker_lanes[STARPU_NMAXWORKERS];
-unsigned caller_lanes;
-step_pointer &next_local_call = *new step_pointer;
-std::deque<step_pointer> &last_pauses = *new std::deque<step_pointer>;
-
 /* What is kept for a thread.  It is never destroyed, as the main thread may
    call tasks after that.  */
-struct thread_state
+struct observed_thread
 {
   text_id lane = 0;
   moment device_ready = 0;
@@ -43,21 +29,24 @@ struct thread_state
   text_id pause_cause = 0;
 };
 
-thread_local thread_state own;
+thread_local observed_thread own;
 
-/* Why no call of TASK can run on the device that it was meant for, if so.  */
+}
+
+/* Why no call of a task with TARGETS can run on the device that it was meant
+ * for, if so.  */
 std::string
-standing_fallback (const linked_task &task)
+run_observer::standing_fallback (uint32_t targets) const
 {
   for (int target = STARPU_GCC_TARGET_COUNT - 1; target > STARPU_GCC_CPU;
        target--)
-    if (preferred_targets () == target_mask (target)
-        && !(task.targets & target_mask (target)))
+    if (m_preferred == target_mask (target)
+        && !(targets & target_mask (target)))
       return std::string ("it has no \"") + target_name (target)
              + "\" implementation; give it one, or the 'offload' attribute";
 
-  uint32_t devices = task.targets & ~STARPU_CPU;
-  if (preferred_targets () || (devices & available_targets ()))
+  uint32_t devices = targets & ~STARPU_CPU;
+  if (m_preferred || (devices & m_available))
     return {};
   for (int target = STARPU_GCC_OPENCL; target < STARPU_GCC_TARGET_COUNT;
        target++)
@@ -67,18 +56,18 @@ standing_fallback (const linked_task &task)
   return {};
 }
 
-task_texts &
-texts_for (const starpu_gcc_task &definition)
+run_observer::task_texts &
+run_observer::texts_for (const starpu_gcc_task &definition)
 {
-  auto &task = *static_cast<linked_task *> (definition.state);
+  linked_task &task = linked (definition);
   if (task.observed)
-    return *task.observed;
+    return *static_cast<task_texts *> (task.observed.get ());
   task.observed = std::make_shared<task_texts> ();
-  task_texts &texts = *task.observed;
+  task_texts &texts = *static_cast<task_texts *> (task.observed.get ());
   texts.common.task = intern (definition.name);
   texts.common.definition
       = intern (site{ definition.file, definition.line }.text ());
-  texts.common.fallback = intern (standing_fallback (task));
+  texts.common.fallback = intern (standing_fallback (task.targets));
   for (size_t i = 0; i < definition.parameter_count; i++)
     {
       const starpu_gcc_parameter &parameter = *definition.parameters[i];
@@ -93,39 +82,37 @@ texts_for (const starpu_gcc_task &definition)
 }
 
 const step_pointer &
-begin_step (task_texts &texts, site where)
+run_observer::begin_step (task_texts &texts, site where)
 {
   text_id &place = texts.places[{ where.file, where.line }];
   if (!place)
     place = intern (where.text ());
-  const step_pointer &call = records.begin (texts.common);
+  const step_pointer &call = m_records.begin (texts.common);
   call->facts.place = place;
   return call;
 }
 
-template <typename Buffers>
 const step_pointer &
-begin_ordered_call (const starpu_gcc_task &task, const Buffers &buffers,
-                    site where)
+run_observer::begin_ordered_call (const footprint &made)
 {
+  const starpu_gcc_task &task = *made.task;
   task_texts &texts = texts_for (task);
-  const step_pointer &call = begin_step (texts, where);
-  call->number = ++records.calls_made;
-  if (records.is_remote)
+  const step_pointer &call = begin_step (texts, made.where);
+  call->number = ++m_records.calls_made;
+  if (m_records.is_remote)
     return call;
 
-  for (const auto &buffer : buffers)
+  for (const byte_access &buffer : made.accesses)
     {
       text_id cause
           = texts.causes[std::find (task.parameters,
                                     task.parameters + task.parameter_count,
                                     buffer.parameter)
                          - task.parameters];
-      if (buffer.parameter->kind == STARPU_GCC_CONSTANT)
-        records.uses.follow_users (call, buffer.range, false, cause);
+      if (buffer.is_constant ())
+        m_records.uses.follow_users (call, buffer.range, false, cause);
       else
-        records.uses.add_use (call, buffer.range, buffer.parameter->mode,
-                              cause);
+        m_records.uses.add_use (call, buffer.range, buffer.mode, cause);
     }
   /* Last, so that a dependency which is there anyway gets the blame.  */
   if (own.last_pause)
@@ -133,89 +120,54 @@ begin_ordered_call (const starpu_gcc_task &task, const Buffers &buffers,
   return call;
 }
 
-template <typename Buffers>
 step *
-make_local_call (const starpu_gcc_task &task, const Buffers &buffers,
-                 site where)
+run_observer::call_made (const footprint &call)
 {
-  records_lock lock (records.mutex);
-  if (next_local_call.get ())
-    return std::exchange (next_local_call, {}).get ();
-  return begin_ordered_call (task, buffers, where).get ();
-}
-
+  records_lock lock (m_records.mutex);
+  if (m_next_local_call.get ())
+    return std::exchange (m_next_local_call, {}).get ();
+  return begin_ordered_call (call).get ();
 }
 
 step *
-make_call (const bound_arguments &arguments, site where)
+run_observer::unordered_call_made (const starpu_gcc_task &task, site where,
+                                   bool is_inner)
 {
-  return make_local_call (*arguments.task, arguments.buffers, where);
-}
-
-step *
-make_call (const starpu_gcc_task &task, const short_call &call)
-{
-  return make_local_call (task, call.buffers, call.where);
-}
-
-step_pointer
-make_shared_call (const bound_arguments &arguments, site where, bool is_ours)
-{
-  step_pointer call
-      = begin_ordered_call (*arguments.task, arguments.buffers, where);
-  if (is_ours)
-    next_local_call = call;
-  return call;
-}
-
-step *
-make_unordered_call (const starpu_gcc_task &task, site where, bool is_inner)
-{
-  records_lock lock (records.mutex);
+  records_lock lock (m_records.mutex);
   step *call = begin_step (texts_for (task), where).get ();
   call->facts.fallback = 0;
   if (is_inner)
     call->facts.kind = event_kind::inner_call;
   else
-    call->number = ++records.calls_made;
+    call->number = ++m_records.calls_made;
   return call;
 }
 
 void
-note_fallback (step &call, std::string_view reason)
+run_observer::fell_back (step &call, std::string_view reason)
 {
-  records_lock lock (records.mutex);
+  records_lock lock (m_records.mutex);
   call.facts.fallback = intern (std::string (reason));
 }
 
 void
-start_call (step &call, int target)
+run_observer::started (step &call, int target)
 {
   event &facts = call.facts;
   int worker = starpu_worker_get_id ();
   if (worker < 0 && !own.lane)
     {
-      records_lock lock (records.mutex);
-      own.lane = intern ("caller " + std::to_string (caller_lanes++));
+      records_lock lock (m_records.mutex);
+      own.lane = intern ("caller " + std::to_string (m_caller_lanes++));
     }
-  facts.lane = worker < 0 ? own.lane : worker_lanes[worker];
+  facts.lane = worker < 0 ? own.lane : m_worker_lanes[worker];
   if (worker >= 0 && facts.kind == event_kind::call)
     facts.venue = target;
   facts.start = now ();
 }
 
 void
-start_on_device (step &call, int target, const bound_arguments &arguments)
-{
-  {
-    records_lock lock (records.mutex);
-    claim_copies (call.facts, arguments);
-  }
-  start_call (call, target);
-}
-
-void
-end_call (step &call)
+run_observer::ended (step &call)
 {
   event &facts = call.facts;
   facts.end = now ();
@@ -227,55 +179,37 @@ end_call (step &call)
 }
 
 void
-note_program_built ()
+run_observer::program_built ()
 {
   own.device_ready = now ();
 }
 
 void
-note_pause (byte_range range, awaited calls, site where, const char *what)
+run_observer::waited (byte_range range, awaited calls, site where,
+                      const char *what)
 {
-  records_lock lock (records.mutex);
-  if (records.is_remote)
+  records_lock lock (m_records.mutex);
+  if (m_records.is_remote)
     return;
   event facts;
   facts.kind = event_kind::pause;
-  const step_pointer &pause = records.begin (facts);
+  const step_pointer &pause = m_records.begin (facts);
   pause->has_ended = true;
   pause->follows_all = range == all_addresses;
   if (!pause->follows_all)
-    records.uses.follow_users (pause, range, calls != awaited::writers, 0);
+    m_records.uses.follow_users (pause, range, calls != awaited::writers, 0);
   if (calls == awaited::last_users)
-    records.uses.forget (range);
+    m_records.uses.forget (range);
   if (own.last_pause)
     pause->follow (*own.last_pause, 0, false);
   else
-    own.last_pause = &last_pauses.emplace_back ();
+    own.last_pause = &m_last_pauses.emplace_back ();
   *own.last_pause = pause;
   own.pause_cause = intern (what + (" at " + where.text ()));
 }
 
-void
-survey_lanes ()
-{
-  event facts;
-  facts.kind = event_kind::worker;
-  for (int worker = 0; worker < static_cast<int> (starpu_worker_get_count ());
-       worker++)
-    {
-      char name[256] = "";
-      starpu_worker_get_name (worker, name, sizeof name - 1);
-      /* The rest names the device's model.  */
-      name[strcspn (name, "(")] = '\0';
-      std::string lane = name;
-      lane.erase (lane.find_last_not_of (' ') + 1);
-      facts.lane = worker_lanes[worker] = intern (lane);
-      records.add (facts);
-    }
-}
-
 event
-describe_task (const starpu_gcc_task &task)
+run_observer::describe_task (const starpu_gcc_task &task)
 {
   event facts = texts_for (task).common;
   facts.fallback = 0;

@@ -1,33 +1,16 @@
 /* Observing StarPU's copies between the host and devices.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
-   StarPU tells of single copies only when built for tracing. But each of
-   our handles is a vector, and the vectors' way of copying can be wrapped.  */
+   StarPU tells of single copies only when built for tracing.  But each of our
+   handles is a vector, and the vectors' way of copying can be wrapped.  */
 
-#include "copies.h"
-
-#include "recorder.h"
-#include "activation.h"
+#include "observation/run-observer.h"
 
 namespace starpu_gcc::observation
 {
 
 namespace
 {
-
-/* StarPU may copy long before the call that needs it starts.  These are by the
-   host's address.  */
-std::multimap<uintptr_t, event> &unclaimed
-    = *new std::multimap<uintptr_t, event>;
-
-struct device_result
-{
-  byte_range range{};
-  text_id task = 0;
-  text_id definition = 0;
-};
-
-address_map<device_result> &results = *new address_map<device_result>;
 
 const starpu_data_copy_methods *starpu_methods;
 starpu_data_copy_methods timed_methods;
@@ -47,9 +30,11 @@ memory_name (unsigned node)
          + std::to_string (starpu_memory_node_get_devid (node));
 }
 
+}
+
 int
-timed_copy (void *from, unsigned from_node, void *to, unsigned to_node,
-            void *channel)
+run_observer::timed_copy (void *from, unsigned from_node, void *to,
+                          unsigned to_node, void *channel)
 {
   event copy;
   copy.kind = event_kind::copy;
@@ -57,29 +42,29 @@ timed_copy (void *from, unsigned from_node, void *to, unsigned to_node,
   int status
       = starpu_methods->any_to_any (from, from_node, to, to_node, channel);
   copy.end = now ();
-  if (!on ())
+  auto *self = static_cast<run_observer *> (subscriber.load ());
+  if (!self)
     return status;
 
   copy.bytes = STARPU_VECTOR_GET_NX (from) * STARPU_VECTOR_GET_ELEMSIZE (from);
-  records_lock lock (records.mutex);
+  records_lock lock (self->m_records.mutex);
   copy.lane = intern (memory_name (from_node) + " to " + memory_name (to_node));
   if (is_host (from_node) && !is_host (to_node))
     {
-      unclaimed.emplace (STARPU_VECTOR_GET_PTR (from), copy);
+      self->m_unclaimed_copies.emplace (STARPU_VECTOR_GET_PTR (from), copy);
       return status;
     }
-  if (device_result *result = results.containing (STARPU_VECTOR_GET_PTR (to));
+  if (device_result *result
+      = self->m_results.containing (STARPU_VECTOR_GET_PTR (to));
       result && is_host (to_node))
     std::tie (copy.task, copy.definition)
         = std::pair (result->task, result->definition);
-  records.add (copy);
+  self->m_records.add (copy);
   return status;
 }
 
-}
-
 void
-watch_copies ()
+run_observer::watch_copies ()
 {
   if (starpu_methods)
     return;
@@ -89,39 +74,35 @@ watch_copies ()
   starpu_interface_vector_ops.copy_methods = &timed_methods;
 }
 
+/* The copies of those bytes were for CALL, and so are the next copies of what
+   it writes.  */
 void
-claim_copies (const event &call, const bound_arguments &arguments)
+run_observer::used_on_device (step &call, const byte_access &used)
 {
-  for (const buffer_argument &buffer : arguments.buffers)
+  records_lock lock (m_records.mutex);
+  for (auto each = m_unclaimed_copies.lower_bound (used.range.begin);
+       each != m_unclaimed_copies.end () && each->first < used.range.end;
+       each = m_unclaimed_copies.erase (each))
     {
-      if (buffer.piece_count == 0)
-        continue;
-      /* The first handle may begin before the buffer.  */
-      uintptr_t begin
-          = buffer.range.begin - arguments.pieces[buffer.first_piece].offset;
-      for (auto each = unclaimed.lower_bound (begin);
-           each != unclaimed.end () && each->first < buffer.range.end;
-           each = unclaimed.erase (each))
-        {
-          each->second.task = call.task;
-          each->second.definition = call.definition;
-          records.add (each->second);
-        }
-      if (buffer.mode == STARPU_R)
-        continue;
-      byte_range written = { begin, buffer.range.end };
-      results.for_each_in (
-          written, [] (device_result &older) { results.erase (older); });
-      results.insert (written) = { written, call.task, call.definition };
+      each->second.task = call.facts.task;
+      each->second.definition = call.facts.definition;
+      m_records.add (each->second);
     }
+  if (!used.writes ())
+    return;
+  m_results.for_each_in (
+      used.range, [this] (device_result &older) { m_results.erase (older); });
+  m_results.insert (used.range)
+      = { used.range, call.facts.task, call.facts.definition };
 }
 
+/* Record those that no call has claimed.  */
 void
-flush_copies ()
+run_observer::flush_copies ()
 {
-  for (const auto &[address, copy] : unclaimed)
-    records.add (copy);
-  unclaimed.clear ();
+  for (const auto &[address, copy] : m_unclaimed_copies)
+    m_records.add (copy);
+  m_unclaimed_copies.clear ();
 }
 
 }

@@ -1,7 +1,7 @@
 /* Which calls must follow which.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "dependencies.h"
+#include "observation/dependencies.h"
 
 namespace starpu_gcc::observation
 {
@@ -110,11 +110,10 @@ dependencies::cell::add_use (const step_pointer &user, int mode, text_id cause)
 dependencies::cell &
 dependencies::first_cell_of (byte_range range)
 {
-  cell *next = m_cells.first_after (range.begin);
+  cell *next = m_cells.first_in (range);
   if (!next || next->range.begin > range.begin)
     return m_cells.insert (
-        { range.begin,
-          next ? std::min (next->range.begin, range.end) : range.end });
+        { range.begin, next ? next->range.begin : range.end });
 
   bool starts_before = next->range.begin < range.begin;
   if (!starts_before && next->range.end <= range.end)
@@ -155,23 +154,19 @@ void
 dependencies::follow_users (const step_pointer &later, byte_range range,
                             bool with_readers, text_id cause)
 {
-  for (cell *part = m_cells.first_after (range.begin);
-       part && part->range.overlaps (range);
-       part = m_cells.first_after (part->range.end))
-    {
-      for (const step_pointer &writer : part->writers)
-        later->follow (writer, cause, true);
-      if (with_readers)
-        for (const step_pointer &reader : part->readers)
-          later->follow (reader, cause, true);
-    }
+  m_cells.for_each_in (range, [&] (const cell &part) {
+    for (const step_pointer &writer : part.writers)
+      later->follow (writer, cause, true);
+    if (with_readers)
+      for (const step_pointer &reader : part.readers)
+        later->follow (reader, cause, true);
+  });
 }
 
 void
 dependencies::forget (byte_range range)
 {
-  for (cell *part; (part = m_cells.first_after (range.begin))
-                   && part->range.overlaps (range);)
+  while (cell *part = m_cells.first_in (range))
     m_cells.erase (first_cell_of (
         { std::max (part->range.begin, range.begin), range.end }));
 }

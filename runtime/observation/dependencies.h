@@ -8,8 +8,8 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
 
-#include "packed-map.h"
-#include "steps.h"
+#include "base/address-map.h"
+#include "observation/steps.h"
 
 namespace starpu_gcc::observation
 {
@@ -82,7 +82,7 @@ private:
 
   cell &first_cell_of (byte_range range);
 
-  packed_map<cell> m_cells;
+  address_map<cell> m_cells;
   bool m_has_forgotten = false;
 };
 

@@ -1,9 +1,9 @@
 /* What is recorded of a run.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "events.h"
+#include "observation/events.h"
 
-#include "workers.h"
+#include "tasks/targets.h"
 
 #include <chrono>
 #include <unordered_map>

@@ -1,8 +1,8 @@
 /* The task graph, for Graphviz.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "output.h"
-#include "units.h"
+#include "observation/output.h"
+#include "observation/units.h"
 
 #include <algorithm>
 #include <map>

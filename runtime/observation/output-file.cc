@@ -1,7 +1,7 @@
 /* A file that one of the user's variables names.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "output-file.h"
+#include "observation/output-file.h"
 
 #include <cerrno>
 #include <cstdlib>

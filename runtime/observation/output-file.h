@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_FILE_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_FILE_H
 
-#include "error.h"
+#include "base/error.h"
 
 #include <cstdio>
 #include <string>

@@ -4,8 +4,8 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_H
 
-#include "output-file.h"
-#include "steps.h"
+#include "observation/output-file.h"
+#include "observation/steps.h"
 
 namespace starpu_gcc::observation
 {

@@ -1,12 +1,11 @@
 /* Observing several ranks.
-   SPDX-License-Identifier: LGPL-2.1-or-later */
+   SPDX-License-Identifier: LGPL-2.1-or-later
 
-#include "ranks.h"
+   Rank 0 follows the dependencies of every call, as it walks them all.  The
+   others time what they run, and send it that at the end.  */
 
-#include "copies.h"
-#include "distribution.h"
-#include "messages.h"
-#include "recorder.h"
+#include "observation/run-observer.h"
+#include "ranks/messages.h"
 
 namespace starpu_gcc::observation
 {
@@ -14,16 +13,18 @@ namespace starpu_gcc::observation
 namespace
 {
 
-uint64_t shared_steps;
-
-/* On rank 0, the steps that others carry out, by their shared number.  */
-std::unordered_map<uint64_t, step_pointer> &remote_steps
-    = *new std::unordered_map<uint64_t, step_pointer>;
-
 constexpr size_t events_in_message = size_t{ 1 } << 20;
 
+struct log_sizes
+{
+  size_t text_bytes;
+  size_t events;
+};
+
+}
+
 /* Messages to and from one rank, which takes the same turns.  */
-class conversation
+class run_observer::conversation
 {
 public:
   conversation (network &means, int peer, int64_t tag)
@@ -52,32 +53,41 @@ public:
             size);
   }
 
+  /* How far the clock of the peer, which is listening, is ahead of ours.  */
+  moment
+  clock_offset ()
+  {
+    moment asked = now ();
+    moment theirs;
+    send (&asked);
+    receive (&theirs);
+    moment answered = now ();
+    /* It is then the same clock, or as good as.  */
+    if (asked <= theirs && theirs <= answered)
+      return 0;
+    return theirs - asked - (answered - asked) / 2;
+  }
+
 private:
   network &m_means;
   int m_peer;
   int64_t m_tag;
 };
 
-struct log_sizes
-{
-  size_t text_bytes;
-  size_t events;
-};
-
 void
-send_log (conversation root)
+run_observer::send_log (conversation root)
 {
   std::string texts;
   std::vector<event> events;
   {
-    records_lock lock (records.mutex);
+    records_lock lock (m_records.mutex);
     flush_copies ();
-    records.sweep ();
-    events.swap (records.unsent);
+    m_records.sweep ();
+    events.swap (m_records.unsent);
     for (const std::string *each : all_texts ())
       texts += *each + '\0';
   }
-  is_on = false;
+  subscriber = nullptr;
 
   log_sizes sizes = { texts.size (), events.size () };
   root.send (&sizes);
@@ -90,46 +100,19 @@ send_log (conversation root)
     root.send (&events[i], std::min (events.size () - i, events_in_message));
 }
 
-/* How far the clock of PEER, which is listening, is ahead of ours.  */
-moment
-clock_offset (conversation &peer)
-{
-  moment asked = now ();
-  moment theirs;
-  peer.send (&asked);
-  peer.receive (&theirs);
-  moment answered = now ();
-  /* It is then the same clock, or as good as.  */
-  if (asked <= theirs && theirs <= answered)
-    return 0;
-  return theirs - asked - (answered - asked) / 2;
-}
-
 void
-take_event (const event &facts)
-{
-  if (auto entry = remote_steps.extract (facts.shared_step))
-    {
-      entry.mapped ()->facts = facts;
-      entry.mapped ()->has_ended = true;
-    }
-  else
-    records.add (facts);
-}
-
-void
-receive_log (conversation peer, int rank)
+run_observer::receive_log (conversation peer, int rank)
 {
   log_sizes sizes;
   peer.receive (&sizes);
-  moment offset = clock_offset (peer);
+  moment offset = peer.clock_offset ();
   std::string texts (sizes.text_bytes, '\0');
   peer.receive (texts.data (), texts.size ());
   std::vector<event> events (sizes.events);
   for (size_t i = 0; i < events.size (); i += events_in_message)
     peer.receive (&events[i], std::min (events.size () - i, events_in_message));
 
-  records_lock lock (records.mutex);
+  records_lock lock (m_records.mutex);
   std::vector<text_id> ours;
   for (size_t at = 0; at < texts.size ();
        at += text_of (ours.back ()).size () + 1)
@@ -142,68 +125,90 @@ receive_log (conversation peer, int rank)
       for (text_id *text : { &each.task, &each.definition, &each.place,
                              &each.lane, &each.fallback })
         *text = ours[*text];
-      take_event (each);
+      if (auto entry = m_remote_steps.extract (each.shared_step))
+        {
+          entry.mapped ()->facts = each;
+          entry.mapped ()->has_ended = true;
+        }
+      else
+        m_records.add (each);
     }
 }
 
 void
-number_step (const step_pointer &shared, int runner)
+run_observer::number_step (const step_pointer &shared, int runner)
 {
-  shared->facts.shared_step = shared_steps;
-  if (runner != this_rank ())
-    remote_steps[shared_steps] = shared;
-}
-
+  shared->facts.shared_step = m_shared_steps;
+  if (runner != m_rank)
+    m_remote_steps[m_shared_steps] = shared;
 }
 
 void
-join_ranks (network &means, int64_t tag)
+run_observer::join_ranks (network &means, const job_place &place, int64_t tag)
 {
-  bool observes = on ();
-  if (this_rank () == 0)
+  m_rank = place.rank;
+  m_ranks = place.ranks;
+  bool observes = subscriber != nullptr;
+  if (m_rank == 0)
     {
-      for (int rank = 1; rank < rank_count (); rank++)
+      for (int rank = 1; rank < m_ranks; rank++)
         conversation (means, rank, tag).send (&observes);
       return;
     }
   conversation (means, 0, tag).receive (&observes);
-  defer_to_rank_0 (observes);
+
+  records_lock lock (m_records.mutex);
+  m_has_read_variables = true;
+  m_records.outputs.clear ();
+  for (; !m_files.empty (); m_files.pop_back ())
+    m_files.back ().abandon ();
+  m_records.sweep ();
+  m_records.is_remote = observes;
+  subscriber = nullptr;
+  if (observes)
+    start_recording ();
 }
 
 void
-collect_ranks (network &means, int64_t tag)
+run_observer::collect_ranks (network &means, int64_t tag)
 {
-  if (this_rank () != 0)
+  if (!subscriber)
+    return;
+  if (m_rank != 0)
     return send_log ({ means, 0, tag });
-  for (int rank = 1; rank < rank_count (); rank++)
+  for (int rank = 1; rank < m_ranks; rank++)
     receive_log ({ means, rank, tag }, rank);
 }
 
 void
-share_call (const bound_arguments &arguments, site where, int runner)
+run_observer::call_shared (const footprint &call, int runner)
 {
-  records_lock lock (records.mutex);
-  shared_steps++;
-  bool is_ours = runner == this_rank ();
-  if (is_ours || !records.is_remote)
-    number_step (make_shared_call (arguments, where, is_ours), runner);
+  records_lock lock (m_records.mutex);
+  m_shared_steps++;
+  if (runner != m_rank && m_records.is_remote)
+    return;
+  step_pointer shared = begin_ordered_call (call);
+  number_step (shared, runner);
+  if (runner == m_rank)
+    m_next_local_call = shared;
 }
 
 step *
-share_message (const starpu_gcc_task *task, byte_range range, int from, int to)
+run_observer::message_shared (const starpu_gcc_task *task, byte_range range,
+                              int from, int to)
 {
-  records_lock lock (records.mutex);
-  shared_steps++;
-  bool is_ours = to == this_rank ();
-  if (!is_ours && records.is_remote)
+  records_lock lock (m_records.mutex);
+  m_shared_steps++;
+  bool is_ours = to == m_rank;
+  if (!is_ours && m_records.is_remote)
     return nullptr;
   event facts = task ? describe_task (*task) : event ();
   facts.kind = event_kind::message;
   facts.bytes = range.size ();
   facts.lane = intern ("from rank " + std::to_string (from));
   facts.start = now ();
-  const step_pointer &begun = records.begin (facts);
-  records.uses.follow_users (begun, range, false, 0);
+  const step_pointer &begun = m_records.begin (facts);
+  m_records.uses.follow_users (begun, range, false, 0);
   number_step (begun, to);
   return is_ours ? begun.get () : nullptr;
 }

@@ -1,7 +1,7 @@
 /* The steps of a run, from their beginning until the outputs have them.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "recorder.h"
+#include "observation/recorder.h"
 
 namespace starpu_gcc::observation
 {
@@ -12,8 +12,6 @@ namespace
 constexpr size_t steps_between_sweeps = 64;
 
 }
-
-recorder &records = *new recorder;
 
 const step_pointer &
 recorder::begin (const event &facts)

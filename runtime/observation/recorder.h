@@ -4,8 +4,8 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 
-#include "dependencies.h"
-#include "output.h"
+#include "observation/dependencies.h"
+#include "observation/output.h"
 
 #include <mutex>
 
@@ -49,7 +49,6 @@ private:
   chain m_critical_path;
 };
 
-extern recorder &records;
 using records_lock = std::lock_guard<std::mutex>;
 
 }

@@ -1,8 +1,8 @@
 /* The report on standard error.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "advice.h"
-#include "units.h"
+#include "observation/advice.h"
+#include "observation/units.h"
 
 #include <algorithm>
 

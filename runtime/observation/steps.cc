@@ -1,7 +1,7 @@
 /* Calls, messages and pauses, with what each must follow.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "steps.h"
+#include "observation/steps.h"
 
 #include <algorithm>
 #include <deque>

@@ -1,7 +1,7 @@
 /* The events of a run, added up.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "totals.h"
+#include "observation/totals.h"
 
 namespace starpu_gcc::observation
 {

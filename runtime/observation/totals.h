@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_TOTALS_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_TOTALS_H
 
-#include "events.h"
+#include "observation/events.h"
 
 #include <map>
 

@@ -4,7 +4,7 @@
    It is written as the program runs. docs/observing.md has the format,
    whose version must change with it.  */
 
-#include "output.h"
+#include "observation/output.h"
 
 #include <charconv>
 #include <cstring>

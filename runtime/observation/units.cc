@@ -1,7 +1,7 @@
 /* Numbers as people read them.
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
-#include "units.h"
+#include "observation/units.h"
 
 #include <charconv>
 

@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_UNITS_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_UNITS_H
 
-#include "events.h"
+#include "observation/events.h"
 
 namespace starpu_gcc::observation
 {

@@ -1,7 +1,7 @@
 /* Unit and property tests of the runtime's address map.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "address-map.h"
+#include "base/address-map.h"
 
 #include <gtest/gtest.h>
 #include <random>

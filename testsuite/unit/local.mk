@@ -5,10 +5,9 @@ check_PROGRAMS += testsuite/unit/unit-tests
 endif
 
 testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
-  testsuite/unit/batch-plan.cc runtime/batch-plan.cc \
   testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
-  runtime/observation/steps.cc testsuite/unit/packed-map.cc \
-  testsuite/unit/quota.cc runtime/quota.cc testsuite/unit/verifier.cc
+  runtime/observation/steps.cc  \
+  testsuite/unit/quota.cc runtime/process/quota.cc testsuite/unit/verifier.cc
 testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \
   -I$(srcdir)/plugin $(GTEST_CFLAGS)
 testsuite_unit_unit_tests_LDADD = plugin/libplugin.a $(GTEST_LIBS) -ldl

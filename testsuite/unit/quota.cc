@@ -1,7 +1,7 @@
 /* Reading a CPU quota from both versions of control groups.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "quota.h"
+#include "process/quota.h"
 
 #include <cmath>
 #include <cstdlib>

@@ -1,0 +1,80 @@
+/* A call that has been deferred, from then until it ends.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_API_CALL_H
+#define STARPU_GCC_RUNTIME_API_CALL_H
+
+#include "devices/staging.h"
+#include "placement/placement.h"
+
+namespace starpu_gcc
+{
+
+class call;
+
+/* What is kept for a call while it is a task of StarPU's.  */
+struct starpu_call : placed_call
+{
+  call *owner = nullptr;
+  int priority = STARPU_DEFAULT_PRIO;
+  /* It is empty if the graph alone orders the call.  */
+  handle_binding binding;
+  std::vector<scratch_memory> scratch;
+};
+
+/* The job's owner is the `caller' that made it.  */
+class call final : public node, public job
+{
+public:
+  /* Have it become a task of StarPU's, and return the record of that.  */
+  starpu_call &give_to_starpu ();
+
+  /* Submit that task, which follows GATE unless that is null.  */
+  void insert (starpu_task *gate);
+
+  /* Run it with CHOSEN on this thread, which may use so many of the THREADS of
+     OpenMP or BLAS.  The result is how long that took.  */
+  float run_on_cpu (const starpu_gcc_implementation &chosen, int threads);
+  void run_on_device (const starpu_gcc_implementation &chosen,
+                      void *interfaces[]);
+
+  bool start () override;
+  void run () override;
+
+  const starpu_gcc_task *definition = nullptr;
+  /* What the executor is to run it with, or null if it is not known to be
+   * short.
+   */
+  const starpu_gcc_implementation *implementation = nullptr;
+  /* Where its time on a CPU goes.  */
+  duration_estimate *estimate = nullptr;
+  observation::step *observed = nullptr;
+  std::unique_ptr<kept_objects> objects;
+  std::unique_ptr<starpu_call> in_starpu;
+  /* Whether StarPU got it at once, and not when it was ready.  */
+  bool is_inserted_early = false;
+  surroundings of_caller{};
+  argument_copy arguments;
+
+private:
+  void destroy_objects (const starpu_gcc_implementation &chosen);
+};
+
+/* Keep FAILED, of the call with some ORDER, in BOX for a wait to rethrow.  */
+void keep_failure (failure failed, earliest_failure &box, uint64_t order);
+
+/* Run IMPLEMENTATION as a task that the program has inserted itself, with the
+   handles' INTERFACES and the VALUES that STARPU_VALUE packed.  */
+void run_direct_call (const starpu_gcc_implementation &implementation,
+                      void *interfaces[], const void *values);
+
+/* Queue IMPLEMENTATION's work on the calling worker's device.  The rest are as
+   for `staging'.  The result is what the host's code threw.  */
+failure run_staged (const starpu_gcc_implementation &implementation,
+                    void *packed, const handle_binding &binding,
+                    void *interfaces[], std::vector<scratch_memory> &scratch,
+                    site where);
+
+}
+
+#endif

@@ -1,0 +1,129 @@
+/* The host's use of registered memory, from `acquire' to `release'.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "api/runtime.h"
+#include "process/entry.h"
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+void
+release (registration &held, std::vector<hold *>::iterator position)
+{
+  hold &ended = **position;
+  held.holds.erase (position);
+  state.registrations.holds_in_force--;
+  for (starpu_data_handle_t handle : ended.handles)
+    starpu_data_release (handle);
+  ended.signal ();
+}
+
+/* Queue an acquire, at WHERE, behind what its USE conflicts with.  StarPU hears
+   of it only if the value is elsewhere, or the program has the handle.  */
+hold &
+request (const byte_access &use, site where)
+{
+  task_graph &graph = state.graph;
+  node &grant = graph.create (state.grants, where);
+  hold &acquired = graph.create (state.holds, where);
+  acquired.holder = &graph.this_caller ();
+  acquired.grant = grant.handle ();
+  acquired.is_in_force = false;
+  acquired.handles = state.segments.bind_for_host (use);
+  for (completion each : graph.record (acquired, { use }))
+    grant.follow (each);
+  acquired.follow (acquired.grant);
+  acquired.add_hold (acquired.handle ());
+  acquired.expect_signal ();
+  acquired.seal ();
+
+  for (starpu_data_handle_t handle : acquired.handles)
+    {
+      grant.expect_signal ();
+      starpu_data_acquire_cb (
+          handle, use.writes () ? STARPU_RW : STARPU_R,
+          [] (void *granted) { static_cast<node *> (granted)->signal (); },
+          &grant);
+      state.hooks.wake_devices ();
+    }
+  grant.seal ();
+  return acquired;
+}
+
+}
+
+void
+release_all (registration &held)
+{
+  for (size_t i = held.holds.size (); i-- > 0;)
+    if (held.holds[i]->is_in_force)
+      release (held, held.holds.begin () + static_cast<ptrdiff_t> (i));
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_acquire (const char *file, int line, const void *pointer,
+                    int read_only)
+{
+  if (inside_task ())
+    return;
+  site where{ file, line };
+  const char *pragma = "'acquire'";
+  entry entered;
+  runtime_lock lock = enter_runtime (where, pragma);
+  registration *held = find_registration (where, pragma, pointer);
+  if (!held)
+    return;
+
+  byte_range range = held->range;
+  state.ranks.gather (lock, range,
+                      read_only ? gathering::read : gathering::read_and_write,
+                      where, pragma);
+  byte_access use{ range, read_only ? STARPU_GCC_READ : STARPU_GCC_READ_WRITE };
+  begin_wait (range);
+  state.graph.await_running_calls (lock, { use });
+  held = find_registration (where, pragma, pointer);
+
+  hold &acquired = request (use, where);
+  held->holds.push_back (&acquired);
+  state.registrations.holds_in_force++;
+  state.graph.await (lock, { acquired.grant }, where, pragma);
+  acquired.is_in_force = true;
+  state.segments.note_acquired (range);
+  note_wait (range, read_only ? awaited::writers : awaited::users, where,
+             pragma);
+}
+
+void
+starpu_gcc_release (const char *file, int line, const void *pointer)
+{
+  if (inside_task ())
+    return;
+  site where{ file, line };
+  const char *pragma = "'release'";
+  publish_to_sanitizer ();
+  entry entered;
+  runtime_lock lock = enter_runtime (where, pragma);
+  registration *held = find_registration (where, pragma, pointer);
+  if (!held)
+    return;
+
+  /* The latest of this thread's own, else one that another handed over.  */
+  auto chosen = held->holds.end ();
+  for (auto each = held->holds.begin (); each != held->holds.end (); ++each)
+    if ((*each)->is_in_force
+        && (chosen == held->holds.end ()
+            || (*each)->holder == task_graph::own_caller))
+      chosen = each;
+  if (chosen != held->holds.end ())
+    release (*held, chosen);
+  else if (!state.has_exited)
+    fatal (where, "'release' with no 'acquire' of that memory in force; "
+                  "remove it, or add '#pragma starpu acquire' before it");
+}

@@ -1,0 +1,152 @@
+/* The object that owns the runtime's state, and what its entry points share.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_API_RUNTIME_H
+#define STARPU_GCC_RUNTIME_API_RUNTIME_H
+
+#include "api/call.h"
+#include "memory/reductions.h"
+#include "observation/run-observer.h"
+#include "ranks/distribution.h"
+
+#include <random>
+
+namespace starpu_gcc
+{
+
+/* What STARPU_GCC_GRAIN says.  */
+enum class grain_setting
+{
+  off,
+  on,
+  random
+};
+
+/* Unless a member says otherwise, it needs the lock, which is `graph.mutex'. */
+struct runtime
+{
+  runtime ();
+
+  task_table tasks;
+  registration_map registrations;
+  executor cores{ STARPU_MAXCPUS };
+  starpu_hooks hooks{ cores };
+  task_graph graph{ cores };
+  starpu_bridge bridge{ graph };
+  segment_map segments{ graph, bridge, registrations };
+  reductions reduced{ graph, cores, bridge, segments };
+  device_set devices;
+  placement placer;
+  distribution ranks{ graph, hooks, bridge, segments, registrations };
+  observation::run_observer observing;
+
+  node_pool<call> calls;
+  node_pool<hold> holds;
+  node_pool<node> grants;
+  /* These need no lock.  The first is for calls that no thread made.  */
+  earliest_failure unowned_failure;
+  blas_threads blas;
+
+  /* The rest describes the StarPU that we use, if we are ATTACHED to one.  */
+  bool is_attached = false;
+  bool is_started_by_us = false;
+  grain_setting grain = grain_setting::off;
+  std::minstd_rand chance;
+  /* Whether workers may submit tasks.  StarPU aborts if one that does so meets
+     STARPU_LIMIT_MAX_SUBMITTED_TASKS.  */
+  bool workers_may_submit = true;
+  bool has_threaded_blas = false;
+  /* Where we first needed it.  The name is a copy, as a library may be closed.
+   */
+  site first_use{};
+  std::string first_file;
+  /* How many `initialize' pragmas have had no `shutdown'.  */
+  int nesting = 0;
+
+  /* Once `initialize distributed' has been seen.  */
+  network *joined_network = nullptr;
+  job_place own_place;
+  bool is_distributed = false;
+
+  /* Whether our exit handler has begun, and has stopped StarPU for good.  */
+  bool is_exiting = false;
+  bool has_exited = false;
+  /* Whether this process is a fork of one in which StarPU ran, whose workers it
+     does not have.  This needs no lock.  */
+  std::atomic<bool> is_forked{ false };
+};
+
+/* It is never destroyed: tasks may be called from other libraries' destructors.
+ */
+extern runtime &state;
+
+/* lifecycle.cc */
+
+/* Take the lock for WHAT, at WHERE.  Call this inside an entry.  If the
+   program has stopped StarPU, what we had in it is forgotten.  */
+runtime_lock enter_runtime (site where, const char *what);
+
+/* Start StarPU for WHERE unless it runs.  The result is false only if it cannot
+   start, or has been stopped for good as the program exits.  */
+bool need_starpu (site where);
+
+/* End the sharing of calls among ranks, or our use of StarPU, as WHAT at WHERE
+   asks.  Values that have an owner stay there, unless WITH_OWNED.  */
+void leave_ranks (runtime_lock &lock, bool with_owned, site where,
+                  const char *what);
+void stop_using_starpu (runtime_lock &lock, site where, const char *what);
+
+/* process-hooks.cc */
+
+/* What to do at exit, about StarPU and about MPI.  */
+void stop_at_exit ();
+void leave_job_at_exit (int status, void *);
+
+/* startup.cc */
+
+/* Start StarPU with our defaults.  The result is false if it cannot start, for
+   want of any room on disk, and the program can do without it.  */
+bool start_starpu (site where);
+
+/* registrations.cc */
+
+/* The bytes of COUNT elements at POINTER, given to PRAGMA at WHERE.  */
+byte_range checked_elements (site where, const char *pragma,
+                             const void *pointer, int64_t count,
+                             size_t element_size);
+
+/* The registration that POINTER, given to PRAGMA at WHERE, lies in.  The result
+   is null if that is an empty one.  */
+registration *find_registration (site where, const char *pragma,
+                                 const volatile void *pointer);
+
+/* Release, wait for and forget the registrations inside RANGE, whose life ends
+   as WHAT at WHERE says.  */
+void end_registrations (runtime_lock &lock, byte_range range, site where,
+                        const char *what);
+
+/* holds.cc */
+
+/* End every acquire of HELD.  */
+void release_all (registration &held);
+
+/* waits.cc */
+
+/* Wait for all that has been submitted so far, or for what is not behind an
+   acquire, and put the value of unregistered memory in place.  */
+void wait_for_all (runtime_lock &lock, site where, const char *what);
+void wait_for_unblocked (runtime_lock &lock, site where, const char *what);
+
+/* This thread is about to wait for the CALLS of RANGE; or has done so, and gets
+   their side effects.  */
+void begin_wait (byte_range range);
+void note_wait (byte_range range, awaited calls, site where, const char *what);
+
+/* Where the failure of the earliest call is that this thread, or if
+   OF_ANY_THREAD any one, is to rethrow; or null.  These two need no lock.  */
+earliest_failure *find_failure (bool of_any_thread);
+void rethrow_task_exception ();
+
+}
+
+#endif

@@ -1,0 +1,178 @@
+/* Starting StarPU with our defaults.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "api/runtime.h"
+#include "base/settings.h"
+#include "devices/drivers.h"
+#include "placement/earliest-finish.h"
+#include "process/machine.h"
+#include "process/measurements.h"
+#include "process/stacks.h"
+
+#include <cstdlib>
+#include <cstring>
+#include <fcntl.h>
+#include <starpu.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Drivers' compilers need far more than a small thread has.  */
+constexpr size_t stack_for_starting = size_t{ 2 } << 20;
+
+/* StarPU aborts on a count of workers that is not one.  */
+void
+check_worker_counts (site where)
+{
+  for (const char *name :
+       { "STARPU_NCPU", "STARPU_NCPUS", "STARPU_NOPENCL", "STARPU_NCUDA" })
+    if (const char *value = getenv (name))
+      {
+        char *end;
+        if (strtol (value, &end, 10) < 0 || *end)
+          fatal (where, "%s is '%s'; set it to a number of workers", name,
+                 value);
+      }
+}
+
+void
+initialize (starpu_conf &configuration, site where)
+{
+  int status = starpu_init (&configuration);
+  if (status == -ENODEV)
+    fatal (where, "StarPU has no worker at all; check STARPU_NCPU, "
+                  "STARPU_NOPENCL and STARPU_NCUDA");
+  if (status != 0)
+    fatal (where, "StarPU failed to start: %s", strerror (-status));
+}
+
+/* StarPU binds its workers to the machine's first cores, whatever the process's
+   affinity and whoever else is there.  */
+void
+leave_workers_unbound (default_variables &defaults)
+{
+  if (getenv ("STARPU_WORKERS_CPUID") || getenv ("STARPU_WORKERS_COREID"))
+    return;
+  defaults.set ("STARPU_WORKERS_NOBIND", "1");
+  defaults.set ("STARPU_WORKERS_GETBIND", "1");
+}
+
+void
+prepare_opencl (default_variables &defaults, site where)
+{
+  if (preferred_target (where) == STARPU_GCC_OPENCL
+      && !has_opencl_accelerator ())
+    defaults.set ("STARPU_OPENCL_ON_CPUS", "1");
+
+  /* StarPU would poll for a copy's end, on a core that PoCL needs to make it.
+   */
+  if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
+    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
+}
+
+/* What StarPU is to name its measurements by.  It takes them again whenever it
+   finds other cores or devices than they were of, so each choice has a name. */
+std::string
+name_of_configuration (bool with_opencl)
+{
+  std::string host = host_name ();
+  return host.substr (0, host.find ('.')) + "-"
+         + std::to_string (allowed_processors ())
+         + (!with_opencl                       ? ""
+            : getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus"
+                                               : "-opencl");
+}
+
+void
+start_workers (uint32_t devices, site where)
+{
+  starpu_conf configuration;
+  starpu_conf_init (&configuration);
+  if (!value_of ("STARPU_SCHED"))
+    configuration.sched_policy = &earliest_finish_policy ();
+  if (!(devices & STARPU_OPENCL))
+    configuration.nopencl = 0;
+  /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
+  if (!(devices & STARPU_CUDA)
+      || (preferred_target (where) == STARPU_GCC_OPENCL
+          && !getenv ("STARPU_NCUDA")))
+    configuration.ncuda = 0;
+  if (configuration.ncpus < 0)
+    configuration.ncpus = cores_by_quota ().value_or (-1);
+
+  hidden_opencl hidden (!(devices & STARPU_OPENCL));
+  initialize (configuration, where);
+
+  /* Each device takes a core from the CPU workers, which may leave none.  */
+  if (starpu_cpu_worker_get_count () == 0 && configuration.ncpus < 0)
+    {
+      starpu_shutdown ();
+      configuration.ncpus = 1;
+      initialize (configuration, where);
+    }
+}
+
+bool
+start_with_defaults (site where)
+{
+  const auto &variables = state.own_place.variables;
+  starting_thread inherited;
+  uint32_t devices = wanted_devices (state.tasks.all_targets (), where);
+  default_variables defaults;
+  for (const auto &[name, value] : variables)
+    defaults.set (name, value);
+  defaults.set ("STARPU_SILENT", "1");
+  /* A crash should look as it does in the sequential program.  */
+  defaults.set ("STARPU_CATCH_SIGNALS", "0");
+  leave_workers_unbound (defaults);
+  /* StarPU does not tell when an asynchronous copy ends.  */
+  if (observation::is_asked_for ())
+    defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
+  /* hwloc's plugins only find devices, and are slow to load.  PoCL sets this
+     too, and a variable that is there already is set without moving the list.
+   */
+  if (!(devices & STARPU_CUDA))
+    defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");
+
+  std::string folder = choose_measurement_folder (defaults, where);
+  if (folder.empty () && devices == 0 && variables.empty ())
+    return false;
+  if (folder.empty ())
+    fatal (where,
+           "StarPU has no room to keep its measurements; free some, or set "
+           "STARPU_HOME to a folder that can be written");
+
+  /* A first start measures the machine, and processes that do so at once read
+     each other's half-written files.  */
+  int folder_lock = open (folder.c_str (), O_RDONLY | O_CLOEXEC);
+  if (folder_lock >= 0)
+    flock (folder_lock, LOCK_EX);
+  if (devices & STARPU_OPENCL)
+    prepare_opencl (defaults, where);
+  defaults.set ("STARPU_HOSTNAME",
+                name_of_configuration (devices & STARPU_OPENCL));
+  discard_damaged_measurements (folder, getenv ("STARPU_HOSTNAME"));
+  start_workers (devices, where);
+  if (folder_lock >= 0)
+    close (folder_lock);
+  return true;
+}
+
+}
+
+bool
+start_starpu (site where)
+{
+  check_worker_counts (where);
+  bool started = false;
+  run_with_stack (stack_for_starting, where,
+                  [&] { started = start_with_defaults (where); });
+  return started;
+}
+
+}

@@ -1,0 +1,472 @@
+/* From a wrapper's call to one of three routes: here, the executor or StarPU.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "api/runtime.h"
+#include "process/entry.h"
+
+#include <climits>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Above this, a call may be quicker on a device.  On several ranks, its caller
+   had better go on to post the transfers of later ones.  */
+constexpr float long_call_for_device = 3 * cost_of_starpu_task;
+
+/* The executor has no priorities.  Above this, a call's is worth a task.  */
+constexpr float long_call_with_priority = 20 * cost_of_starpu_task;
+
+/* What the caller has said about a call.  */
+struct call_options
+{
+  site where = { nullptr, 0 };
+  bool in_task = false;
+  int priority = STARPU_DEFAULT_PRIO;
+  int target = STARPU_GCC_ANY_TARGET;
+};
+
+thread_local call_options next_call;
+
+/* Whether this thread's calls cannot be deferred.  One that has made calls
+   before is no worker, which saves asking StarPU.  */
+bool
+must_run_at_once ()
+{
+  return own_thread.innermost || own_thread.depth > 0
+         || ((!task_graph::own_caller || is_halted ()
+              || all_run_in_order.load (std::memory_order_relaxed))
+             && inside_task ());
+}
+
+/* Run a call now, on this thread and on the pointers that it has.  */
+void
+run_at_once (const starpu_gcc_task &definition, void *packed,
+             const int64_t *sizes, site where)
+{
+  check_extents (definition, sizes, where);
+  const linked_task &task = linked (definition);
+  int target = current_target ();
+  const starpu_gcc_implementation *implementation = task.first[target];
+  bool has_buffer = false;
+  for (size_t i = 0; i < definition.parameter_count; i++)
+    has_buffer |= definition.parameters[i]->kind == STARPU_GCC_BUFFER
+                  || definition.parameters[i]->kind == STARPU_GCC_VECTOR;
+  if (!implementation && !has_buffer)
+    implementation = task.first[STARPU_GCC_CPU];
+  if (!implementation)
+    fatal (where,
+           "task '%s' is called %s, where it runs at once, but it has no "
+           "\"%s\" implementation; give it one, or call it %s",
+           definition.name, state.has_exited ? "during exit" : "inside a task",
+           target_name (target),
+           state.has_exited ? "earlier" : "from the host");
+  observed_run timer (notify (&observer::unordered_call_made, definition, where,
+                              own_thread.innermost || !state.has_exited));
+  keep_failure (run_implementation (*implementation, packed, where),
+                state.unowned_failure, earliest_failure::none - 1);
+}
+
+/* Run MADE with private copies of its reductions, from access FIRST on.  */
+failure
+run_with_copies (const starpu_gcc_implementation &implementation,
+                 const footprint &made, size_t first)
+{
+  for (; first < made.accesses.size (); first++)
+    if (auto [range, mode, parameter] = made.accesses[first];
+        mode == STARPU_GCC_REDUCE && reduction_rounds (*parameter))
+      {
+        void *copy = __builtin_alloca_with_align (range.size (),
+                                                  private_alignment * CHAR_BIT);
+        reduction_operator operation = find_operator (*parameter);
+        size_t count = range.size () / parameter->element_size;
+        operation.fill_identity (copy, count);
+        redirect (made.packed, *parameter, reinterpret_cast<uintptr_t> (copy),
+                  range.size ());
+        failure failed = run_with_copies (implementation, made, first + 1);
+        operation.combine (range.pointer (), copy, count);
+        return failed;
+      }
+  return run_implementation (implementation, made.packed, made.where);
+}
+
+/* Some schedulers index an array with it.  */
+int
+clamp_priority (int priority)
+{
+  if (priority == STARPU_DEFAULT_PRIO)
+    return priority;
+  int lowest = starpu_sched_get_min_priority ();
+  int highest = starpu_sched_get_max_priority ();
+  return lowest < highest ? std::clamp (priority, lowest, highest) : priority;
+}
+
+/* One call, while its thread chooses a route for it.  */
+class submission
+{
+public:
+  submission (runtime_lock &lock, caller &self, const call_options &options)
+      : m_lock (lock), m_self (self), m_made (self.current),
+        m_options (options), m_task (linked (*m_made.task)),
+        m_estimate (m_task.estimate_for (m_made.packed, m_made.bytes)),
+        m_expected (m_estimate.nanoseconds ())
+  {
+  }
+
+  /* Run the call or defer it, with its OBJECTS.  This may release the lock.  */
+  void
+  submit (std::unique_ptr<kept_objects> &objects)
+  {
+    if (m_made.has_reduction)
+      state.reduced.limit_memory (m_lock, m_made.where);
+    m_short = short_implementation ();
+    m_start = clock_time ();
+    if (!m_short)
+      m_self.grain.note_long_call ();
+    else if (suits_caller () && can_run_here ())
+      return run_here ();
+
+    state.cores.note_host (m_start);
+    state.graph.await_running_calls (m_lock, m_made.accesses);
+    defer (objects);
+    if (m_short)
+      m_self.grain.note_deferred (m_start, clock_time ());
+    state.graph.throttle (m_lock);
+  }
+
+private:
+  /* For tests: whether a thing with so many chances in eight happens.  */
+  static bool
+  by_chance (unsigned eighths)
+  {
+    return state.grain == grain_setting::random
+           && state.chance () % 8 < eighths;
+  }
+
+  /* Whether the executor could have the call, were it short.  */
+  bool
+  may_skip_starpu () const
+  {
+    return state.grain != grain_setting::off && !m_task.needs_worker
+           && (m_options.target == STARPU_GCC_ANY_TARGET
+                   ? !(m_task.targets & state.devices.preferred & ~STARPU_CPU)
+                   : m_options.target == STARPU_GCC_CPU);
+  }
+
+  /* What to run the call with if it is known to be short, or else null.  */
+  const starpu_gcc_implementation *
+  short_implementation () const
+  {
+    if (!may_skip_starpu ())
+      return nullptr;
+    if (state.grain == grain_setting::random)
+      return by_chance (2) ? nullptr : m_task.first[STARPU_GCC_CPU].load ();
+    float limit = (m_task.targets & state.devices.available & ~STARPU_CPU)
+                          || state.ranks.is_active
+                      ? long_call_for_device
+                  : m_options.priority != STARPU_DEFAULT_PRIO
+                      ? long_call_with_priority
+                      : long_call (state.cores.worker_count ());
+    return m_expected < limit ? m_estimate.implementation () : nullptr;
+  }
+
+  bool
+  suits_caller ()
+  {
+    grain_choice choice = m_self.grain.choose (
+        m_expected, m_made.accesses, m_start, state.cores.worker_count ());
+    if (state.grain == grain_setting::random)
+      return by_chance (4);
+    if (choice == grain_choice::here_alone)
+      {
+        state.graph.await_own_briefly (
+            m_lock, static_cast<float> (usual_window (2)) * m_expected);
+        m_start = clock_time ();
+      }
+    return choice != grain_choice::shared;
+  }
+
+  /* Whether the user's memory will have the values that the call needs.  */
+  bool
+  is_at_home () const
+  {
+    for (const byte_access &each : m_made.accesses)
+      if (!state.segments.is_at_home (each, m_short != nullptr))
+        return false;
+    return true;
+  }
+
+  /* Whether nothing is in the call's way, perhaps after a short wait.  */
+  bool
+  can_run_here (bool may_wait = true)
+  {
+    const access_list &accesses = m_made.accesses;
+    if (m_made.has_reduction)
+      for (const byte_access &each : accesses)
+        if (each.mode == STARPU_GCC_REDUCE && reduction_rounds (*each.parameter)
+            && each.range.size () > largest_small_reduction)
+          return false;
+    state.graph.await_running_calls (m_lock, accesses);
+    if (state.graph.is_idle ()
+        || std::none_of (accesses.begin (), accesses.end (),
+                         [] (const byte_access &each) {
+                           return state.graph.conflicts_with (each);
+                         }))
+      return is_at_home ();
+
+    float patience = may_wait ? m_self.grain.patience (m_expected) : 0;
+    if (patience == 0)
+      return false;
+    completion_list earlier;
+    for (const byte_access &each : accesses)
+      for (completion user : state.graph.users_of (each, true))
+        if (!user.subject->is_open && !user.subject->is_blocked ())
+          earlier.push_back (user);
+    state.graph.await_briefly (m_lock, earlier, patience);
+    m_start = clock_time ();
+    return can_run_here (false);
+  }
+
+  /* The lock is released first, as the call may prove long.  */
+  void
+  run_here ()
+  {
+    observation::step *observed = notify (&observer::call_made, m_made);
+    uint64_t order = state.graph.next_serial ();
+    m_self.is_running_current.store (true, std::memory_order_relaxed);
+    m_lock.unlock ();
+
+    observed_run timer (observed);
+    if (observed)
+      m_start = clock_time ();
+    failure failed
+        = m_made.has_reduction
+              ? run_with_copies (*m_short, m_made, 0)
+              : run_implementation (*m_short, m_made.packed, m_made.where);
+    double end = clock_time ();
+    m_self.is_running_current.store (false, std::memory_order_release);
+    if (m_self.grain.note_run (m_expected, m_start, end))
+      m_estimate.add (static_cast<float> (end - m_start));
+    if (failed.exception)
+      keep_failure (failed, m_self.failed, order);
+  }
+
+  /* Give DEFERRED its own copies of the constants that nothing pending writes.
+     The others it reads when it runs.  */
+  void
+  keep_constants (call &deferred)
+  {
+    access_list &accesses = m_made.accesses;
+    for (size_t i = accesses.size (); i-- > 0;)
+      if (const byte_access &each = accesses[i];
+          each.is_constant () && state.segments.is_at_home (each)
+          && state.graph.users_of (each, false).empty ()
+          && std::none_of (
+              accesses.begin (), accesses.end (),
+              [&] (auto &other) { return other.conflicts_with (each); }))
+        {
+          deferred.arguments.keep_constant (*each.parameter);
+          accesses.erase (accesses.begin () + i);
+        }
+  }
+
+  /* Whether StarPU must order the call, though it runs on a CPU.  Only StarPU
+     lets calls commute, and only on this thread does it know their context.  */
+  bool
+  wants_handles () const
+  {
+    return state.ranks.is_active
+           || std::any_of (
+               m_made.accesses.begin (), m_made.accesses.end (),
+               [] (auto &each) { return each.mode == STARPU_GCC_COMMUTE; })
+           || starpu_sched_ctx_get_context () % STARPU_NMAX_SCHED_CTXS != 0
+           || by_chance (4);
+  }
+
+  void
+  defer (std::unique_ptr<kept_objects> &objects)
+  {
+    call &deferred = state.graph.create (state.calls, m_made.where);
+    deferred.owner = &m_self;
+    deferred.definition = m_made.task;
+    deferred.estimate = &m_estimate;
+    deferred.observed = notify (&observer::call_made, m_made);
+    deferred.objects = std::move (objects);
+    deferred.of_caller = surroundings::of_this_thread ();
+    if (size_t bytes = deferred.arguments.take (m_made))
+      m_self.work.charge (bytes);
+    keep_constants (deferred);
+
+    bool has_handles = !state.workers_may_submit || !is_at_home ();
+    uint32_t targets = STARPU_CPU;
+    /* A short call with little data brings that home, for the calls after it.
+     */
+    if (!m_short || (has_handles && m_made.bytes > most_bytes_fetched))
+      targets = state.devices.choose_targets (m_made, m_options.target,
+                                              deferred.observed);
+    has_handles = has_handles || targets != STARPU_CPU
+                  || (!m_short && wants_handles ());
+    deferred.is_inserted_early = has_handles;
+    deferred.implementation = has_handles ? nullptr : m_short;
+    if (!deferred.implementation)
+      prepare_for_starpu (deferred, targets);
+
+    bool shares_copies
+        = m_made.has_reduction
+          && state.reduced.privatize (
+              m_made, m_estimate.implementation () ? m_expected : INFINITY,
+              (m_task.targets & state.devices.available) == STARPU_CPU
+                  && state.workers_may_submit && !state.ranks.is_active);
+    completion handle = deferred.handle ();
+    if (has_handles)
+      insert_with_handles (deferred, shares_copies);
+    else
+      {
+        for (completion each : state.graph.record (deferred, m_made.accesses))
+          deferred.follow (each);
+        deferred.seal ();
+      }
+    if (m_made.has_reduction)
+      state.reduced.submit_merges (handle);
+  }
+
+  /* A call that is not known to be short may be by the time that it is ready.
+     So unless there is more to say about it, the choice is left until then.  */
+  void
+  prepare_for_starpu (call &deferred, uint32_t targets)
+  {
+    bool has_history = state.placer.uses_history (m_task);
+    if (!deferred.is_inserted_early && !has_history && may_skip_starpu ()
+        && m_options.priority == STARPU_DEFAULT_PRIO
+        && state.grain == grain_setting::on)
+      return m_self.work.charge (m_estimate.implementation () ? task_bytes
+                                                              : task_bytes / 4);
+    starpu_call &placed = deferred.give_to_starpu ();
+    placed.targets = targets;
+    placed.priority = clamp_priority (m_options.priority);
+    if (has_history)
+      state.placer.find_history (placed, m_made);
+    m_self.work.charge (task_bytes);
+  }
+
+  /* If DEFERRED SHARES_COPIES with other calls, no handle stands for those.  */
+  void
+  insert_with_handles (call &deferred, bool shares_copies)
+  {
+    /* A later call that overtook this one would also overtake the users that
+       StarPU does not know of.  */
+    for (byte_access &each : m_made.accesses)
+      if (each.mode == STARPU_GCC_COMMUTE)
+        for (completion user : state.graph.users_of (each, true))
+          if (!user.subject->has_handles)
+            each.mode = STARPU_GCC_READ_WRITE;
+
+    starpu_call &placed = *deferred.in_starpu;
+    placed.binding = state.segments.bind (
+        m_made.accesses,
+        placed.targets != STARPU_CPU || state.devices.has_several_rams);
+    state.reduced.bind_copies (placed.binding);
+    starpu_bridge::ordering ordered (
+        state.bridge, deferred, state.graph.record (deferred, m_made.accesses),
+        !shares_copies);
+
+    deferred.insert (ordered.gate);
+  }
+
+  runtime_lock &m_lock;
+  caller &m_self;
+  footprint &m_made;
+  const call_options &m_options;
+  linked_task &m_task;
+  duration_estimate &m_estimate;
+  float m_expected;
+  const starpu_gcc_implementation *m_short = nullptr;
+  double m_start = 0;
+};
+
+/* Make a call from one of the program's threads.  */
+void
+make_call (const starpu_gcc_task &definition, void *packed,
+           const int64_t *sizes, const call_options &options)
+{
+  site where = options.where;
+  stop_if_halted ();
+  /* Constructors are the program's code: they may call tasks, or throw.  */
+  std::unique_ptr<kept_objects> objects;
+  if (linked (definition).has_object)
+    objects = std::make_unique<kept_objects> (definition, packed, where);
+  publish_to_sanitizer ();
+
+  entry entered;
+  if (state.is_forked || !state.hooks.are_installed)
+    enter_runtime (
+        where,
+        ("a call of task '" + std::string (definition.name) + "'").c_str ());
+  runtime_lock lock (state.graph.mutex);
+  /* StarPU may run a callback on this thread.  */
+  if (!(state.is_attached || need_starpu (where)) || starpu_task_get_current ())
+    {
+      lock.unlock ();
+      return run_at_once (definition, packed, sizes, where);
+    }
+
+  caller &self = state.graph.this_caller ();
+  footprint &made = self.current;
+  made.task = &definition;
+  made.packed = packed;
+  made.where = where;
+  made.decode (sizes, state.registrations);
+
+  bool is_shared = state.ranks.is_active;
+  if (!is_shared || state.ranks.begin_call (made))
+    submission (lock, self, options).submit (objects);
+  if (!is_shared)
+    return;
+  if (!lock)
+    lock.lock ();
+  state.ranks.end_call (lock);
+}
+
+}
+
+}
+
+using namespace starpu_gcc;
+
+void
+starpu_gcc_call_site (const char *file, int line, int in_task)
+{
+  next_call = { { file, line }, in_task != 0 };
+}
+
+void
+starpu_gcc_call_options (int priority, int target)
+{
+  next_call.priority = priority;
+  next_call.target = target;
+}
+
+void
+starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
+                 const int64_t *sizes)
+{
+  /* Field by field, as they have only just been stored so.  */
+  call_options options
+      = { { std::exchange (next_call.where.file, nullptr),
+            next_call.where.line },
+          std::exchange (next_call.in_task, false),
+          std::exchange (next_call.priority, STARPU_DEFAULT_PRIO),
+          std::exchange (next_call.target, STARPU_GCC_ANY_TARGET) };
+  if (!options.where.file)
+    options.where = { definition->file, definition->line };
+  /* Another library's constructor may call it before its own has run.  */
+  if (!definition->state)
+    starpu_gcc_add_unit (definition->unit);
+
+  if (!options.in_task && !must_run_at_once ())
+    return make_call (*definition, arguments, sizes, options);
+  entry entered;
+  run_at_once (*definition, arguments, sizes, options.where);
+}

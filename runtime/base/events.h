@@ -1,0 +1,119 @@
+/* What the runtime tells whoever observes it.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_BASE_EVENTS_H
+#define STARPU_GCC_RUNTIME_BASE_EVENTS_H
+
+#include "base/byte-range.h"
+#include "base/error.h"
+
+#include <atomic>
+#include <string_view>
+
+namespace starpu_gcc
+{
+
+struct footprint;
+
+/* The observer's own record of a call or a message.  */
+namespace observation
+{
+struct step;
+}
+
+enum class awaited
+{
+  writers,
+  users,
+  /* Whatever has the address next is another object.  */
+  last_users
+};
+
+class observer
+{
+public:
+  using step = observation::step;
+
+  /* A call is made, and is to run on this rank.  */
+  virtual step *call_made (const footprint &call) = 0;
+
+  /* Likewise one that a task makes, if IS_INNER; else one that is made during
+     exit, or that the program gave StarPU itself.  */
+  virtual step *unordered_call_made (const starpu_gcc_task &task, site where,
+                                     bool is_inner)
+      = 0;
+
+  /* CALL cannot run on a device, for REASON.  */
+  virtual void fell_back (step &call, std::string_view reason) = 0;
+
+  /* These come from the thread that runs CALL.  On a device, it says which
+     bytes the call has there, and the call ends with its kernels.  */
+  virtual void used_on_device (step &call, const byte_access &used) = 0;
+  virtual void started (step &call, int target) = 0;
+  virtual void ended (step &call) = 0;
+
+  /* What this worker has done so far for its call was to build a program.  */
+  virtual void program_built () = 0;
+
+  /* The wait at WHERE has lasted SECONDS.  After any such news, 0 means that
+     the wait is over.  */
+  virtual void still_waiting (site where, int seconds) = 0;
+
+  /* This thread has waited for the CALLS of RANGE, for WHAT at WHERE.  */
+  virtual void waited (byte_range range, awaited calls, site where,
+                       const char *what)
+      = 0;
+
+  /* All ranks see a call, which RUNNER is to run.  */
+  virtual void call_shared (const footprint &call, int runner) = 0;
+
+  /* Likewise a message, for TASK or for none.  The receiver gets a step, and
+     says when it has ended.  */
+  virtual step *message_shared (const starpu_gcc_task *task, byte_range range,
+                                int from, int to)
+      = 0;
+
+protected:
+  ~observer () = default;
+};
+
+inline std::atomic<observer *> subscriber;
+
+/* Tell the observer of EVENT.  With no observer this costs one test, and any
+   result is null.  */
+template <typename Result, typename... Parameters, typename... Arguments>
+Result
+notify (Result (observer::*event) (Parameters...), Arguments &&...arguments)
+{
+  observer *listener = subscriber.load (std::memory_order_acquire);
+  if (__builtin_expect (listener == nullptr, true))
+    return Result ();
+  return (listener->*event) (arguments...);
+}
+
+/* Tells of the start and the end of a call on a CPU, unless it is null.  */
+class observed_run
+{
+public:
+  explicit observed_run (observation::step *call) : m_call (call)
+  {
+    if (call)
+      notify (&observer::started, *call, STARPU_GCC_CPU);
+  }
+
+  observed_run (const observed_run &) = delete;
+  observed_run &operator= (const observed_run &) = delete;
+
+  ~observed_run ()
+  {
+    if (m_call)
+      notify (&observer::ended, *m_call);
+  }
+
+private:
+  observation::step *m_call;
+};
+
+}
+
+#endif

@@ -1,0 +1,143 @@
+/* Sharing short jobs among the cores, by work stealing.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   The executor has no threads.  StarPU's CPU workers come to it when StarPU has
+   nothing for them, and a thread of the program comes while it waits.  As such
+   a thread needs a core too, one worker stays asleep for as long as it is
+   making calls or helping.
+
+   No job is left waiting while all workers sleep.  Whoever pushes a job takes
+   the queue's lock, and afterwards wakes a worker unless one is searching.  A
+   worker stops counting as a searcher, and starts counting as a sleeper, before
+   its last look at the queues, in which a lock that is held counts as a job.  A
+   worker that finds a job, and leaves more behind, wakes others in its turn. So
+   waking many workers costs the thread that made the calls one system call.  */
+
+#ifndef STARPU_GCC_RUNTIME_CPU_EXECUTOR_H
+#define STARPU_GCC_RUNTIME_CPU_EXECUTOR_H
+
+#include "base/clock.h"
+#include "cpu/job-queue.h"
+#include "cpu/wait-queue.h"
+
+#include <functional>
+#include <vector>
+
+namespace starpu_gcc
+{
+
+/* A thread that has just had work is likely to get more, and spins this long
+   before it sleeps.  */
+constexpr float spinning_time = 300 * microsecond;
+
+class executor
+{
+public:
+  explicit executor (size_t most_workers) : m_workers (most_workers) {}
+
+  /* COUNT workers will call `work'.  WITH_DEVICES they also have transfers to
+     look after, which nobody announces.  */
+  void start (int count, bool with_devices);
+
+  /* Have `work' return, and drop the jobs that are left.  */
+  void stop ();
+
+  int
+  worker_count () const
+  {
+    return m_count;
+  }
+
+  /* How many threads are awake or helping.  */
+  int
+  active_threads () const
+  {
+    return m_count - m_idle.sleepers () + m_helpers;
+  }
+
+  /* Whether any job may be waiting for a thread.  */
+  bool has_backlog () const;
+
+  /* READY is to run.  A job that has just ended is followed on its thread by
+     the first that it submits.  */
+  void submit (job &ready);
+
+  /* Call BODY, which must not throw, with each number below COUNT, on this
+     thread and on any that are idle.  Any thread may do so, in a job too.  */
+  void parallel_for (size_t count, const std::function<void (size_t)> &body);
+
+  /* On worker INDEX, which StarPU has no task for: run jobs, spin or sleep,
+     until it is time to ask StarPU again.  */
+  void work (int index);
+
+  /* Whether that worker should come for jobs before it takes another task.  */
+  bool defers_task (int index);
+
+  /* It has taken a task, and StarPU has READY ones with that.  */
+  void note_task (int index, int ready);
+
+  /* StarPU has a new task, which ANY_WORKER may take, or only certain ones.  */
+  void announce_task (bool any_worker);
+
+  /* On the program's thread OWNER: run its jobs until IS_OVER.  The result is
+     false if there has been none for a while, or with no SPINNING for a moment.
+   */
+  bool help (const void *owner, const std::function<bool ()> &is_over,
+             bool spinning = true);
+
+  /* One of the program's threads was making calls at this TIME.  */
+  void
+  note_host (double time)
+  {
+    m_host_seen.store (time, std::memory_order_relaxed);
+  }
+
+  /* It goes to sleep, and so frees a core; or if not ASLEEP, it is back.  */
+  void note_host_asleep (bool asleep);
+
+  /* The program's threads will help no more, as one of them exits.  */
+  void do_without_hosts ();
+
+private:
+  struct worker
+  {
+    job_queue jobs;
+    double idle_since = 0;
+    /* The announcements so far, as of its last look at StarPU.  */
+    unsigned news_seen = 0;
+    /* Whether its last work was a task of StarPU's.  */
+    bool had_task = false;
+  };
+
+  class loop;
+
+  void push (job &ready);
+  void recruit (int count);
+  int cores_for_hosts (bool is_one_calling) const;
+  bool is_surplus (double now, int leaving) const;
+  job *take (worker &self);
+  job *take_for (const void *owner);
+  bool run_jobs (worker &self);
+  bool search (worker &self, float duration);
+  bool sleep (worker &self, double idle);
+
+  static thread_local worker *own_worker;
+
+  std::vector<worker> m_workers;
+  /* The queue of all threads that are not workers.  */
+  job_queue m_inbox;
+  wait_queue m_idle;
+  alignas (64) std::atomic<int> m_count{ 0 };
+  std::atomic<bool> m_has_devices{ false };
+  std::atomic<bool> m_has_hosts{ true };
+  /* Each of these is often written, and so has a cache line.  */
+  alignas (64) std::atomic<unsigned> m_news{ 0 };
+  alignas (64) std::atomic<int> m_searchers{ 0 };
+  alignas (64) std::atomic<int> m_helpers{ 0 };
+  std::atomic<int> m_hosts_asleep{ 0 };
+  alignas (64) std::atomic<double> m_host_seen{ 0 };
+};
+
+}
+
+#endif

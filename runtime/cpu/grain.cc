@@ -1,0 +1,185 @@
+/* Choosing whether a short call runs in its caller, or is shared.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "cpu/grain.h"
+
+#include <utility>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Bringing other cores into a step, and seeing them end, costs about as much as
+   deferring this many calls.  */
+constexpr float calls_per_handover = 16;
+
+/* Only so many accesses of two calls are compared.  */
+constexpr size_t most_compared = 8;
+
+/* Calls that share cache lines are slow side by side, and so seem worth
+   sharing.  A trial times a few in their caller, after some work for each
+   worker.  It is for calls that cost up to TRIAL_FACTOR times their deferral.
+ */
+constexpr int calls_in_trial = 32;
+constexpr float longest_trial_period = 50 * millisecond;
+constexpr float trial_factor = 16;
+
+/* Waiting for the workers is first tried after this many reluctant calls.  */
+constexpr size_t first_catching_up = 64;
+
+}
+
+/* Whether the call with ACCESSES is the latest of a long chain.  */
+bool
+grain_policy::extends_chain (const access_list &accesses, double now,
+                             int workers)
+{
+  auto end = accesses.begin () + std::min (accesses.size (), most_compared);
+  bool follows
+      = std::find_first_of (accesses.begin (), end, m_previous.begin (),
+                            m_previous.end (),
+                            [] (auto &a, auto &b) {
+                              return a.conflicts_with (b)
+                                     && (a.mode != STARPU_GCC_REDUCE
+                                         || b.mode != STARPU_GCC_REDUCE);
+                            })
+        != end;
+  m_previous.assign (accesses.begin (), end);
+  m_long_chain = std::max (m_long_chain, usual_window (2));
+
+  if (std::exchange (m_has_waited_for_previous, false))
+    /* There is no looking beyond a wait, so a few of them are proof enough.  */
+    m_chain += m_long_chain / 4;
+  else if (!follows)
+    {
+      /* Looking further ahead would have found this call.  */
+      if (m_chain >= m_long_chain)
+        m_long_chain = std::min (4 * m_chain, 32 * usual_window (workers));
+      m_chain = m_reluctant = 0;
+      m_backlog = 0;
+    }
+  /* Even a chain pays if it runs beside the caller's own work.  */
+  else if (now - m_last_return > calls_per_handover * m_cost)
+    m_chain /= 2;
+  else
+    m_chain++;
+  return m_chain >= m_long_chain;
+}
+
+grain_choice
+grain_policy::share (float expected, int workers)
+{
+  m_backlog += 1.5F * expected + m_cost;
+  if (expected > trial_factor * m_cost || (m_work_until_trial -= expected) > 0)
+    return grain_choice::shared;
+  m_trial_period
+      = std::clamp (4 * m_trial_period, millisecond,
+                    longest_trial_period * static_cast<float> (workers));
+  m_work_until_trial = m_trial_period;
+  m_trial_calls = calls_in_trial;
+  return grain_choice::here_alone;
+}
+
+grain_choice
+grain_policy::choose_slowly (float expected, const access_list &accesses,
+                             double now, int workers)
+{
+  /* The caller pays the cost once, and the thread that runs the call about as
+     much again.  The other cores must make up for both.  */
+  auto others = static_cast<float> (std::max (workers - 1, 1));
+  if (expected < m_cost * (1 + 1 / others))
+    {
+      /* The cost is only measured while calls are deferred, and may have been
+         high by chance.  */
+      m_unit_cost += (std::min (first_unit_cost, m_unit_cost) - m_unit_cost)
+                     * std::min (expected / (10 * millisecond), 1.F);
+      return grain_choice::here;
+    }
+
+  m_is_tiny = false;
+  m_step_work += expected;
+  bool is_chain = extends_chain (accesses, now, workers);
+  if (m_trial_calls > 0)
+    m_trial_calls--;
+  else if (!is_chain
+           && std::max (m_step_work, m_last_step_work)
+                  > calls_per_handover * m_cost)
+    return share (expected, workers);
+  return grain_choice::here;
+}
+
+/* The thread waits, in all, about as long as deferring has cost it.  */
+float
+grain_policy::patience (float expected)
+{
+  m_backlog += 1.5F * expected + m_cost;
+  m_reluctant++;
+  bool is_due = m_reluctant >= first_catching_up
+                && (m_reluctant & (m_reluctant - 1)) == 0;
+  return is_due ? m_backlog : 0;
+}
+
+void
+grain_policy::note_deferred (double start, double end)
+{
+  /* A system call or a page fault is no part of the usual cost.  */
+  float ratio
+      = std::clamp (static_cast<float> (end - start) / m_cost, 0.5F, 1.5F);
+  m_unit_cost += m_unit_cost * (ratio - 1) / 64;
+  if (!std::exchange (m_is_tiny, true))
+    m_last_return = end;
+}
+
+bool
+grain_policy::note_run (float expected, double start, double end)
+{
+  if (!std::exchange (m_is_tiny, true))
+    m_last_return = end;
+  else if (m_trial_period > 0 && m_trial_calls > 0)
+    {
+      /* The trial has shown the calls to be tiny.  */
+      m_trial_calls = 0;
+      m_trial_period = 0;
+      m_work_until_trial = millisecond;
+    }
+
+  /* One slow call is likely to have been interrupted.  Another counts, unless
+     the calls between the two took longer than the first did.  */
+  auto taken = static_cast<float> (end - start);
+  if (taken <= 4 * expected + microsecond)
+    {
+      m_doubt = std::max (m_doubt - taken, 0.F);
+      return taken > 0;
+    }
+  return std::exchange (m_doubt, taken) > 0;
+}
+
+void
+grain_policy::note_long_call ()
+{
+  m_step_work = millisecond;
+  m_chain = m_reluctant = 0;
+  m_backlog = 0;
+}
+
+void
+grain_policy::note_wait (byte_range range, double now)
+{
+  m_reluctant = 0;
+  m_backlog = 0;
+  if (range != all_addresses
+      && std::none_of (
+          m_previous.begin (), m_previous.end (),
+          [=] (auto &each) { return each.range.overlaps (range); }))
+    return;
+  /* The last call could have run beside what the caller did since.  */
+  if (m_step_work > 0 && now - m_last_return > calls_per_handover * m_cost)
+    m_chain = 0;
+  m_has_waited_for_previous = true;
+  if (m_step_work > 0)
+    m_last_step_work = std::exchange (m_step_work, 0);
+}
+
+}

@@ -1,0 +1,110 @@
+/* Work that is ready for any core, and the queues that it waits in.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_CPU_JOB_QUEUE_H
+#define STARPU_GCC_RUNTIME_CPU_JOB_QUEUE_H
+
+#include <atomic>
+#include <deque>
+#include <mutex>
+#include <sched.h>
+
+namespace starpu_gcc
+{
+
+class job
+{
+public:
+  /* It may be gone once this returns.  */
+  virtual void run () = 0;
+
+  /* The only one of the program's threads that may run it while it waits, or
+     null for any.  Another might hold a lock that the job takes.  */
+  const void *owner = nullptr;
+
+protected:
+  ~job () = default;
+};
+
+class alignas (64) job_queue
+{
+public:
+  void
+  push (job *const *jobs, size_t count)
+  {
+    std::lock_guard<job_queue> guard (*this);
+    for (size_t i = 0; i < count; i++)
+      m_jobs.push_back (jobs[i]);
+    m_size.store (m_jobs.size (), std::memory_order_relaxed);
+  }
+
+  /* Move the older half of the jobs to TAKEN, but no more than MOST.  The
+     result is how many.  */
+  size_t
+  take_oldest (job **taken, size_t most)
+  {
+    if (size () == 0)
+      return 0;
+    std::lock_guard<job_queue> guard (*this);
+    size_t count = std::min (most, (m_jobs.size () + 1) / 2);
+    for (size_t i = 0; i < count; i++, m_jobs.pop_front ())
+      taken[i] = m_jobs.front ();
+    m_size.store (m_jobs.size (), std::memory_order_relaxed);
+    return count;
+  }
+
+  /* Take the NEWEST job or the oldest, if the thread OWNER may run it.  */
+  job *
+  take_for (const void *owner, bool newest)
+  {
+    if (size () == 0)
+      return nullptr;
+    std::lock_guard<job_queue> guard (*this);
+    job *taken = m_jobs.empty () ? nullptr
+                 : newest        ? m_jobs.back ()
+                                 : m_jobs.front ();
+    if (!taken || (taken->owner && taken->owner != owner))
+      return nullptr;
+    newest ? m_jobs.pop_back () : m_jobs.pop_front ();
+    m_size.store (m_jobs.size (), std::memory_order_relaxed);
+    return taken;
+  }
+
+  size_t
+  size () const
+  {
+    return m_size.load (std::memory_order_relaxed);
+  }
+
+  /* This is false only if there is no job, and no push has begun.  */
+  bool
+  may_have_job () const
+  {
+    return m_is_locked || size () > 0;
+  }
+
+  /* A spin lock, since it is held for a few instructions.  */
+  void
+  lock ()
+  {
+    while (m_is_locked.exchange (true))
+      for (int spins = 0; m_is_locked.load (std::memory_order_relaxed); spins++)
+        if (spins > 1000)
+          sched_yield ();
+  }
+
+  void
+  unlock ()
+  {
+    m_is_locked.store (false, std::memory_order_release);
+  }
+
+private:
+  std::atomic<bool> m_is_locked{ false };
+  std::atomic<size_t> m_size{ 0 };
+  std::deque<job *> m_jobs;
+};
+
+}
+
+#endif

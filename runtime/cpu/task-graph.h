@@ -1,0 +1,194 @@
+/* The pending work of all the program's threads, and waiting for it.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_CPU_TASK_GRAPH_H
+#define STARPU_GCC_RUNTIME_CPU_TASK_GRAPH_H
+
+#include "cpu/executor.h"
+#include "cpu/grain.h"
+#include "order/domain.h"
+#include "process/surroundings.h"
+#include "tasks/arguments.h"
+#include "tasks/frames.h"
+
+#include <starpu.h>
+
+namespace starpu_gcc
+{
+
+using runtime_lock = std::unique_lock<std::mutex>;
+
+/* What is kept for one of the program's threads.  It outlives the thread, as
+   its calls may, and is then given to another.  */
+struct caller
+{
+  explicit caller (uint64_t &last_serial) : work (last_serial) {}
+
+  domain work;
+  grain_policy grain;
+  /* The call that it is making, and whether it is running that itself, without
+     the lock.  */
+  footprint current;
+  std::atomic<bool> is_running_current{ false };
+  /* How many pending nodes, and what cost, make it look for ones that are done.
+   */
+  size_t next_count = 0;
+  size_t next_cost = 0;
+  /* While it waits, the acquires that are in its way.  */
+  completion_list awaited_holds;
+  wait_queue asleep;
+
+  /* These need no lock.  Workers leave the first two here for its next wait. */
+  side_effects effects;
+  earliest_failure failed;
+  std::atomic<bool> has_exited{ false };
+  caller *next = nullptr;
+};
+
+/* The host's use of registered memory, from `acquire' to `release'.  */
+class hold final : public node
+{
+public:
+  hold () { is_hold = true; }
+
+  caller *holder = nullptr;
+  /* This is done once the uses before the acquire are.  */
+  completion grant;
+  /* Whether the acquire has returned.  */
+  bool is_in_force = false;
+  /* What StarPU was asked for as well.  */
+  std::vector<starpu_data_handle_t> handles;
+};
+
+class task_graph
+{
+public:
+  explicit task_graph (executor &cores) : m_cores (cores) {}
+
+  /* The runtime's lock.  It guards all the state that the program's threads
+     share, and so everything here.  Workers never take it.  */
+  std::mutex mutex;
+
+  /* What to do when nothing has ended for a long time, and whether something is
+     under way that may yet end.  */
+  std::function<void ()> on_stall;
+  std::function<bool ()> is_progress_likely;
+
+  /* This thread's record, or null if it has none.  This needs no lock.  */
+  static inline thread_local caller *own_caller;
+
+  caller &
+  this_caller ()
+  {
+    return own_caller ? *own_caller : add_caller ();
+  }
+
+  /* The first of all the records.  This needs no lock either.  */
+  caller *
+  callers () const
+  {
+    return m_callers;
+  }
+
+  /* Begin a node of this thread's, from POOL and for WHERE.  */
+  template <typename Node, typename... Arguments>
+  Node &
+  create (node_pool<Node> &pool, site where, Arguments &...arguments)
+  {
+    return this_caller ().work.add (pool.take (arguments...), where);
+  }
+
+  /* The place among all calls of one that has no node.  */
+  uint64_t
+  next_serial ()
+  {
+    return ++m_last_serial;
+  }
+
+  /* Note that USER makes ACCESSES.  The result is what it must follow, in this
+     thread's domain and the others', and lasts until the next use of this.  */
+  completion_list &record (node &user, const access_list &accesses);
+
+  /* Whether all nodes are done.  */
+  bool
+  is_idle ()
+  {
+    for (caller *each = m_callers; each; each = each->next)
+      if (!each->work.is_idle ())
+        return false;
+    return true;
+  }
+
+  /* Whether a new USE must follow something.  */
+  bool conflicts_with (const byte_access &use);
+
+  /* What it must follow.  Unless WITH_HOLDS, an acquire counts only until it
+     is granted.  */
+  completion_list users_of (const byte_access &use, bool with_holds);
+
+  /* All unfinished nodes but acquires, or only those that no acquire holds up.
+     The result lasts as that of `record' does.  */
+  completion_list &unfinished (bool with_blocked);
+
+  /* Count all nodes as done, after showing them to VISIT.  */
+  void abandon (const std::function<void (node &)> &visit);
+
+  /* The rest release LOCK while they wait, and may run this thread's calls.  */
+
+  /* Wait until no other thread is itself running a call that ACCESSES conflict
+     with.  */
+  void await_running_calls (runtime_lock &lock, const access_list &accesses);
+
+  /* Wait for AWAITED.  If that would be for ever, report that WHAT, at WHERE,
+     is stuck.  */
+  void await (runtime_lock &lock, completion_list awaited, site where,
+              const char *what);
+
+  /* Wait for AWAITED, but for PATIENCE at most, and tell whether it is done. */
+  bool await_briefly (runtime_lock &lock, const completion_list &awaited,
+                      float patience);
+
+  /* Likewise for what this thread has pending, and can end by itself.  */
+  void await_own_briefly (runtime_lock &lock, float patience);
+
+  /* Keep this thread from getting too far ahead of its work.  */
+  void
+  throttle (runtime_lock &lock)
+  {
+    const caller &self = this_caller ();
+    if (self.work.pending ().size () > self.next_count
+        || self.work.cost () > self.next_cost)
+      throttle_slowly (lock);
+  }
+
+private:
+  /* A node that wakes a thread.  */
+  struct alarm final : node
+  {
+    caller *sleeper = nullptr;
+
+    bool
+    start () override
+    {
+      sleeper->asleep.wake ();
+      return true;
+    }
+  };
+
+  caller &add_caller ();
+  void sleep_until (runtime_lock &lock, completion awaited, double duration);
+  size_t recycle_all ();
+  size_t limit_cost (runtime_lock &lock, size_t limit);
+  void throttle_slowly (runtime_lock &lock);
+
+  executor &m_cores;
+  std::atomic<caller *> m_callers{ nullptr };
+  uint64_t m_last_serial = 0;
+  /* Reused, to avoid allocating.  */
+  completion_list m_found;
+  node_pool<alarm> m_alarms;
+};
+
+}
+
+#endif

@@ -1,0 +1,98 @@
+/* What the runtime asks of OpenCL and CUDA.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_DEVICES_DEVICE_H
+#define STARPU_GCC_RUNTIME_DEVICES_DEVICE_H
+
+#include "base/error.h"
+
+#include <memory>
+#include <starpu-gcc-abi.h>
+
+namespace starpu_gcc
+{
+
+/* A byte of one of StarPU's allocations on a device.  */
+struct device_address
+{
+  uintptr_t allocation;
+  size_t offset;
+};
+
+/* Sizes in work-items.  GLOBAL is a multiple of LOCAL, and not empty.  */
+struct launch_shape
+{
+  int dimensions;
+  size_t global[3];
+  size_t local[3];
+  bool has_local;
+};
+
+struct kernel_arguments
+{
+  int count;
+  void **values;
+  const size_t *sizes;
+};
+
+/* What generated kernels may ask of a device.  */
+struct device_traits
+{
+  bool is_cpu;
+  int64_t units;
+  /* Of starpu_gcc_need.  */
+  int features;
+  size_t table_bytes;
+  size_t argument_bytes;
+  size_t group_size;
+};
+
+/* The device of the calling worker.  Work goes to that worker's queue.  */
+class device
+{
+public:
+  virtual ~device () = default;
+
+  /* What an implementation gets for a buffer that starts at ADDRESS, or 0 if
+     the target cannot name such a place.  */
+  virtual uintptr_t as_argument (device_address address) = 0;
+
+  /* Memory outside StarPU's share of the device, or 0 if there is none.  */
+  virtual uintptr_t allocate (size_t size) = 0;
+  virtual void deallocate (uintptr_t allocation) = 0;
+
+  virtual void copy (device_address to, device_address from, size_t size) = 0;
+
+  /* Unlike the rest, these two wait.  */
+  virtual void download (void *to, device_address from, size_t size) = 0;
+  virtual void synchronize () = 0;
+
+  virtual void launch (const starpu_gcc_kernel &kernel,
+                       const launch_shape &shape, kernel_arguments arguments)
+      = 0;
+
+  /* Report what went wrong in TASK, called at WHERE, before StarPU asserts.  */
+  virtual void check_errors (const char *task, site where) = 0;
+
+  /* The limit, if any, on one allocation in the device numbered INDEX.  Any
+     thread may ask.  */
+  virtual size_t largest_allocation (int index) = 0;
+  virtual device_traits traits (int index) = 0;
+
+  /* Unload all kernels.  None is being launched.  */
+  virtual void forget_programs () = 0;
+};
+
+/* Each is null if StarPU lacks the target.  */
+std::unique_ptr<device> make_opencl_device ();
+std::unique_ptr<device> make_cuda_device ();
+
+/* A device sets this when the calling worker's launch builds a kernel.  */
+inline thread_local bool has_built_kernel;
+
+/* Whether there is an OpenCL device other than a CPU.  */
+bool has_opencl_accelerator ();
+
+}
+
+#endif

@@ -1,0 +1,123 @@
+/* Loading devices' drivers only for a program that has a use for them.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "devices/drivers.h"
+
+#include "base/settings.h"
+#include "devices/device-set.h"
+
+#include <cstring>
+#include <dlfcn.h>
+#include <link.h>
+#include <string_view>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+thread_local bool hides_opencl;
+
+/* The names of what OBJECT imports and exports, each ended by a null.  */
+std::string_view
+dynamic_names (const dl_phdr_info &object)
+{
+  ElfW (Addr) start = 0;
+  size_t size = 0;
+  for (int i = 0; i < object.dlpi_phnum; i++)
+    {
+      const ElfW (Phdr) &header = object.dlpi_phdr[i];
+      if (header.p_type != PT_DYNAMIC)
+        continue;
+      for (auto *each = reinterpret_cast<const ElfW (Dyn) *> (object.dlpi_addr
+                                                              + header.p_vaddr);
+           each->d_tag != DT_NULL; each++)
+        if (each->d_tag == DT_STRTAB)
+          start = each->d_un.d_ptr;
+        else if (each->d_tag == DT_STRSZ)
+          size = each->d_un.d_val;
+    }
+  /* The loader has added the object's address, unless the table is read-only.
+   */
+  if (start < object.dlpi_addr)
+    start += object.dlpi_addr;
+  return { reinterpret_cast<const char *> (start), size };
+}
+
+/* Whether a program that has the symbol NAME may give StarPU tasks of its own.
+   The plugin's wrappers call only starpu_task_insert, and our functions.  */
+bool
+is_direct_use (std::string_view name)
+{
+  if (name.rfind ("starpu_gcc_", 0) == 0)
+    return name == "starpu_gcc_handle_at" || name == "starpu_gcc_codelet_at";
+  return name.rfind ("starpu_", 0) == 0 && name != "starpu_task_insert";
+}
+
+int
+uses_starpu_directly (dl_phdr_info *object, size_t, void *)
+{
+  if (strncmp (basename (object->dlpi_name), "libstarpu", strlen ("libstarpu"))
+      == 0)
+    return 0;
+  std::string_view names = dynamic_names (*object);
+  constexpr std::string_view prefix ("\0starpu_", 8);
+  for (size_t at = 0; (at = names.find (prefix, at)) != std::string_view::npos;)
+    if (is_direct_use (names.data () + ++at))
+      return 1;
+  return 0;
+}
+
+bool
+asks_for_some (const char *variable)
+{
+  const char *value = value_of (variable);
+  return value && strtol (value, nullptr, 10) > 0;
+}
+
+}
+
+uint32_t
+wanted_devices (uint32_t targets, site where)
+{
+  if (dl_iterate_phdr (uses_starpu_directly, nullptr))
+    return STARPU_OPENCL | STARPU_CUDA;
+  uint32_t wanted = targets;
+  if (int preferred = preferred_target (where);
+      preferred != STARPU_GCC_ANY_TARGET)
+    wanted |= target_mask (preferred);
+  if (asks_for_some ("STARPU_NOPENCL")
+      || asks_for_some ("STARPU_OPENCL_ON_CPUS")
+      || asks_for_some ("STARPU_OPENCL_ONLY_ON_CPUS"))
+    wanted |= STARPU_OPENCL;
+  if (asks_for_some ("STARPU_NCUDA"))
+    wanted |= STARPU_CUDA;
+  return wanted & ~STARPU_CPU;
+}
+
+hidden_opencl::hidden_opencl (bool hides) { hides_opencl = hides; }
+
+hidden_opencl::~hidden_opencl () { hides_opencl = false; }
+
+}
+
+#ifdef STARPU_USE_OPENCL
+
+/* This comes before the OpenCL library's function, since we are linked before
+   StarPU is.  Hiding the drivers by a variable would hide them for good, from
+   the program too.  */
+extern "C" __attribute__ ((visibility ("default"))) cl_int
+clGetPlatformIDs (cl_uint num_entries, cl_platform_id *platforms,
+                  cl_uint *num_platforms)
+{
+  static auto *const next = reinterpret_cast<decltype (&clGetPlatformIDs)> (
+      dlsym (RTLD_NEXT, "clGetPlatformIDs"));
+  if (next && !starpu_gcc::hides_opencl)
+    return next (num_entries, platforms, num_platforms);
+  if (num_platforms)
+    *num_platforms = 0;
+  return CL_INVALID_PLATFORM;
+}
+
+#endif

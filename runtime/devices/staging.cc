@@ -1,0 +1,151 @@
+/* Giving an implementation contiguous buffers, away from the user's memory.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "devices/staging.h"
+
+namespace starpu_gcc
+{
+
+void
+free_scratch (std::vector<scratch_memory> &scratch)
+{
+  for (const scratch_memory &memory : scratch)
+    if (memory.allocator)
+      memory.allocator->deallocate (memory.address);
+    else
+      starpu_free_on_node (memory.node, memory.address, memory.size);
+  scratch.clear ();
+}
+
+staging::staging (device &worker, const starpu_gcc_task &task, void *packed,
+                  const handle_binding &binding, void *interfaces[],
+                  std::vector<scratch_memory> &scratch, site where)
+    : m_worker (worker), m_pieces (binding.pieces), m_interfaces (interfaces)
+{
+  /* An empty buffer has no memory here, and a host address would be taken for
+     some.  */
+  for (size_t i = 0; i < task.parameter_count; i++)
+    if (const starpu_gcc_parameter &each = *task.parameters[i];
+        each.kind == STARPU_GCC_BUFFER || each.kind == STARPU_GCC_VECTOR)
+      redirect (packed, each, 0, 0);
+
+  for (const bound_buffer &buffer : binding.buffers)
+    {
+      if (buffer.is_constant ())
+        {
+          set_pointer (packed, *buffer.parameter,
+                       download_constant (buffer, where));
+          continue;
+        }
+      uintptr_t address
+          = buffer.piece_count == 1
+                ? worker.as_argument (locate (m_pieces[buffer.first_piece]))
+                : 0;
+      if (!address)
+        {
+          gathered &copy = gather (buffer, task.name, scratch, where);
+          copy.is_read |= buffer.mode != STARPU_GCC_WRITE;
+          copy.is_written |= buffer.writes ();
+          address = copy.address;
+        }
+      redirect (packed, *buffer.parameter, address, buffer.range.size ());
+    }
+
+  for (const gathered &copy : m_gathered)
+    if (copy.is_read)
+      copy_pieces (copy, false);
+}
+
+void
+staging::scatter ()
+{
+  for (const gathered &copy : m_gathered)
+    if (copy.is_written)
+      copy_pieces (copy, true);
+}
+
+device_address
+staging::locate (const piece &part) const
+{
+  auto *vector = static_cast<starpu_vector_interface *> (
+      m_interfaces[part.handle_index]);
+  return { vector->dev_handle, vector->offset + part.offset };
+}
+
+/* Find or allocate the scratch memory for BUFFER.  */
+staging::gathered &
+staging::gather (const bound_buffer &buffer, const char *task,
+                 std::vector<scratch_memory> &scratch, site where)
+{
+  for (gathered &copy : m_gathered)
+    if (copy.buffer->range == buffer.range)
+      return copy;
+
+  unsigned node = starpu_worker_get_local_memory_node ();
+  size_t size = buffer.range.size ();
+  uintptr_t address = starpu_malloc_on_node (node, size);
+  /* StarPU evicts nothing for this, but it leaves part of the device free.  */
+  device *allocator = address ? nullptr : &m_worker;
+  if (allocator)
+    address = allocator->allocate (size);
+  if (!address)
+    fatal (where,
+           "task '%s': the device has no room for the %zu bytes of parameter "
+           "'%s'; use smaller slices, or run it on the CPU",
+           task, size, buffer.parameter->name);
+  scratch.push_back ({ node, address, size, allocator });
+  return m_gathered.emplace_back (gathered{ &buffer, address, false, false });
+}
+
+/* A constant is read by the implementation itself, on the host.  */
+void *
+staging::download_constant (const bound_buffer &buffer, site where)
+{
+  m_constants.push_back (allocate_aligned (
+      buffer.range.size (), buffer.parameter->element_alignment, where));
+  char *room = static_cast<char *> (m_constants.back ().get ());
+  for (size_t i = 0; i < buffer.piece_count; i++)
+    {
+      const piece &part = m_pieces[buffer.first_piece + i];
+      m_worker.download (room, locate (part), part.size);
+      room += part.size;
+    }
+  return m_constants.back ().get ();
+}
+
+void
+staging::copy_pieces (const gathered &copy, bool outwards)
+{
+  device_address scratch = { copy.address, 0 };
+  for (size_t i = 0; i < copy.buffer->piece_count; i++)
+    {
+      const piece &part = m_pieces[copy.buffer->first_piece + i];
+      if (outwards)
+        m_worker.copy (locate (part), scratch, part.size);
+      else
+        m_worker.copy (scratch, locate (part), part.size);
+      scratch.offset += part.size;
+    }
+}
+
+void
+copy_replicas (const handle_list &handles, void *interfaces[], bool afterwards)
+{
+  for (size_t i = 0; i < handles.size (); i++)
+    {
+      auto [handle, mode] = handles[i];
+      void *home = starpu_data_handle_to_pointer (handle, STARPU_MAIN_RAM);
+      void *replica
+          = reinterpret_cast<void *> (STARPU_VECTOR_GET_PTR (interfaces[i]));
+      size_t size = starpu_data_get_size (handle);
+      if (home == replica || !(mode & (afterwards ? STARPU_W : STARPU_R)))
+        continue;
+      if (afterwards)
+        memcpy (replica, home, size);
+      /* Memory that no task wrote may be read-only.  */
+      else if (memcmp (home, replica, size) != 0)
+        memcpy (home, replica, size);
+    }
+}
+
+}

@@ -1,0 +1,71 @@
+/* Giving an implementation contiguous buffers, away from the user's memory.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_DEVICES_STAGING_H
+#define STARPU_GCC_RUNTIME_DEVICES_STAGING_H
+
+#include "devices/device.h"
+#include "memory/segments.h"
+
+namespace starpu_gcc
+{
+
+/* Memory on a device, which is freed when the call has ended.  */
+struct scratch_memory
+{
+  unsigned node;
+  uintptr_t address;
+  size_t size;
+  /* The device that allocated it, or null if StarPU did.  */
+  device *allocator;
+};
+
+void free_scratch (std::vector<scratch_memory> &scratch);
+
+/* On a device each segment is an allocation of its own.  A buffer that is not
+   simply one of them is gathered into scratch memory, and scattered back.  */
+class staging
+{
+public:
+  /* Point the PACKED arguments of TASK, called at WHERE, at WORKER's memory.
+     INTERFACES are StarPU's, for BINDING.  What is allocated goes in SCRATCH.
+   */
+  staging (device &worker, const starpu_gcc_task &task, void *packed,
+           const handle_binding &binding, void *interfaces[],
+           std::vector<scratch_memory> &scratch, site where);
+
+  /* Queue the copies back, after the implementation's own work.  */
+  void scatter ();
+
+private:
+  /* A buffer in scratch memory, with the uses of all that share it.  */
+  struct gathered
+  {
+    const bound_buffer *buffer;
+    uintptr_t address;
+    bool is_read;
+    bool is_written;
+  };
+
+  device_address locate (const piece &part) const;
+  gathered &gather (const bound_buffer &buffer, const char *task,
+                    std::vector<scratch_memory> &scratch, site where);
+  void *download_constant (const bound_buffer &buffer, site where);
+  void copy_pieces (const gathered &copy, bool outwards);
+
+  device &m_worker;
+  const std::vector<piece> &m_pieces;
+  void **m_interfaces;
+  std::vector<gathered> m_gathered;
+  std::vector<aligned_memory> m_constants;
+};
+
+/* With several NUMA nodes StarPU may give a CPU worker replicas of HANDLES, but
+   the task is promised the user's pointers.  Copy those that it reads home, or
+   AFTERWARDS, those that it wrote from there.  */
+void copy_replicas (const handle_list &handles, void *interfaces[],
+                    bool afterwards);
+
+}
+
+#endif

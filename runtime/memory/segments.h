@@ -1,0 +1,187 @@
+/* The user's memory as StarPU's handles, and where its value is.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   StarPU's partitions cannot overlap, and arguments can.  So memory that a
+   device or another rank may use is cut, at arguments' boundaries, into
+   segments with a handle each.  Other memory has no segments.  Everything here
+   needs the runtime's lock.  */
+
+#ifndef STARPU_GCC_RUNTIME_MEMORY_SEGMENTS_H
+#define STARPU_GCC_RUNTIME_MEMORY_SEGMENTS_H
+
+#include "memory/starpu-bridge.h"
+
+#include <array>
+
+namespace starpu_gcc
+{
+
+/* Some bytes of one of a call's handles.  */
+struct piece
+{
+  unsigned handle_index;
+  size_t offset;
+  size_t size;
+};
+
+struct bound_buffer : byte_access
+{
+  /* The pieces that make it up, in order.  */
+  size_t first_piece;
+  size_t piece_count;
+};
+
+/* The handles of a task, each once, and where its buffers are in them.  */
+struct handle_binding
+{
+  handle_list handles;
+  std::vector<bound_buffer> buffers;
+  std::vector<piece> pieces;
+
+  /* Add BUFFER, which is all of HANDLE.  */
+  void
+  add_whole (const byte_access &buffer, starpu_data_descr handle)
+  {
+    buffers.push_back ({ buffer, pieces.size (), 1 });
+    pieces.push_back (
+        { static_cast<unsigned> (handles.size ()), 0, buffer.range.size () });
+    handles.push_back (handle);
+  }
+};
+
+/* A short call is worth bringing this many bytes home from a device.  */
+constexpr size_t most_bytes_fetched = size_t{ 256 } << 10;
+
+class segment_map
+{
+public:
+  segment_map (task_graph &graph, starpu_bridge &bridge,
+               const registration_map &registrations)
+      : m_graph (graph), m_bridge (bridge), m_registrations (registrations)
+  {
+  }
+
+  /* Whether USE can be made on the user's memory, unknown to StarPU, once what
+     it conflicts with has ended.  If MAY_FETCH, a few bytes are brought home
+     for that.  */
+  bool
+  is_at_home (const byte_access &use, bool may_fetch = false)
+  {
+    return m_segments.size () == 0 || are_parts_at_home (use, may_fetch);
+  }
+
+  /* Find handles for a task that makes ACCESSES, other than reductions, and
+     MAY_LEAVE main memory.  This never waits, and comes before the graph hears
+     of the task.  */
+  handle_binding bind (const access_list &accesses, bool may_leave);
+
+  /* Likewise one handle for USE, which is in one registration or in none.  */
+  starpu_data_handle_t bind_whole (const byte_access &use);
+
+  /* Those handles that the host must acquire from StarPU, to make USE.  */
+  std::vector<starpu_data_handle_t> bind_for_host (const byte_access &use);
+
+  /* The host has acquired RANGE.  */
+  void note_acquired (byte_range range);
+
+  /* A vector handle for RANGE, in elements of ELEMENT_SIZE if they are few
+     enough for StarPU to count.  */
+  starpu_data_handle_t register_vector (byte_range range,
+                                        size_t element_size = 1);
+
+  /* Give the program a handle for RANGE, which is idle.  */
+  starpu_data_handle_t expose (byte_range range, size_t element_size);
+
+  /* The handles in RANGE that the program has, with their bytes.  */
+  std::vector<std::pair<starpu_data_handle_t, byte_range>>
+  exposed_in (byte_range range);
+
+  /* RANGE is being registered: its segments now outlast waits.  */
+  void adopt (byte_range range);
+
+  /* Put in place the value of unregistered memory in RANGE, whose tasks have
+     been waited for, and forget it unless newer ones use it.  */
+  void settle (byte_range range);
+
+  /* Put in place every value that no pending work writes.  */
+  void bring_all_home ();
+
+  /* Forget the segments in RANGE, which is idle; with KEEP_EXPOSED, not those
+     whose handles the program has.  */
+  void remove (byte_range range, bool keep_value, bool keep_exposed = false);
+
+  /* Forget all segments without touching StarPU, which is stopping.  */
+  void abandon ();
+
+private:
+  /* A run of the user's bytes that StarPU knows as one handle.  */
+  struct segment
+  {
+    byte_range range{};
+
+    /* Null until a task needs it.  Its home is the user's memory.  */
+    starpu_data_handle_t handle = nullptr;
+
+    /* Whether the user's memory has the value once the writers have finished.
+       If not, a device may have it.  */
+    bool home_is_current = true;
+
+    /* Whether a device may have a copy, which only a task that StarPU knows to
+       write the segment makes it drop.  */
+    bool has_replicas = false;
+
+    /* Whether the program has the handle, which then can be neither replaced
+       nor known to be unused.  */
+    bool exposed = false;
+
+    /* How many arguments have run across its start since one began or ended
+       there.  */
+    unsigned crossings = 0;
+
+    /* Its place in the list of segments outside any registration, or -1.  */
+    ptrdiff_t implicit_index = -1;
+
+    /* Its place among the handles of the last call that used it.  */
+    unsigned index_in_call = 0;
+
+    bool
+    suits_host (bool writes) const
+    {
+      return home_is_current && !(writes && has_replicas);
+    }
+
+    void add_use (int mode, bool away);
+    void drop_handle (bool keep_value);
+  };
+
+  bool is_idle (const segment &part);
+  bool has_writer (const segment &part);
+  starpu_data_handle_t need_handle (segment &part);
+  void bring_home (segment &part);
+  bool are_parts_at_home (const byte_access &use, bool may_fetch);
+  void list_as_implicit (segment &listed);
+  void unlist (segment &listed);
+  void erase (segment &erased, bool keep_value);
+  void fill (byte_range gap);
+  void cut_at (uintptr_t address);
+  void cover (byte_range range);
+  void join (byte_range range);
+  void join_if_worthwhile (const byte_access &use);
+  void sweep ();
+
+  task_graph &m_graph;
+  starpu_bridge &m_bridge;
+  const registration_map &m_registrations;
+  address_map<segment> m_segments;
+  /* Those outside any registration, so that a wait need not look at others.  */
+  std::vector<segment *> m_implicit;
+  size_t m_count_after_sweep = 0;
+  /* The sizes of recent handles, and those that StarPU may keep on devices.  */
+  std::array<size_t, 32> m_recent_sizes{};
+  size_t m_handles_made = 0;
+  std::vector<size_t> m_kept_sizes;
+};
+
+}
+
+#endif

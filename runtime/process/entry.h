@@ -1,0 +1,100 @@
+/* A thread's passage between the program's code and the runtime's.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_PROCESS_ENTRY_H
+#define STARPU_GCC_RUNTIME_PROCESS_ENTRY_H
+
+#include "process/exits.h"
+#include "process/sanitizer.h"
+
+#include <cerrno>
+#include <utility>
+
+namespace starpu_gcc
+{
+
+struct frame;
+
+struct thread_state
+{
+  /* How many entries the thread is in, since it last ran a task's code.  */
+  int depth;
+  /* While that is not 0: the errno that the program is to see.  */
+  int program_errno;
+  /* The task of ours that it is running, or null.  */
+  frame *innermost;
+  bool is_watched_for_exit;
+};
+
+inline thread_local thread_state own_thread;
+
+/* Set the errno that the program is to see, and return what it was.  */
+inline int
+exchange_program_errno (int value)
+{
+  return std::exchange (own_thread.depth > 0 ? own_thread.program_errno : errno,
+                        value);
+}
+
+/* Each function that the program calls has one of these, so that errno stays as
+   it is, and so that a signal handler which exits knows that we were at work.
+ */
+class entry
+{
+public:
+  entry ()
+  {
+    if (own_thread.depth++ > 0)
+      return;
+    own_thread.program_errno = errno;
+    if (!own_thread.is_watched_for_exit)
+      watch_for_exit ();
+    hide_from_sanitizer (true);
+  }
+
+  entry (const entry &) = delete;
+  entry &operator= (const entry &) = delete;
+
+  ~entry ()
+  {
+    if (--own_thread.depth > 0)
+      return;
+    hide_from_sanitizer (false);
+    stop_if_halted ();
+    errno = own_thread.program_errno;
+  }
+};
+
+/* The opposite, around the code of a task.  */
+class program_scope
+{
+public:
+  program_scope () : m_depth (std::exchange (own_thread.depth, 0))
+  {
+    follow_for_sanitizer ();
+    if (m_depth == 0)
+      return;
+    hide_from_sanitizer (false);
+    errno = own_thread.program_errno;
+  }
+
+  program_scope (const program_scope &) = delete;
+  program_scope &operator= (const program_scope &) = delete;
+
+  ~program_scope ()
+  {
+    publish_to_sanitizer ();
+    if (m_depth == 0)
+      return;
+    own_thread.program_errno = errno;
+    own_thread.depth = m_depth;
+    hide_from_sanitizer (true);
+  }
+
+private:
+  int m_depth;
+};
+
+}
+
+#endif

@@ -1,0 +1,201 @@
+/* Ending the program from where the usual wait for all tasks cannot be made.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "process/exits.h"
+
+#include "process/entry.h"
+
+#include <chrono>
+#include <filesystem>
+#include <fstream>
+#include <starpu.h>
+#include <thread>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+using namespace std::chrono_literals;
+
+/* Once no call has run for this long, no earlier one is left that can.  */
+constexpr auto quiet_time = 20ms;
+/* A later call, which the sequential program would not have made, may never
+   end.  */
+constexpr auto patience = 2s;
+
+/* The order of the deferred call that a thread runs, or 0.  A thread stores it
+   and then reads last_order_to_run; a halting one does the reverse.  So either
+   the call is dropped, or it is seen to run.  The slots form a list that only
+   grows, and one whose thread has ended is taken again.  */
+struct alignas (64) runner_slot
+{
+  std::atomic<uint64_t> order{ 0 };
+  std::atomic<bool> is_taken{ true };
+  runner_slot *next = nullptr;
+};
+
+std::atomic<runner_slot *> runner_slots;
+thread_local runner_slot *own_slot;
+thread_local bool is_halting_thread;
+
+runner_slot *
+take_slot ()
+{
+  for (runner_slot *each = runner_slots; each; each = each->next)
+    if (!each->is_taken.exchange (true))
+      return each;
+  auto *added = new runner_slot;
+  added->next = runner_slots;
+  while (!runner_slots.compare_exchange_weak (added->next, added))
+    ;
+  return added;
+}
+
+/* Whether some thread runs a call of order LAST or lower.  */
+bool
+any_runs_up_to (uint64_t last)
+{
+  for (runner_slot *each = runner_slots; each; each = each->next)
+    if (uint64_t order = each->order; order != 0 && order <= last)
+      return true;
+  return false;
+}
+
+/* Let the calls up to ORDER run, and wait until none does.  Of several threads
+   that exit, only the one that is earliest in the program returns.  */
+void
+halt_after (uint64_t order)
+{
+  is_halting_thread = true;
+  if (own_slot)
+    own_slot->order = 0;
+  for (uint64_t last = last_order_to_run;
+       last > order && !last_order_to_run.compare_exchange_weak (last, order);)
+    ;
+  if (order > 0)
+    before_halting ();
+  auto start = std::chrono::steady_clock::now ();
+  for (auto now = start, busy = start; now - busy < quiet_time;
+       now = std::chrono::steady_clock::now ())
+    {
+      if (any_runs_up_to (now - start < patience ? UINT64_MAX : order))
+        busy = now;
+      std::this_thread::sleep_for (100us);
+    }
+  while (last_order_to_run < order)
+    pause ();
+}
+
+/* exit destroys the calling thread's own objects before anything else.  */
+struct exit_watch
+{
+  ~exit_watch ()
+  {
+    /* A call that runs in its caller comes after all the deferred ones.  */
+    if (own_thread.innermost)
+      halt_after (own_slot && own_slot->order != 0 ? own_slot->order.load ()
+                                                   : UINT64_MAX - 1);
+    else if (own_thread.depth > 0)
+      halt_after (0);
+    else if (own_slot)
+      std::exchange (own_slot, nullptr)->is_taken = false;
+  }
+};
+
+/* The value of FIELD in the kernel's account of a thread, which is in FOLDER.
+ */
+std::string
+thread_status (const std::filesystem::path &folder, const std::string &field)
+{
+  std::ifstream status (folder / "status");
+  for (std::string line; std::getline (status, line);)
+    if (line.rfind (field + ":\t", 0) == 0)
+      return line.substr (field.size () + 2);
+  return "";
+}
+
+/* Ours, and those that they or a driver started, block just the signals that
+   the calling thread does.  */
+bool
+has_only_our_threads (std::mutex &starting)
+{
+  /* So does one of the program's while it starts StarPU.  */
+  std::lock_guard<std::mutex> guard (starting);
+  std::string ours = thread_status ("/proc/thread-self", "SigBlk");
+  std::error_code error;
+  for (std::filesystem::directory_iterator each ("/proc/self/task", error), end;
+       !error && each != end; each.increment (error))
+    if (thread_status (*each, "SigBlk") != ours
+        && thread_status (*each, "State").rfind ('Z', 0) != 0)
+      return false;
+  return !error;
+}
+
+}
+
+void
+watch_for_exit ()
+{
+  own_thread.is_watched_for_exit = true;
+  thread_local exit_watch watch;
+}
+
+bool
+inside_task ()
+{
+  return own_thread.innermost || is_halting_thread
+         || all_run_in_order.load (std::memory_order_relaxed)
+         || (starpu_is_initialized ()
+             && (starpu_worker_get_id () >= 0 || starpu_task_get_current ()));
+}
+
+running_call_mark::running_call_mark (uint64_t order) : m_order (order)
+{
+  if (!own_slot)
+    {
+      own_slot = take_slot ();
+      watch_for_exit ();
+    }
+  own_slot->order = order;
+}
+
+running_call_mark::~running_call_mark ()
+{
+  own_slot->order.store (0, std::memory_order_release);
+}
+
+bool
+running_call_mark::may_run () const
+{
+  return m_order <= last_order_to_run;
+}
+
+sigset_t
+asynchronous_signals ()
+{
+  sigset_t signals;
+  sigfillset (&signals);
+  for (int own : { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT,
+                   SIGPIPE, SIGXFSZ, SIGPROF })
+    sigdelset (&signals, own);
+  return signals;
+}
+
+void
+exit_after_last_thread (std::mutex &starting)
+{
+  sigset_t blocked = asynchronous_signals ();
+  sigset_t before;
+  pthread_sigmask (SIG_SETMASK, &blocked, &before);
+  std::thread ([&starting] {
+    /* A list of threads may miss one that starts while another ends.  */
+    for (int in_a_row = 0; in_a_row < 2; std::this_thread::sleep_for (10ms))
+      in_a_row = has_only_our_threads (starting) ? in_a_row + 1 : 0;
+    exit (EXIT_SUCCESS);
+  }).detach ();
+  pthread_sigmask (SIG_SETMASK, &before, nullptr);
+}
+
+}

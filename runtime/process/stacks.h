@@ -1,0 +1,27 @@
+/* The sizes of threads' stacks, and running on a larger one.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_STACKS_H
+#define STARPU_GCC_RUNTIME_STACKS_H
+
+#include "base/error.h"
+
+#include <cstddef>
+#include <functional>
+
+namespace starpu_gcc
+{
+
+/* In bytes: how large the main thread's stack may grow, and the calling
+   thread's.  */
+size_t main_stack_size ();
+size_t own_stack_size ();
+
+/* Run WORK, which must not throw, on a stack of SIZE bytes or more: this
+   thread's own if that is large enough.  WHERE needs it.  */
+void run_with_stack (size_t size, site where,
+                     const std::function<void ()> &work);
+
+}
+
+#endif

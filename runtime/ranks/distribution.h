@@ -1,0 +1,135 @@
+/* Running one program on several ranks.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   Each rank walks every call, and posts the transfers that it takes part in.
+   The rank that runs a call then submits it as it would on one machine.  On one
+   rank none of this does anything.  Everything here needs the runtime's lock,
+   which may be released meanwhile.  */
+
+#ifndef STARPU_GCC_RUNTIME_RANKS_DISTRIBUTION_H
+#define STARPU_GCC_RUNTIME_RANKS_DISTRIBUTION_H
+
+#include "base/events.h"
+#include "cpu/starpu-hooks.h"
+#include "memory/segments.h"
+#include "ranks/agreement.h"
+#include "ranks/directory.h"
+
+#include <thread>
+
+namespace starpu_gcc
+{
+
+/* What a collective point does about a range's value.  */
+enum class gathering
+{
+  /* Put that of unregistered memory in place.  */
+  wait,
+  /* Put all in place.  */
+  read,
+  read_and_write,
+  unregister,
+  /* It is no longer needed.  */
+  discard
+};
+
+class distribution
+{
+public:
+  distribution (task_graph &graph, starpu_hooks &hooks, starpu_bridge &bridge,
+                segment_map &segments, const registration_map &registrations)
+      : m_graph (graph), m_hooks (hooks), m_bridge (bridge),
+        m_segments (segments), m_registrations (registrations)
+  {
+  }
+
+  /* Whether there are several ranks, and calls are being shared among them; and
+     this one's place, which outlasts that.  These need no lock.  */
+  std::atomic<bool> is_active{ false };
+  std::atomic<int> rank{ 0 };
+  std::atomic<int> ranks{ 1 };
+
+  /* StarPU runs, with nothing pending.  Begin, as WHERE asks.  */
+  void begin (network &means, const job_place &place, site where);
+
+  /* Post the last transfers, as WHAT at WHERE asks, which bring all values to
+     all ranks; or if not WITH_OWNED, all but those that have a named owner.
+     Once those are done, `end' follows.  */
+  void gather_all (runtime_lock &lock, bool with_owned, site where,
+                   const char *what);
+  void end ();
+
+  /* A tag that all ranks agree on.  The few after it are free too.  */
+  int64_t
+  next_tag ()
+  {
+    return m_steps->next_tag ();
+  }
+
+  /* Bring the buffers of CALL to the rank that runs it, and tell whether that
+     is this one.  The second follows once this rank has submitted it, or need
+     not.
+   */
+  bool begin_call (const footprint &call);
+  void end_call (runtime_lock &lock);
+
+  /* RANGE is being registered, for OWNER or with -1 for none.  */
+  void add_registration (runtime_lock &lock, byte_range range, int owner,
+                         site where);
+
+  /* Check that all ranks have come to WHAT at WHERE, and post the transfers. */
+  void gather (runtime_lock &lock, byte_range range, gathering kind, site where,
+               const char *what);
+
+  /* Likewise for the end of a local, which is collective only if tasks have
+     written it or it has an owner.  */
+  void gather_local (runtime_lock &lock, byte_range range, gathering kind,
+                     site where, const char *what);
+
+  /* This thread has waited for a long time.  Perhaps ranks have differed.  */
+  void check_while_waiting ();
+
+private:
+  struct transfer final : node
+  {
+    observation::step *observed = nullptr;
+  };
+
+  void record (const program_step &step,
+               const starpu_gcc_task *called = nullptr);
+  uint64_t describe (byte_range range);
+  completion post (bool is_send, byte_range range, int peer, int64_t tag,
+                   observation::step *observed);
+  void move (byte_range range, int from, int to);
+  void release_copies (runtime_lock &lock, std::vector<byte_range> ranges);
+  void keep_pace (runtime_lock &lock);
+  void broadcast (runtime_lock &lock,
+                  const std::vector<directory::piece *> &pieces);
+
+  task_graph &m_graph;
+  starpu_hooks &m_hooks;
+  starpu_bridge &m_bridge;
+  segment_map &m_segments;
+  const registration_map &m_registrations;
+  node_pool<transfer> m_transfers;
+
+  /* These are for as long as it is active.  */
+  network *m_means = nullptr;
+  std::optional<agreement> m_steps;
+  std::optional<directory> m_places;
+  std::thread::id m_thread;
+  byte_range m_executable{};
+  /* The transfers to this rank since the last pause, and before it.  */
+  completion_list m_receipts;
+  completion_list m_older_receipts;
+
+  /* The latest step, and if it is a call, its task, buffers and rank.  */
+  site m_where{};
+  const starpu_gcc_task *m_called = nullptr;
+  std::vector<shared_buffer> m_buffers;
+  int m_runner = 0;
+};
+
+}
+
+#endif

@@ -1,0 +1,108 @@
+/* Reading and keeping a call's packed arguments.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_TASKS_ARGUMENTS_H
+#define STARPU_GCC_RUNTIME_TASKS_ARGUMENTS_H
+
+#include "tasks/registrations.h"
+
+#include <cstring>
+#include <memory>
+
+namespace starpu_gcc
+{
+
+/* The pointers in PARAMETER's slot of PACKED: one, or a vector's three.  */
+inline char *
+get_pointer (const void *packed, const starpu_gcc_parameter &parameter,
+             int index = 0)
+{
+  char *pointer;
+  memcpy (&pointer,
+          static_cast<const char *> (packed) + parameter.offset
+              + parameter.pointer_offset + index * sizeof pointer,
+          sizeof pointer);
+  return pointer;
+}
+
+inline void
+set_pointer (void *packed, const starpu_gcc_parameter &parameter,
+             const void *pointer, int index = 0)
+{
+  memcpy (static_cast<char *> (packed) + parameter.offset
+              + parameter.pointer_offset + index * sizeof pointer,
+          &pointer, sizeof pointer);
+}
+
+/* Point the buffer PARAMETER in PACKED at SIZE bytes at ADDRESS.  */
+void redirect (void *packed, const starpu_gcc_parameter &parameter,
+               uintptr_t address, size_t size);
+
+/* Report an extent among SIZES, of a call of TASK at WHERE, that is negative
+   or overflowed.  */
+void check_extents (const starpu_gcc_task &task, const int64_t *sizes,
+                    site where);
+
+/* A call that is being made, and the bytes that it uses.  */
+struct footprint
+{
+  const starpu_gcc_task *task = nullptr;
+  void *packed = nullptr;
+  site where{};
+  /* The constants, and the buffers that are neither null nor empty.  */
+  access_list accesses;
+  /* The buffers' sizes, added up.  */
+  size_t bytes = 0;
+  bool has_reduction = false;
+
+  /* Fill in the last three, given the parameters' SIZES and what is REGISTERED.
+     This is the only reader of extents, and reports those that are wrong.  */
+  void decode (const int64_t *sizes, const registration_map &registered);
+};
+
+/* Memory for SIZE bytes with some ALIGNMENT, which is freed with `free'.  */
+using aligned_memory = std::unique_ptr<void, void (*) (void *)>;
+aligned_memory allocate_aligned (size_t size, size_t alignment, site where);
+
+/* The class objects of a call, moved out of its caller's temporaries.  */
+class kept_objects
+{
+public:
+  /* Move those of the call of TASK at WHERE, and point PACKED at them.  If a
+     constructor throws, none is kept.  */
+  kept_objects (const starpu_gcc_task &task, void *packed, site where);
+
+private:
+  struct object
+  {
+    aligned_memory memory;
+    /* The same address.  It comes last, and so is destroyed first.  */
+    std::unique_ptr<void, void (*) (void *)> value;
+  };
+
+  std::vector<object> m_objects;
+};
+
+/* A deferred call's own copy of its packed arguments, with room for the
+   constants that they point to.  */
+class argument_copy
+{
+public:
+  /* Copy those of CALL, and point it at the copy.  The result is the bytes that
+     this has allocated.  */
+  size_t take (footprint &call);
+
+  /* Copy the constant that PARAMETER points to as well.  */
+  void keep_constant (const starpu_gcc_parameter &parameter);
+
+  void *packed = nullptr;
+
+private:
+  char *m_unused = nullptr;
+  alignas (16) char m_small[80];
+  std::vector<char> m_large;
+};
+
+}
+
+#endif

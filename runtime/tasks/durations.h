@@ -1,0 +1,98 @@
+/* How long a task's calls take on a CPU, by their size.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_TASKS_DURATIONS_H
+#define STARPU_GCC_RUNTIME_TASKS_DURATIONS_H
+
+#include <atomic>
+#include <cmath>
+#include <cstring>
+#include <starpu-gcc-abi.h>
+#include <type_traits>
+
+namespace starpu_gcc
+{
+
+/* Of the calls of one task that are about one size.  Any thread may read and
+   add to it: a lost sample does no harm.  */
+class duration_estimate
+{
+public:
+  /* What to run such a call with, or null until one has been timed.  */
+  const starpu_gcc_implementation *
+  implementation () const
+  {
+    return m_implementation.load (std::memory_order_relaxed);
+  }
+
+  float
+  nanoseconds () const
+  {
+    return m_nanoseconds.load (std::memory_order_relaxed);
+  }
+
+  /* A mean, so that a few long calls among short ones count as they should.
+     One of milliseconds is enough to make the task a long one.  */
+  void
+  add (float sample)
+  {
+    float mean = nanoseconds ();
+    float change = (sample - mean) / 8;
+    /* Workers share this cache line, so it is left alone if it is right.  */
+    if (std::fabs (change) > mean / 32)
+      m_nanoseconds.store (mean + change, std::memory_order_relaxed);
+  }
+
+  /* Likewise for a call that StarPU ran with TIMED.  */
+  void
+  add (float sample, const starpu_gcc_implementation *timed)
+  {
+    if (timed == implementation ())
+      return add (sample);
+    m_nanoseconds.store (sample, std::memory_order_relaxed);
+    m_implementation.store (timed, std::memory_order_relaxed);
+  }
+
+  void
+  forget ()
+  {
+    m_implementation.store (nullptr, std::memory_order_relaxed);
+  }
+
+private:
+  std::atomic<float> m_nanoseconds{ 0 };
+  std::atomic<const starpu_gcc_implementation *> m_implementation{ nullptr };
+};
+
+inline unsigned
+bit_width (uint64_t value)
+{
+  return 64 - __builtin_clzll (value | 1);
+}
+
+template <typename Signed>
+uint64_t
+magnitude_at (const char *place, bool is_signed)
+{
+  Signed value;
+  memcpy (&value, place, sizeof value);
+  return static_cast<std::make_unsigned_t<Signed>> (
+      is_signed && value < 0 ? -static_cast<uint64_t> (value) : value);
+}
+
+/* The absolute VALUE of an integer among PACKED arguments.  */
+inline uint64_t
+magnitude (const starpu_gcc_integer &value, const void *packed)
+{
+  const char *place = static_cast<const char *> (packed) + value.offset;
+  if (value.size == 4)
+    return magnitude_at<int32_t> (place, value.is_signed);
+  if (value.size >= 8)
+    return magnitude_at<int64_t> (place, value.is_signed);
+  return value.size == 2 ? magnitude_at<int16_t> (place, value.is_signed)
+                         : magnitude_at<int8_t> (place, value.is_signed);
+}
+
+}
+
+#endif

@@ -1,0 +1,133 @@
+/* Running a task's code, and keeping the exceptions that leave it.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "tasks/frames.h"
+
+#include "process/entry.h"
+#include "tasks/arguments.h"
+#include "tasks/table.h"
+
+#include <cxxabi.h>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* Call IMPLEMENTATION, and check that it leaves its vectors where they are.  */
+void
+invoke_with_vectors (const starpu_gcc_implementation &implementation,
+                     void *packed, site where)
+{
+  const starpu_gcc_task &task = *implementation.task;
+  void *before
+      = memcpy (alloca (task.arguments_size), packed, task.arguments_size);
+  auto check = [&] {
+    for (size_t i = 0; i < task.parameter_count; i++)
+      if (const starpu_gcc_parameter &each = *task.parameters[i];
+          each.kind == STARPU_GCC_VECTOR
+          && (get_pointer (packed, each, 0) != get_pointer (before, each, 0)
+              || get_pointer (packed, each, 1)
+                     != get_pointer (before, each, 1)))
+        fatal (where,
+               "task '%s' resized or replaced its vector parameter '%s'; size "
+               "the vector before the call, and only change its elements",
+               task.name, each.name);
+  };
+  try
+    {
+      implementation.invoke (packed);
+    }
+  catch (...)
+    {
+      check ();
+      throw;
+    }
+  check ();
+}
+
+}
+
+const char *
+failure::describe () const
+{
+  try
+    {
+      std::rethrow_exception (exception);
+    }
+  catch (const std::exception &thrown)
+    {
+      return thrown.what ();
+    }
+  catch (...)
+    {
+      return "not a std::exception";
+    }
+}
+
+int
+current_target ()
+{
+  frame *running = own_thread.innermost;
+  return running ? running->implementation.target : STARPU_GCC_CPU;
+}
+
+failure
+run_implementation (const starpu_gcc_implementation &implementation,
+                    void *packed, site where)
+{
+  const starpu_gcc_task &task = *implementation.task;
+  frame current{ implementation, where, {} };
+  frame *outer = std::exchange (own_thread.innermost, &current);
+  try
+    {
+      program_scope outside_runtime;
+      if (linked (task).has_vector)
+        invoke_with_vectors (implementation, packed, where);
+      else
+        implementation.invoke (packed);
+    }
+  catch (abi::__forced_unwind &)
+    {
+      fatal (where,
+             "task '%s' ends the thread that it runs on; return from it "
+             "instead",
+             task.name);
+    }
+  catch (...)
+    {
+      if (!current.first_failure.exception)
+        current.first_failure = { std::current_exception (), task.name, where };
+    }
+  own_thread.innermost = outer;
+
+  if (!current.first_failure.exception)
+    return {};
+  if (!outer)
+    return current.first_failure;
+  if (!outer->first_failure.exception)
+    outer->first_failure = current.first_failure;
+  return {};
+}
+
+/* The exception that loses is destroyed once the mutex is free.  */
+void
+earliest_failure::offer (failure failed, uint64_t order)
+{
+  std::lock_guard<std::mutex> guard (m_mutex);
+  if (order >= m_order)
+    return;
+  std::swap (m_kept, failed);
+  m_order = order;
+}
+
+failure
+earliest_failure::take ()
+{
+  std::lock_guard<std::mutex> guard (m_mutex);
+  m_order = none;
+  return std::exchange (m_kept, {});
+}
+
+}
