@@ -48,12 +48,27 @@ judge_peak "10M calls" 10000000
 judge_peak "10M on new slices" 10000000 2
 STARPU_GCC_GRAIN=0 judge_peak "1M, all to StarPU" 1000000
 
-# With StarPU's default workers, as a user would start the program.
-quietly () { "$@" >/dev/null; }
-calling_no_task () { seconds quietly "$footprint-calls"; }
-calling_one_task () { seconds quietly "$footprint-calls" 1; }
-without_plugin () { seconds quietly "$footprint-calls-sequential"; }
+# repeat COUNT COMMAND...: run COMMAND COUNT times, and drop what it prints.
+repeat ()
+{
+  local i
+  for ((i = 0; i < $1; i++)); do
+    "${@:2}" >/dev/null || return
+  done
+}
 
-race s calling_no_task calling_one_task without_plugin
-record "" no_task_against_one "$(printf %.3f \
-  "$(calculate "${median[calling_no_task]} / ${median[calling_one_task]}")")"
+# process_ms COMMAND...: print its mean time in 20 runs, with nothing between.
+process_ms ()
+{
+  local total
+  total=$(seconds repeat 20 "$@") && calculate "1000 * $total / 20"
+}
+
+# With StarPU's default workers, as a user would start the program.
+ten_calls () { process_ms "$footprint-calls" 10; }
+ten_calls_without_plugin () { process_ms "$footprint-calls-sequential" 10; }
+
+race ms ten_calls ten_calls_without_plugin
+judge "ms more for the whole process" \
+  "$(calculate "${median[ten_calls]} - ${median[ten_calls_without_plugin]}")" \
+  "at most" 8
