@@ -14,7 +14,7 @@ EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
   bench/call-implicit.c bench/cholesky-starpu.c bench/halo-traffic.c \
   bench/live-buffers.c bench/memory.c bench/step.h bench/cholesky-dpotrf.c \
-  bench/cholesky-openmp.c bench/cholesky-codelets.h
+  bench/cholesky-openmp.c bench/cholesky-codelets.h bench/resident.h
 CLEANFILES += $(bench_only_programs) bench/cholesky-openmp
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
@@ -32,7 +32,7 @@ bench/live-buffers: bench/live-buffers.c bench/call.h bench/step.h \
   examples/arguments.h $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/live-buffers.c
 
-bench/memory: bench/memory.c examples/arguments.h $(toolchain)
+bench/memory: bench/memory.c bench/resident.h examples/arguments.h $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/bench/memory.c
 
 bench/halo-traffic: bench/halo-traffic.c $(stencil_sources) $(toolchain)
@@ -130,6 +130,67 @@ bench/footprint-calls: bench/footprint/calls.c examples/arguments.h $(toolchain)
 bench/footprint-calls-sequential: bench/footprint/calls.c examples/arguments.h
 	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
 
+device_memory_programs =
+if HAVE_OPENCL
+device_memory_programs += bench/memory-opencl
+endif
+
+EXTRA_DIST += bench/memory-opencl.c
+CLEANFILES += bench/memory-opencl
+
+bench/memory-opencl: bench/memory-opencl.c bench/resident.h \
+  examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+## Patterns of calls, each against the same file without the plugin.
+
+pattern_programs = bench/fork-join bench/fork-join-openmp \
+  bench/fork-join-sequential bench/reduction bench/reduction-sequential \
+  bench/windows bench/windows-sequential
+fork_join_sources = bench/fork-join.c bench/clock.h bench/grain/kernels.h \
+  examples/arguments.h bench/grain-kernels.o
+reduction_sources = bench/reduction.c bench/clock.h bench/resident.h
+windows_sources = bench/windows.c bench/clock.h examples/arguments.h
+
+EXTRA_DIST += bench/fork-join.c bench/reduction.c bench/windows.c
+CLEANFILES += $(pattern_programs)
+
+bench/fork-join: $(fork_join_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/fork-join-openmp: $(fork_join_sources)
+	$(AM_V_GEN)$(without_plugin) -fopenmp $(bench_inputs)
+
+bench/fork-join-sequential: $(fork_join_sources)
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+
+bench/reduction: $(reduction_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/reduction-sequential: $(reduction_sources)
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+
+bench/windows: $(windows_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/windows-sequential: $(windows_sources)
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+
+## More workers than the machine has cores.
+
+sleepers = bench/many-workers/sleepers.h bench/clock.h examples/arguments.h
+many_workers_programs = bench/many-workers-calls bench/many-workers-graphs
+
+EXTRA_DIST += bench/many-workers/sleepers.h bench/many-workers/calls.c \
+  bench/many-workers/graphs.c
+CLEANFILES += $(many_workers_programs)
+
+bench/many-workers-calls: bench/many-workers/calls.c $(sleepers) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/many-workers-graphs: bench/many-workers/graphs.c $(sleepers) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
 ## Generated kernels.  The workloads are compiled with the plugin and without.
 
 workload_sources = bench/kernels/workloads.c bench/kernels/workloads.h \
@@ -226,6 +287,7 @@ bench/ranks-bystander: bench/ranks/bystander.c bench/clock.h $(toolchain)
 .PHONY: bench
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
   $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
+  $(device_memory_programs) $(pattern_programs) $(many_workers_programs) \
   $(ranks_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  BENCH_MPIRUN='$(usable_mpirun)' \

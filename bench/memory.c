@@ -5,8 +5,7 @@
    Usage: memory ROUNDS  */
 
 #include "../examples/arguments.h"
-
-#include <unistd.h>
+#include "resident.h"
 
 enum
 {
@@ -41,20 +40,6 @@ run_rounds (int count)
         }
       free (x);
     }
-}
-
-static long
-resident_kib (void)
-{
-  long pages;
-  FILE *statm = fopen ("/proc/self/statm", "r");
-  if (!statm || fscanf (statm, "%*d %ld", &pages) != 1)
-    {
-      perror ("/proc/self/statm");
-      exit (EXIT_FAILURE);
-    }
-  fclose (statm);
-  return pages * (sysconf (_SC_PAGESIZE) / 1024);
 }
 
 int

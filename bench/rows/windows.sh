@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# SPDX-License-Identifier: GPL-3.0-or-later
+
+windows=$BENCH_PROGRAMS/bench/windows
+echo "Calls that read sliding windows of 20,000 doubles, on two workers"
+if [ ! -x "$windows" ]; then
+  echo "  not measured: this needs a build tree"
+  return
+fi
+
+annotated () { on_cpus 2 "$windows" "$calls"; }
+sequential () { "$windows-sequential" "$calls"; }
+
+for calls in 3000 30000; do
+  race s annotated sequential
+  target "speed of $calls calls" sequential annotated "at least" 1.5
+done
