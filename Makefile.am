@@ -145,6 +145,7 @@ tidy/info: info/workers.cc
 	$(tidy) $< -- $(tidy_flags) $(info_workers_CPPFLAGS)
 
 include build-aux/drivers.mk
+include build-aux/bundled-starpu.mk
 include info/local.mk
 include examples/local.mk
 include bench/local.mk

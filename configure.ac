@@ -52,7 +52,7 @@ cat <<END
 
 $PACKAGE_STRING, to be installed in $prefix
   Plugin for  GCC $TARGET_GCC_VERSION ($TARGET_GCC_PROGRAM)
-  StarPU      $STARPU_VERSION ($STARPU_LIBDIR)
+  StarPU      $STARPU_VERSION ($STARPU_LIBDIR)${BUNDLED_STARPU:+, to be installed too}
   CPU         yes, up to $starpu_max_cpus workers
   OpenCL      $have_opencl
   CUDA        $have_cuda

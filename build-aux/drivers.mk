@@ -34,7 +34,7 @@ in_build_tree = \
   -e 's|[@]libdir@|$(abs_builddir)/.libs|g' \
   -e 's|[@]includedir@|$(abs_srcdir)/include|g' \
   -e 's|[@]opencldir@|$(abs_srcdir)/build-aux/opencl-default|g'
-in_prefix = \
+in_prefix = $(to_starpu_copy) \
   -e 's|[@]plugindir@|$(pluginexecdir)|g' \
   -e 's|[@]info_workers@|$(infoexecdir)/workers|g' \
   -e 's|[@]libdir@|$(libdir)|g' \

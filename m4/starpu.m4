@@ -1,10 +1,35 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 # StarPU, and the targets that it was built with.
 
+# SG_BUNDLED_STARPU
+# Set BUNDLED_STARPU to the prefix of a StarPU to use and to install, if the
+# option names one.
+AC_DEFUN([SG_BUNDLED_STARPU], [
+AC_ARG_WITH([bundled-starpu],
+  [AS_HELP_STRING([--with-bundled-starpu=PREFIX],
+     [use the StarPU of './bootstrap starpu PREFIX', and install a copy of it])],
+  [], [with_bundled_starpu=no])
+BUNDLED_STARPU=
+AS_IF([test "$with_bundled_starpu" != no],
+  [sg_pc_dir=$with_bundled_starpu/lib/pkgconfig
+   AS_IF([test ! -f "$sg_pc_dir/starpu-1.4.pc"],
+     [AC_MSG_ERROR([--with-bundled-starpu: there is no $sg_pc_dir/starpu-1.4.pc;
+name the PREFIX of './bootstrap starpu PREFIX'])])
+   PKG_CONFIG_PATH=`cd "$sg_pc_dir" && pwd`${PKG_CONFIG_PATH:+:$PKG_CONFIG_PATH}
+   export PKG_CONFIG_PATH
+   BUNDLED_STARPU=`$PKG_CONFIG --variable=prefix starpu-1.4`
+   AC_PATH_PROG([PATCHELF], [patchelf])
+   AS_IF([test -z "$PATCHELF"],
+     [AC_MSG_ERROR([--with-bundled-starpu needs patchelf; install it])])])
+AC_SUBST([BUNDLED_STARPU])
+AM_CONDITIONAL([BUNDLED_STARPU], [test -n "$BUNDLED_STARPU"])
+])
+
 # SG_STARPU
 # Set STARPU_CFLAGS and STARPU_LIBS to all that a program needs which uses
 # StarPU and its targets, run paths included; and HAVE_OPENCL and HAVE_CUDA.
 AC_DEFUN([SG_STARPU], [
+SG_BUNDLED_STARPU
 AC_MSG_CHECKING([for StarPU])
 # StarPU 1.4 also installs a starpu-1.3.pc, so with that name the order of
 # PKG_CONFIG_PATH decides between the versions.
