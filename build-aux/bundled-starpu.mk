@@ -2,6 +2,8 @@
 # --with-bundled-starpu: a copy of that StarPU is installed in a folder of our
 # own, and all that is installed is made to name the copy.
 
+EXTRA_DIST += build-aux/machine
+
 if BUNDLED_STARPU
 starpu_copy = $(pkglibdir)/starpu
 staged_starpu = $(DESTDIR)$(starpu_copy)
