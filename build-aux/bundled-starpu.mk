@@ -2,7 +2,7 @@
 # --with-bundled-starpu: a copy of that StarPU is installed in a folder of our
 # own, and all that is installed is made to name the copy.
 
-EXTRA_DIST += build-aux/machine
+EXTRA_DIST += build-aux/choose-starpu build-aux/machine
 
 if BUNDLED_STARPU
 starpu_copy = $(pkglibdir)/starpu
