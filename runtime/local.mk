@@ -5,10 +5,11 @@ runtime_layers = base process tasks order cpu memory devices placement ranks \
   observation api
 
 runtime_sources = \
-  runtime/base/address-map.h runtime/base/byte-range.h runtime/base/clock.cc \
-  runtime/base/clock.h runtime/base/error.cc runtime/base/error.h \
-  runtime/base/events.h runtime/base/hashing.h runtime/base/settings.h \
-  runtime/process/entry.h runtime/process/exits.cc runtime/process/exits.h \
+  runtime/base/address-map.h runtime/base/biased-mutex.h \
+  runtime/base/byte-range.h runtime/base/clock.cc runtime/base/clock.h \
+  runtime/base/error.cc runtime/base/error.h runtime/base/events.h \
+  runtime/base/hashing.h runtime/base/settings.h runtime/process/entry.h \
+  runtime/process/exits.cc runtime/process/exits.h \
   runtime/process/machine.cc runtime/process/machine.h \
   runtime/process/measurements.cc runtime/process/measurements.h \
   runtime/process/process-state.cc runtime/process/process-state.h \

@@ -57,6 +57,7 @@ public:
   argument_copy arguments;
 
 private:
+  bool is_known_short ();
   void destroy_objects (const starpu_gcc_implementation &chosen);
 };
 

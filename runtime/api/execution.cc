@@ -23,6 +23,15 @@ may_use_threads (const call &made)
   return made.of_caller.openmp_threads > 1 || state.has_threaded_blas;
 }
 
+/* The share of the cores for each of so many BUSY threads.  */
+int
+free_cores (int busy)
+{
+  return state.cores.has_backlog ()
+             ? 1
+             : state.cores.worker_count () / std::max (busy, 1);
+}
+
 /* StarPU's callback.  */
 void
 end_task (void *argument)
@@ -53,12 +62,10 @@ run_task (const starpu_gcc_implementation &implementation, starpu_call &placed,
   note_placed_start (placed, implementation, nullptr);
   if (state.devices.has_several_rams)
     copy_replicas (placed.binding.handles, interfaces, false);
-  /* The workers that have no task are shared among those that have.  */
+
   float duration = current.run_on_cpu (
       implementation,
-      may_use_threads (current)
-          ? state.cores.worker_count () / std::max (starpu_task_nready (), 1)
-          : 1);
+      may_use_threads (current) ? free_cores (starpu_task_nready ()) : 1);
   if (fastest_cpu_implementation (placed) == &implementation)
     current.estimate->add (duration, &implementation);
   if (state.devices.has_several_rams)
@@ -93,6 +100,8 @@ call::give_to_starpu ()
 void
 call::insert (starpu_task *gate)
 {
+  if (!in_starpu)
+    give_to_starpu ();
   handle_list &handles = in_starpu->binding.handles;
   starpu_gcc_insertion insertion
       = { handles.data (),
@@ -114,36 +123,42 @@ call::insert (starpu_task *gate)
            definition->name, strerror (-insertion.status));
 }
 
+/* Whether it is for the executor.  Others like it may have been timed since it
+   was made.  */
+bool
+call::is_known_short ()
+{
+  if (!implementation && !in_starpu
+      && estimate->nanoseconds () < long_call (state.cores.worker_count ()))
+    implementation = estimate->implementation ();
+  return implementation != nullptr;
+}
+
 bool
 call::start ()
 {
   if (is_inserted_early)
     return true;
-  /* Others like it may have been timed since it was made.  */
-  if (!implementation && !in_starpu
-      && estimate->nanoseconds () < long_call (state.cores.worker_count ()))
-    implementation = estimate->implementation ();
-
-  if (implementation)
+  /* Many calls may be ready before the first has been timed.  Once each worker
+     has two, the choice for the rest is left until their turn comes.  */
+  if (is_known_short ()
+      || (!in_starpu && !estimate->implementation ()
+          && ++estimate->untimed_calls > 2U * state.cores.worker_count ()))
     state.cores.submit (*this);
   else
-    {
-      if (!in_starpu)
-        give_to_starpu ();
-      insert (nullptr);
-    }
+    insert (nullptr);
   return false;
 }
 
 void
 call::run ()
 {
-  executor &cores = state.cores;
-  bool has_room = may_use_threads (*this) && !cores.has_backlog ();
-  estimate->add (run_on_cpu (
-      *implementation,
-      has_room ? cores.worker_count () / std::max (cores.active_threads (), 1)
-               : 1));
+  if (!is_known_short ())
+    return insert (nullptr);
+  estimate->add (run_on_cpu (*implementation,
+                             may_use_threads (*this)
+                                 ? free_cores (state.cores.active_threads ())
+                                 : 1));
   finish ();
 }
 

@@ -86,7 +86,7 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
                       read_only ? gathering::read : gathering::read_and_write,
                       where, pragma);
   byte_access use{ range, read_only ? STARPU_GCC_READ : STARPU_GCC_READ_WRITE };
-  begin_wait (range);
+  state.graph.this_caller ().grain.note_wait (range, clock_time ());
   state.graph.await_running_calls (lock, { use });
   held = find_registration (where, pragma, pointer);
 

@@ -106,6 +106,7 @@ start_workers (uint32_t devices, site where)
     configuration.ncpus = cores_by_quota ().value_or (-1);
 
   hidden_opencl hidden (!(devices & STARPU_OPENCL));
+  state.hooks.hold_workers_back ();
   initialize (configuration, where);
 
   /* Each device takes a core from the CPU workers, which may leave none.  */
@@ -133,11 +134,14 @@ start_with_defaults (site where)
   /* StarPU does not tell when an asynchronous copy ends.  */
   if (observation::is_asked_for ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
-  /* hwloc's plugins only find devices, and are slow to load.  PoCL sets this
-     too, and a variable that is there already is set without moving the list.
-   */
+  /* hwloc is slow to find devices, and only CUDA needs that.  PoCL sets the
+     first too, and a variable that is there already is set without moving the
+     list. */
   if (!(devices & STARPU_CUDA))
-    defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");
+    {
+      defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");
+      defaults.set ("HWLOC_COMPONENTS", "-linux:pci,-linux:io,-linux:misc");
+    }
 
   std::string folder = choose_measurement_folder (defaults, where);
   if (folder.empty () && devices == 0 && variables.empty ())

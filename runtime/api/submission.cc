@@ -22,7 +22,8 @@ constexpr float long_call_with_priority = 20 * cost_of_starpu_task;
 /* What the caller has said about a call.  */
 struct call_options
 {
-  site where = { nullptr, 0 };
+  const char *file = nullptr;
+  int line = 0;
   bool in_task = false;
   int priority = STARPU_DEFAULT_PRIO;
   int target = STARPU_GCC_ANY_TARGET;
@@ -43,10 +44,8 @@ must_run_at_once ()
 
 /* Run a call now, on this thread and on the pointers that it has.  */
 void
-run_at_once (const starpu_gcc_task &definition, void *packed,
-             const int64_t *sizes, site where)
+run_at_once (const starpu_gcc_task &definition, void *packed, site where)
 {
-  check_extents (definition, sizes, where);
   const linked_task &task = linked (definition);
   int target = current_target ();
   const starpu_gcc_implementation *implementation = task.first[target];
@@ -122,11 +121,29 @@ public:
     if (m_made.has_reduction)
       state.reduced.limit_memory (m_lock, m_made.where);
     m_short = short_implementation ();
+    bool is_free = m_short && is_undisturbed ();
     m_start = clock_time ();
+    if (is_free && m_self.grain.is_plainly_tiny (m_expected, m_start))
+      run_here (false);
+    else
+      submit_slowly (objects);
+  }
+
+private:
+  __attribute__ ((noinline)) void
+  submit_slowly (std::unique_ptr<kept_objects> &objects)
+  {
     if (!m_short)
       m_self.grain.note_long_call ();
-    else if (suits_caller () && can_run_here ())
-      return run_here ();
+    else if (suits_caller ()
+             && (is_undisturbed () || can_run_here (m_may_wait)))
+      return run_here (true);
+    /* StarPU may run a callback on this thread.  */
+    if (starpu_task_get_current ())
+      {
+        m_lock.unlock ();
+        return run_at_once (*m_made.task, m_made.packed, m_made.where);
+      }
 
     state.cores.note_host (m_start);
     state.graph.await_running_calls (m_lock, m_made.accesses);
@@ -136,7 +153,6 @@ public:
     state.graph.throttle (m_lock);
   }
 
-private:
   /* For tests: whether a thing with so many chances in eight happens.  */
   static bool
   by_chance (unsigned eighths)
@@ -185,7 +201,13 @@ private:
             m_lock, static_cast<float> (usual_window (2)) * m_expected);
         m_start = clock_time ();
       }
-    return choice != grain_choice::shared;
+    if (choice != grain_choice::shared)
+      return true;
+    m_may_wait = false;
+    if (!state.cores.is_saturated ())
+      return false;
+    state.cores.note_host (m_start + 2 * m_expected);
+    return true;
   }
 
   /* Whether the user's memory will have the values that the call needs.  */
@@ -198,9 +220,18 @@ private:
     return true;
   }
 
+  /* Whether there is plainly nothing that could be in the call's way.  */
+  bool
+  is_undisturbed () const
+  {
+    return !state.graph.callers ()->next && m_self.work.pending ().empty ()
+           && state.segments.empty () && !m_made.has_reduction
+           && state.grain == grain_setting::on;
+  }
+
   /* Whether nothing is in the call's way, perhaps after a short wait.  */
   bool
-  can_run_here (bool may_wait = true)
+  can_run_here (bool may_wait)
   {
     const access_list &accesses = m_made.accesses;
     if (m_made.has_reduction)
@@ -230,8 +261,8 @@ private:
   }
 
   /* The lock is released first, as the call may prove long.  */
-  void
-  run_here ()
+  __attribute__ ((always_inline)) void
+  run_here (bool is_timed)
   {
     observation::step *observed = notify (&observer::call_made, m_made);
     uint64_t order = state.graph.next_serial ();
@@ -245,9 +276,9 @@ private:
         = m_made.has_reduction
               ? run_with_copies (*m_short, m_made, 0)
               : run_implementation (*m_short, m_made.packed, m_made.where);
-    double end = clock_time ();
     m_self.is_running_current.store (false, std::memory_order_release);
-    if (m_self.grain.note_run (m_expected, m_start, end))
+    if (double end = is_timed ? clock_time () : 0;
+        is_timed && m_self.grain.note_run (m_expected, m_start, end))
       m_estimate.add (static_cast<float> (end - m_start));
     if (failed.exception)
       keep_failure (failed, m_self.failed, order);
@@ -384,14 +415,15 @@ private:
   float m_expected;
   const starpu_gcc_implementation *m_short = nullptr;
   double m_start = 0;
+  /* Whether running it here is worth a wait.  */
+  bool m_may_wait = true;
 };
 
 /* Make a call from one of the program's threads.  */
 void
 make_call (const starpu_gcc_task &definition, void *packed,
-           const int64_t *sizes, const call_options &options)
+           const int64_t *sizes, site where, const call_options &options)
 {
-  site where = options.where;
   stop_if_halted ();
   /* Constructors are the program's code: they may call tasks, or throw.  */
   std::unique_ptr<kept_objects> objects;
@@ -405,11 +437,11 @@ make_call (const starpu_gcc_task &definition, void *packed,
         where,
         ("a call of task '" + std::string (definition.name) + "'").c_str ());
   runtime_lock lock (state.graph.mutex);
-  /* StarPU may run a callback on this thread.  */
-  if (!(state.is_attached || need_starpu (where)) || starpu_task_get_current ())
+  if (!state.is_attached && !need_starpu (where))
     {
       lock.unlock ();
-      return run_at_once (definition, packed, sizes, where);
+      check_extents (definition, sizes, where);
+      return run_at_once (definition, packed, where);
     }
 
   caller &self = state.graph.this_caller ();
@@ -438,7 +470,7 @@ using namespace starpu_gcc;
 void
 starpu_gcc_call_site (const char *file, int line, int in_task)
 {
-  next_call = { { file, line }, in_task != 0 };
+  next_call = { file, line, in_task != 0 };
 }
 
 void
@@ -454,19 +486,19 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
 {
   /* Field by field, as they have only just been stored so.  */
   call_options options
-      = { { std::exchange (next_call.where.file, nullptr),
-            next_call.where.line },
+      = { std::exchange (next_call.file, nullptr), next_call.line,
           std::exchange (next_call.in_task, false),
           std::exchange (next_call.priority, STARPU_DEFAULT_PRIO),
           std::exchange (next_call.target, STARPU_GCC_ANY_TARGET) };
-  if (!options.where.file)
-    options.where = { definition->file, definition->line };
+  site where = { options.file ? options.file : definition->file,
+                 options.file ? options.line : definition->line };
   /* Another library's constructor may call it before its own has run.  */
   if (!definition->state)
     starpu_gcc_add_unit (definition->unit);
 
   if (!options.in_task && !must_run_at_once ())
-    return make_call (*definition, arguments, sizes, options);
+    return make_call (*definition, arguments, sizes, where, options);
   entry entered;
-  run_at_once (*definition, arguments, sizes, options.where);
+  check_extents (*definition, sizes, where);
+  run_at_once (*definition, arguments, where);
 }

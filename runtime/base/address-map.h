@@ -190,7 +190,8 @@ private:
     size_t
     count_up_to (uintptr_t end) const
     {
-      return count_keys (ends, size, end);
+      return size > 0 && ends[size - 1] <= end ? size
+                                               : count_keys (ends, size, end);
     }
 
     /* Move the entries from index FROM on, so that they start at TO.  */
@@ -238,7 +239,13 @@ private:
   size_t
   leaf_after (uintptr_t address) const
   {
-    return count_keys (m_limits.data (), m_limits.size () - 1, address);
+    /* It is likely to be the same as last time.  */
+    size_t i = m_last_leaf;
+    if (i < m_limits.size () && m_limits[i] > address
+        && (i == 0 || m_limits[i - 1] <= address))
+      return i;
+    return m_last_leaf
+           = count_keys (m_limits.data (), m_limits.size () - 1, address);
   }
 
   void
@@ -255,6 +262,7 @@ private:
   /* No end in a leaf is above its limit, nor below that of the leaf before.  */
   std::vector<leaf *> m_leaves;
   std::vector<uintptr_t> m_limits;
+  mutable size_t m_last_leaf = 0;
   store<T> m_entry_store;
   store<leaf> m_leaf_store;
 };

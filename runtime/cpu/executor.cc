@@ -171,14 +171,15 @@ executor::run_jobs (worker &self)
   for (double end = clock_time () + time_slice; next;)
     {
       std::exchange (next, nullptr)->run ();
-      if (m_idle.sleepers () < cores_for_hosts (false))
+      if (m_idle.sleepers () < cores_for_hosts (false)
+          || m_news != self.news_seen)
         break;
       if (double now = clock_time (); now > end)
         {
           /* The program's thread may have left its core unused.  */
           if (m_idle.sleepers () > 0 && !is_surplus (now, 1) && has_backlog ())
             m_idle.wake (1);
-          if (!next || m_news != self.news_seen)
+          if (!next)
             break;
           end = now + time_slice;
         }

@@ -58,6 +58,14 @@ public:
   /* Whether any job may be waiting for a thread.  */
   bool has_backlog () const;
 
+  /* Whether the workers have so many jobs from the program's threads that those
+     do better to run a call than to add it.  */
+  bool
+  is_saturated () const
+  {
+    return m_inbox.size () > jobs_to_saturate * m_count;
+  }
+
   /* READY is to run.  A job that has just ended is followed on its thread by
      the first that it submits.  */
   void submit (job &ready);
@@ -85,7 +93,7 @@ public:
   bool help (const void *owner, const std::function<bool ()> &is_over,
              bool spinning = true);
 
-  /* One of the program's threads was making calls at this TIME.  */
+  /* One of the program's threads is making or running calls until this TIME. */
   void
   note_host (double time)
   {
@@ -110,6 +118,8 @@ private:
   };
 
   class loop;
+
+  static constexpr size_t jobs_to_saturate = 64;
 
   void push (job &ready);
   void recruit (int count);

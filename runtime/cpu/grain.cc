@@ -3,8 +3,6 @@
 
 #include "cpu/grain.h"
 
-#include <utility>
-
 namespace starpu_gcc
 {
 
@@ -24,7 +22,9 @@ constexpr size_t most_compared = 8;
  */
 constexpr int calls_in_trial = 32;
 constexpr float longest_trial_period = 50 * millisecond;
-constexpr float trial_factor = 16;
+constexpr float trial_factor = 8;
+
+constexpr int calls_between_timings = 31;
 
 /* Waiting for the workers is first tried after this many reluctant calls.  */
 constexpr size_t first_catching_up = 64;
@@ -83,18 +83,25 @@ grain_policy::share (float expected, int workers)
 }
 
 grain_choice
-grain_policy::choose_slowly (float expected, const access_list &accesses,
-                             double now, int workers)
+grain_policy::choose (float expected, const access_list &accesses, double now,
+                      int workers)
 {
-  /* The caller pays the cost once, and the thread that runs the call about as
-     much again.  The other cores must make up for both.  */
+  m_cost = m_unit_cost * static_cast<float> (2 + accesses.size ());
+  /* The caller pays the cost once.  The thread that runs the call pays about as
+     much again, and fetches its data.  The other cores must make up for it all.
+   */
   auto others = static_cast<float> (std::max (workers - 1, 1));
-  if (expected < m_cost * (1 + 1 / others))
+  float fetching = 2 * m_unit_cost * static_cast<float> (accesses.size ());
+  m_tiny = m_cost + (m_cost + fetching) / others;
+  /* A few calls that would barely gain are not worth waking another core.  */
+  float handover = calls_per_handover * m_cost;
+  m_gain = std::clamp (m_gain + expected - m_tiny, 0.F, 4 * handover);
+  if (expected < m_tiny || m_gain < 2 * handover)
     {
       /* The cost is only measured while calls are deferred, and may have been
          high by chance.  */
       m_unit_cost += (std::min (first_unit_cost, m_unit_cost) - m_unit_cost)
-                     * std::min (expected / (10 * millisecond), 1.F);
+                     * std::min (expected / millisecond, 1.F);
       return grain_choice::here;
     }
 
@@ -103,9 +110,7 @@ grain_policy::choose_slowly (float expected, const access_list &accesses,
   bool is_chain = extends_chain (accesses, now, workers);
   if (m_trial_calls > 0)
     m_trial_calls--;
-  else if (!is_chain
-           && std::max (m_step_work, m_last_step_work)
-                  > calls_per_handover * m_cost)
+  else if (!is_chain && std::max (m_step_work, m_last_step_work) > handover)
     return share (expected, workers);
   return grain_choice::here;
 }
@@ -145,15 +150,19 @@ grain_policy::note_run (float expected, double start, double end)
       m_work_until_trial = millisecond;
     }
 
+  auto taken = static_cast<float> (end - start);
+  auto since_last = static_cast<float> (end - std::exchange (m_last_end, end));
+  m_last_tiny = end;
   /* One slow call is likely to have been interrupted.  Another counts, unless
      the calls between the two took longer than the first did.  */
-  auto taken = static_cast<float> (end - start);
-  if (taken <= 4 * expected + microsecond)
+  if (is_slow (taken, expected))
     {
-      m_doubt = std::max (m_doubt - taken, 0.F);
-      return taken > 0;
+      m_untimed_calls = 0;
+      return std::exchange (m_doubt, taken) > 0;
     }
-  return std::exchange (m_doubt, taken) > 0;
+  m_untimed_calls = calls_between_timings;
+  m_doubt = std::max (m_doubt - since_last, 0.F);
+  return taken > 0;
 }
 
 void

@@ -11,6 +11,8 @@
 #include "base/byte-range.h"
 #include "base/clock.h"
 
+#include <utility>
+
 namespace starpu_gcc
 {
 
@@ -45,16 +47,27 @@ enum class grain_choice
 class grain_policy
 {
 public:
+  /* Whether a call that is EXPECTED to take so long, and is made at time NOW,
+     should run here with no more ado, and untimed.  Reading the clock is much
+     of what a tiny call costs, and the next call's time shows if this one was
+     long.
+   */
+  bool
+  is_plainly_tiny (float expected, double now)
+  {
+    if (expected >= m_tiny || m_untimed_calls-- <= 0)
+      return false;
+    auto gap = static_cast<float> (now - std::exchange (m_last_tiny, now));
+    if (!is_slow (gap, m_tiny))
+      return true;
+    m_doubt = gap;
+    return false;
+  }
+
   /* For a short call with ACCESSES, which is EXPECTED to take so long, and is
      made at time NOW with so many WORKERS.  */
-  grain_choice
-  choose (float expected, const access_list &accesses, double now, int workers)
-  {
-    m_cost = m_unit_cost * static_cast<float> (2 + accesses.size ());
-    if (expected < m_cost)
-      return grain_choice::here;
-    return choose_slowly (expected, accesses, now, workers);
-  }
+  grain_choice choose (float expected, const access_list &accesses, double now,
+                       int workers);
 
   /* That call should run here, but must follow pending ones.  The result is how
      long to wait for those, rather than defer this one too.  */
@@ -78,14 +91,22 @@ private:
      It is a first guess, which is then measured.  */
   static constexpr float first_unit_cost = 50;
 
-  grain_choice choose_slowly (float expected, const access_list &accesses,
-                              double now, int workers);
+  static bool
+  is_slow (float taken, float expected)
+  {
+    return taken > 4 * expected + microsecond;
+  }
+
   bool extends_chain (const access_list &accesses, double now, int workers);
   grain_choice share (float expected, int workers);
 
   float m_unit_cost = first_unit_cost;
   /* What deferring the current call is expected to cost.  */
-  float m_cost = 0;
+  float m_cost = 3 * first_unit_cost;
+  /* Calls below this were last found to be tiny.  */
+  float m_tiny = 2 * first_unit_cost;
+  /* By how much the recent calls have been longer than that, in all.  */
+  float m_gain = 0;
   /* When the last call that was not tiny returned, and its first accesses.  */
   double m_last_return = 0;
   bool m_is_tiny = true;
@@ -108,6 +129,11 @@ private:
 
   /* How much longer calls must run as expected for a slow one to be chance.  */
   float m_doubt = 0;
+  /* When the last call that was timed here ended, when the last that was not
+     began, and how many more need no timing.  */
+  double m_last_end = 0;
+  double m_last_tiny = 0;
+  int64_t m_untimed_calls = 0;
 
   /* The work that is shared between two trials, what is left of it, and the
      calls that are left of a trial.  */

@@ -50,6 +50,8 @@ public:
     for (size_t i = 0; i < count; i++, m_jobs.pop_front ())
       taken[i] = m_jobs.front ();
     m_size.store (m_jobs.size (), std::memory_order_relaxed);
+    if (most == 1 && !m_jobs.empty ())
+      prefetch (m_jobs.front ());
     return count;
   }
 
@@ -100,6 +102,14 @@ public:
   }
 
 private:
+  /* A job is in the middle of a record that another core has written.  */
+  static void
+  prefetch (const job *next)
+  {
+    for (int line = -3; line <= 3; line++)
+      __builtin_prefetch (reinterpret_cast<const char *> (next) + 64 * line);
+  }
+
   std::atomic<bool> m_is_locked{ false };
   std::atomic<size_t> m_size{ 0 };
   std::deque<job *> m_jobs;

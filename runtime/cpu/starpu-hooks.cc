@@ -4,6 +4,7 @@
 #include "cpu/starpu-hooks.h"
 
 #include <cstring>
+#include <unistd.h>
 #include <utility>
 
 namespace starpu_gcc
@@ -96,9 +97,26 @@ starpu_hooks::rest_device_worker (void *)
 }
 
 void
-starpu_hooks::install ()
+starpu_hooks::hold_workers_back ()
 {
   installed = this;
+  if (m_idle_hook >= 0)
+    return;
+  m_idle_hook = starpu_idle_hook_register (
+      [] (void *) {
+        if (!installed->are_installed)
+          usleep (10);
+        else if (int index = own_cpu_index (); index >= 0)
+          installed->m_cores.work (index);
+        return 0U;
+      },
+      nullptr);
+}
+
+void
+starpu_hooks::install ()
+{
+  hold_workers_back ();
   /* A context has its own copy of its policy.  */
   starpu_sched_policy &policy = *starpu_sched_ctx_get_sched_policy (0);
   m_original = policy;
@@ -139,13 +157,6 @@ starpu_hooks::install ()
       installed->m_original.deinit_sched (context);
   };
 
-  m_idle_hook = starpu_idle_hook_register (
-      [] (void *) {
-        if (int index = own_cpu_index (); index >= 0)
-          installed->m_cores.work (index);
-        return 0U;
-      },
-      nullptr);
   if (has_devices || starpu_may_sleep)
     m_progress_hook
         = starpu_progression_hook_register (rest_device_worker, nullptr);
@@ -158,7 +169,7 @@ starpu_hooks::remove ()
 {
   if (!are_installed.exchange (false))
     return;
-  starpu_idle_hook_deregister (m_idle_hook);
+  starpu_idle_hook_deregister (std::exchange (m_idle_hook, -1));
   if (m_progress_hook >= 0)
     starpu_progression_hook_deregister (std::exchange (m_progress_hook, -1));
   starpu_sched_policy &policy = *starpu_sched_ctx_get_sched_policy (0);

@@ -23,6 +23,10 @@ public:
      starpu_task_wait_for_all.  */
   std::function<void ()> on_wait;
 
+  /* StarPU is about to start.  Keep its first workers from spinning meanwhile,
+     on the cores that the start needs.  */
+  void hold_workers_back ();
+
   /* StarPU has started, or is about to stop.  If the program stops it, the
      hooks remove themselves.  */
   void install ();

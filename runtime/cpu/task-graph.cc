@@ -58,6 +58,18 @@ task_graph::conflicts_with (const byte_access &use)
   return false;
 }
 
+bool
+task_graph::conflicts_with_running_calls (const access_list &accesses) const
+{
+  for (caller *other = m_callers; other; other = other->next)
+    if (other->is_running_current.load (std::memory_order_acquire))
+      for (const byte_access &theirs : other->current.accesses)
+        for (const byte_access &ours : accesses)
+          if (ours.conflicts_with (theirs))
+            return true;
+  return false;
+}
+
 completion_list
 task_graph::users_of (const byte_access &use, bool with_holds)
 {

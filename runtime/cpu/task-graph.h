@@ -4,6 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_CPU_TASK_GRAPH_H
 #define STARPU_GCC_RUNTIME_CPU_TASK_GRAPH_H
 
+#include "base/biased-mutex.h"
 #include "cpu/executor.h"
 #include "cpu/grain.h"
 #include "order/domain.h"
@@ -16,7 +17,7 @@
 namespace starpu_gcc
 {
 
-using runtime_lock = std::unique_lock<std::mutex>;
+using runtime_lock = std::unique_lock<biased_mutex>;
 
 /* What is kept for one of the program's threads.  It outlives the thread, as
    its calls may, and is then given to another.  */
@@ -67,7 +68,7 @@ public:
 
   /* The runtime's lock.  It guards all the state that the program's threads
      share, and so everything here.  Workers never take it.  */
-  std::mutex mutex;
+  biased_mutex mutex;
 
   /* What to do when nothing has ended for a long time, and whether something is
      under way that may yet end.  */
@@ -137,7 +138,16 @@ public:
 
   /* Wait until no other thread is itself running a call that ACCESSES conflict
      with.  */
-  void await_running_calls (runtime_lock &lock, const access_list &accesses);
+  void
+  await_running_calls (runtime_lock &lock, const access_list &accesses)
+  {
+    while (callers ()->next && conflicts_with_running_calls (accesses))
+      {
+        lock.unlock ();
+        sched_yield ();
+        lock.lock ();
+      }
+  }
 
   /* Wait for AWAITED.  If that would be for ever, report that WHAT, at WHERE,
      is stuck.  */
@@ -176,6 +186,7 @@ private:
   };
 
   caller &add_caller ();
+  bool conflicts_with_running_calls (const access_list &accesses) const;
   void sleep_until (runtime_lock &lock, completion awaited, double duration);
   size_t recycle_all ();
   size_t limit_cost (runtime_lock &lock, size_t limit);

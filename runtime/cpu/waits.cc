@@ -54,29 +54,6 @@ ends_by_itself (node &work)
 
 }
 
-void
-task_graph::await_running_calls (runtime_lock &lock,
-                                 const access_list &accesses)
-{
-  for (caller *other = m_callers; other;)
-    {
-      const access_list &theirs = other->current.accesses;
-      if (!other->is_running_current.load (std::memory_order_acquire)
-          || std::find_first_of (accesses.begin (), accesses.end (),
-                                 theirs.begin (), theirs.end (),
-                                 std::mem_fn (&byte_access::conflicts_with))
-                 == accesses.end ())
-        {
-          other = other->next;
-          continue;
-        }
-      lock.unlock ();
-      sched_yield ();
-      lock.lock ();
-      other = m_callers;
-    }
-}
-
 /* With LOCK released: sleep until AWAITED is done, or for DURATION.  */
 void
 task_graph::sleep_until (runtime_lock &lock, completion awaited,

@@ -67,7 +67,13 @@ public:
   bool
   is_at_home (const byte_access &use, bool may_fetch = false)
   {
-    return m_segments.size () == 0 || are_parts_at_home (use, may_fetch);
+    return empty () || are_parts_at_home (use, may_fetch);
+  }
+
+  bool
+  empty () const
+  {
+    return m_segments.size () == 0;
   }
 
   /* Find handles for a task that makes ACCESSES, other than reductions, and

@@ -14,7 +14,7 @@ constexpr size_t most_direct_edges = 4;
 
 /* The ranges that a domain may keep although their users are done.  A loop
    finds them there in its next step.  */
-constexpr size_t least_ranges_kept = 1024;
+constexpr size_t least_ranges_kept = 4096;
 
 }
 
@@ -194,9 +194,17 @@ domain::record (node &user, const access_list &accesses,
   for (const byte_access &each : accesses)
     if (each.writes ())
       add_write (user.handle (), each.range, earlier);
+  /* Reads that adjoin, as a stencil's do, take one entry.  */
+  byte_range run = { 0, 0 };
   for (const byte_access &each : accesses)
-    if (!each.writes ())
-      add_read (user.handle (), each.range, earlier);
+    if (each.writes ())
+      continue;
+    else if (each.range.begin == run.end)
+      run.end = each.range.end;
+    else if (byte_range last = std::exchange (run, each.range); !last.empty ())
+      add_read (user.handle (), last, earlier);
+  if (!run.empty ())
+    add_read (user.handle (), run, earlier);
 }
 
 bool

@@ -23,7 +23,8 @@ struct thread_state
   int program_errno;
   /* The task of ours that it is running, or null.  */
   frame *innermost;
-  bool is_watched_for_exit;
+  /* Where its errno is, once it has made an entry.  Asking takes a call.  */
+  int *own_errno;
 };
 
 inline thread_local thread_state own_thread;
@@ -46,9 +47,14 @@ public:
   {
     if (own_thread.depth++ > 0)
       return;
-    own_thread.program_errno = errno;
-    if (!own_thread.is_watched_for_exit)
-      watch_for_exit ();
+    if (!own_thread.own_errno)
+      {
+        own_thread.own_errno = &errno;
+        int kept = errno;
+        watch_for_exit ();
+        errno = kept;
+      }
+    own_thread.program_errno = *own_thread.own_errno;
     hide_from_sanitizer (true);
   }
 
@@ -61,7 +67,7 @@ public:
       return;
     hide_from_sanitizer (false);
     stop_if_halted ();
-    errno = own_thread.program_errno;
+    *own_thread.own_errno = own_thread.program_errno;
   }
 };
 
@@ -75,7 +81,7 @@ public:
     if (m_depth == 0)
       return;
     hide_from_sanitizer (false);
-    errno = own_thread.program_errno;
+    *own_thread.own_errno = own_thread.program_errno;
   }
 
   program_scope (const program_scope &) = delete;
@@ -86,7 +92,7 @@ public:
     publish_to_sanitizer ();
     if (m_depth == 0)
       return;
-    own_thread.program_errno = errno;
+    own_thread.program_errno = *own_thread.own_errno;
     own_thread.depth = m_depth;
     hide_from_sanitizer (true);
   }

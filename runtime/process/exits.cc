@@ -119,10 +119,10 @@ thread_status (const std::filesystem::path &folder, const std::string &field)
 /* Ours, and those that they or a driver started, block just the signals that
    the calling thread does.  */
 bool
-has_only_our_threads (std::mutex &starting)
+has_only_our_threads (biased_mutex &starting)
 {
   /* So does one of the program's while it starts StarPU.  */
-  std::lock_guard<std::mutex> guard (starting);
+  std::lock_guard<biased_mutex> guard (starting);
   std::string ours = thread_status ("/proc/thread-self", "SigBlk");
   std::error_code error;
   for (std::filesystem::directory_iterator each ("/proc/self/task", error), end;
@@ -138,7 +138,7 @@ has_only_our_threads (std::mutex &starting)
 void
 watch_for_exit ()
 {
-  own_thread.is_watched_for_exit = true;
+
   thread_local exit_watch watch;
 }
 
@@ -184,7 +184,7 @@ asynchronous_signals ()
 }
 
 void
-exit_after_last_thread (std::mutex &starting)
+exit_after_last_thread (biased_mutex &starting)
 {
   sigset_t blocked = asynchronous_signals ();
   sigset_t before;

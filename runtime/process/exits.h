@@ -10,10 +10,12 @@
 #ifndef STARPU_GCC_RUNTIME_EXITS_H
 #define STARPU_GCC_RUNTIME_EXITS_H
 
+#include "base/biased-mutex.h"
+
 #include <atomic>
 #include <csignal>
 #include <cstdint>
-#include <mutex>
+
 #include <unistd.h>
 
 namespace starpu_gcc
@@ -73,7 +75,7 @@ sigset_t asynchronous_signals ();
 
 /* The main thread ends by pthread_exit.  End the process once it has no thread
    left but ours.  A thread has STARTING while it starts StarPU.  */
-void exit_after_last_thread (std::mutex &starting);
+void exit_after_last_thread (biased_mutex &starting);
 
 }
 

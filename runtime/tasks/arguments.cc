@@ -15,12 +15,25 @@ align_up (char *pointer, size_t alignment)
   return pointer + (-reinterpret_cast<uintptr_t> (pointer) & (alignment - 1));
 }
 
-/* The bytes of the buffer PARAMETER of TASK, which has SIZE at POINTER.  */
-byte_range
-buffer_range (const starpu_gcc_task &task,
-              const starpu_gcc_parameter &parameter, const char *pointer,
-              int64_t size, const registration_map &registrations, site where)
+/* The bytes that parameter INDEX of CALL names, which may be none.  */
+__attribute__ ((noinline)) byte_range
+range_of (const footprint &call, size_t index, const int64_t *sizes,
+          const registration_map &registrations)
 {
+  const starpu_gcc_task &task = *call.task;
+  const starpu_gcc_parameter &parameter = *task.parameters[index];
+  const char *pointer = get_pointer (call.packed, parameter);
+  if (parameter.kind == STARPU_GCC_CONSTANT)
+    return byte_range::of (pointer, parameter.element_size);
+  int64_t size = parameter.kind == STARPU_GCC_VECTOR
+                     ? get_pointer (call.packed, parameter, 1) - pointer
+                     : sizes[index];
+  site where = call.where;
+  if (size < 0)
+    check_extents (task, sizes, where);
+  if (!pointer || size == 0 || parameter.kind == STARPU_GCC_OBJECT)
+    return {};
+
   uintptr_t begin = byte_range::of (pointer, 0).begin;
 
   registration *registered = registrations.containing (begin);
@@ -96,46 +109,46 @@ check_extents (const starpu_gcc_task &task, const int64_t *sizes, site where)
                  : "a negative extent");
 }
 
+static_assert ((STARPU_GCC_REDUCE
+                & (STARPU_GCC_READ_WRITE | STARPU_GCC_WRITE
+                   | STARPU_GCC_COMMUTE))
+               == 0);
+
 void
 footprint::decode (const int64_t *sizes, const registration_map &registered)
 {
-  accesses.clear ();
-  bytes = 0;
-  has_reduction = false;
+  /* This is much of what a tiny call costs, so it keeps to locals, and leaves
+     all but plain buffers to another function.  */
+  const starpu_gcc_parameter *const *parameters = task->parameters;
+  const void *arguments = packed;
+  bool has_registered = registered.size () > 0;
+  auto next = accesses.begin ();
+  size_t total = 0;
+  unsigned modes = 0;
   for (size_t i = 0, count = task->parameter_count; i < count; i++)
     {
-      const starpu_gcc_parameter &parameter = *task->parameters[i];
-      if (parameter.kind == STARPU_GCC_VALUE
-          || parameter.kind == STARPU_GCC_OBJECT)
+      const starpu_gcc_parameter &parameter = *parameters[i];
+      if (parameter.kind == STARPU_GCC_VALUE)
         continue;
-      const char *pointer = get_pointer (packed, parameter);
-      byte_range range = byte_range::of (pointer, parameter.element_size);
-      int mode = STARPU_GCC_READ;
-      if (parameter.kind != STARPU_GCC_CONSTANT)
-        {
-          int64_t size = parameter.kind == STARPU_GCC_VECTOR
-                             ? get_pointer (packed, parameter, 1) - pointer
-                             : sizes[i];
-          if (size < 0)
-            check_extents (*task, sizes, where);
-          if (!pointer || size == 0)
-            continue;
-          range = buffer_range (*task, parameter, pointer, size, registered,
-                                where);
-          mode = parameter.mode;
-          bytes += range.size ();
-        }
-      if (range.empty ())
-        continue;
-      has_reduction |= mode == STARPU_GCC_REDUCE;
-      /* A temporary would be stored in parts and loaded whole, which is slow.
-       */
-      byte_access &added = accesses.emplace_back ();
-      added.range.begin = range.begin;
-      added.mode = mode;
-      added.range.end = range.end;
-      added.parameter = &parameter;
+      byte_range range
+          = byte_range::of (get_pointer (arguments, parameter), sizes[i]);
+      if (parameter.kind != STARPU_GCC_BUFFER || sizes[i] <= 0 || has_registered
+          || static_cast<intptr_t> (range.begin) <= 0)
+        if ((range = range_of (*this, i, sizes, registered)).empty ())
+          continue;
+
+      if (next == accesses.end ())
+        next = accesses.emplace (next);
+      next->range.begin = range.begin;
+      next->mode = parameter.mode;
+      next->range.end = range.end;
+      next++->parameter = &parameter;
+      modes |= parameter.mode;
+      total += range.size ();
     }
+  accesses.erase (next, accesses.end ());
+  bytes = total;
+  has_reduction = modes & STARPU_GCC_REDUCE;
   if (has_reduction)
     check_reductions (*this);
 }

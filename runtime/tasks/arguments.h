@@ -51,7 +51,7 @@ struct footprint
   site where{};
   /* The constants, and the buffers that are neither null nor empty.  */
   access_list accesses;
-  /* The buffers' sizes, added up.  */
+  /* Their sizes, added up.  */
   size_t bytes = 0;
   bool has_reduction = false;
 

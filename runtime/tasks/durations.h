@@ -59,6 +59,9 @@ public:
     m_implementation.store (nullptr, std::memory_order_relaxed);
   }
 
+  /* How many became ready before one had been timed.  */
+  std::atomic<unsigned> untimed_calls{ 0 };
+
 private:
   std::atomic<float> m_nanoseconds{ 0 };
   std::atomic<const starpu_gcc_implementation *> m_implementation{ nullptr };
