@@ -307,8 +307,8 @@ print_cuda ()
                     why_cuda_is_unused (used.size ()));
     }
 #else
-  explain ("This StarPU was built without CUDA; './bootstrap starpu PREFIX' "
-           "builds one with it where there is an nvcc.");
+  explain ("This StarPU was built without CUDA; './bootstrap build' builds one "
+           "with it where there are an NVIDIA GPU and a CUDA toolkit.");
 #endif
 }
 

@@ -36,6 +36,7 @@ free_cores (int busy)
 void
 end_task (void *argument)
 {
+  entry entered;
   auto &placed = static_cast<starpu_call &> (*placed_call::from (argument));
   call &ended = *placed.owner;
   if (ended.observed)
@@ -254,6 +255,7 @@ void
 starpu_gcc_execute (const starpu_gcc_implementation *implementation,
                     void *buffers[], void *argument)
 {
+  entry entered;
   if (placed_call *placed = placed_call::from (argument))
     run_task (*implementation, static_cast<starpu_call &> (*placed), buffers);
   else

@@ -17,12 +17,13 @@ constexpr float calls_per_handover = 16;
 constexpr size_t most_compared = 8;
 
 /* Calls that share cache lines are slow side by side, and so seem worth
-   sharing.  A trial times a few in their caller, after some work for each
-   worker.  It is for calls that cost up to TRIAL_FACTOR times their deferral.
+   sharing.  A trial times a few in their caller, after so many for each
+   worker at most.  It is for calls that cost up to TRIAL_FACTOR times their
+   deferral.
  */
 constexpr int calls_in_trial = 32;
-constexpr float longest_trial_period = 50 * millisecond;
-constexpr float trial_factor = 8;
+constexpr size_t longest_trial_period = 16384;
+constexpr float trial_factor = 32;
 
 constexpr int calls_between_timings = 31;
 
@@ -72,12 +73,12 @@ grain_choice
 grain_policy::share (float expected, int workers)
 {
   m_backlog += 1.5F * expected + m_cost;
-  if (expected > trial_factor * m_cost || (m_work_until_trial -= expected) > 0)
+  if (expected > trial_factor * m_cost
+      || ++m_shared_since_trial < m_trial_period)
     return grain_choice::shared;
+  m_shared_since_trial = 0;
   m_trial_period
-      = std::clamp (4 * m_trial_period, millisecond,
-                    longest_trial_period * static_cast<float> (workers));
-  m_work_until_trial = m_trial_period;
+      = std::min (4 * m_trial_period, longest_trial_period * workers);
   m_trial_calls = calls_in_trial;
   return grain_choice::here_alone;
 }
@@ -142,12 +143,11 @@ grain_policy::note_run (float expected, double start, double end)
 {
   if (!std::exchange (m_is_tiny, true))
     m_last_return = end;
-  else if (m_trial_period > 0 && m_trial_calls > 0)
+  else if (m_trial_calls > 0)
     {
       /* The trial has shown the calls to be tiny.  */
       m_trial_calls = 0;
-      m_trial_period = 0;
-      m_work_until_trial = millisecond;
+      m_trial_period = first_trial_period;
     }
 
   auto taken = static_cast<float> (end - start);
@@ -157,7 +157,7 @@ grain_policy::note_run (float expected, double start, double end)
      the calls between the two took longer than the first did.  */
   if (is_slow (taken, expected))
     {
-      m_untimed_calls = 0;
+      m_untimed_calls = -1;
       return std::exchange (m_doubt, taken) > 0;
     }
   m_untimed_calls = calls_between_timings;

@@ -55,11 +55,11 @@ public:
   bool
   is_plainly_tiny (float expected, double now)
   {
-    if (expected >= m_tiny || m_untimed_calls-- <= 0)
+    if (expected >= m_tiny || m_untimed_calls < 0)
       return false;
     auto gap = static_cast<float> (now - std::exchange (m_last_tiny, now));
     if (!is_slow (gap, m_tiny))
-      return true;
+      return m_untimed_calls-- > 0;
     m_doubt = gap;
     return false;
   }
@@ -90,6 +90,7 @@ private:
   /* Deferring a call costs this for each access, and twice more for the call.
      It is a first guess, which is then measured.  */
   static constexpr float first_unit_cost = 50;
+  static constexpr size_t first_trial_period = 2048;
 
   static bool
   is_slow (float taken, float expected)
@@ -133,12 +134,12 @@ private:
      began, and how many more need no timing.  */
   double m_last_end = 0;
   double m_last_tiny = 0;
-  int64_t m_untimed_calls = 0;
+  int m_untimed_calls = -1;
 
-  /* The work that is shared between two trials, what is left of it, and the
-     calls that are left of a trial.  */
-  float m_trial_period = 0;
-  float m_work_until_trial = millisecond;
+  /* The calls that are to be shared between two trials, those that have been,
+     and those that are left of a trial.  */
+  size_t m_trial_period = first_trial_period;
+  size_t m_shared_since_trial = 0;
   int m_trial_calls = 0;
 };
 

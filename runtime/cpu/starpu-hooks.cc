@@ -3,6 +3,8 @@
 
 #include "cpu/starpu-hooks.h"
 
+#include "process/entry.h"
+
 #include <cstring>
 #include <unistd.h>
 #include <utility>
@@ -39,21 +41,22 @@ starpu_hooks::push_task (starpu_task *task)
   /* The task may be gone once it is pushed.  */
   bool suits_any = !task->workerids && !(task->cl && task->cl->can_execute);
   bool suits_cpu = task->where & STARPU_CPU;
-  int status = installed->m_original.push_task (task);
+  int status = installed ()->m_original.push_task (task);
   if (suits_cpu)
-    installed->m_cores.announce_task (suits_any && installed->m_shares_tasks);
-  installed->wake_devices ();
+    installed ()->m_cores.announce_task (suits_any
+                                         && installed ()->m_shares_tasks);
+  installed ()->wake_devices ();
   return status;
 }
 
 starpu_task *
 starpu_hooks::pop_task (unsigned context)
 {
-  executor &cores = installed->m_cores;
+  executor &cores = installed ()->m_cores;
   int index = own_cpu_index ();
   if (index >= 0 && cores.defers_task (index))
     return nullptr;
-  starpu_task *task = installed->m_original.pop_task (context);
+  starpu_task *task = installed ()->m_original.pop_task (context);
   if (task && index >= 0)
     cores.note_task (index, starpu_task_nready ());
   return task;
@@ -74,7 +77,7 @@ starpu_hooks::rest_device_worker (void *)
 {
   thread_local unsigned news_seen;
   thread_local double idle_since;
-  starpu_hooks &self = *installed;
+  starpu_hooks &self = *installed ();
   if (starpu_worker_get_id () < 0)
     /* One of the program's threads is waiting for a transfer.  */
     self.wake_devices ();
@@ -99,15 +102,19 @@ starpu_hooks::rest_device_worker (void *)
 void
 starpu_hooks::hold_workers_back ()
 {
-  installed = this;
+  m_installed = this;
   if (m_idle_hook >= 0)
     return;
   m_idle_hook = starpu_idle_hook_register (
       [] (void *) {
-        if (!installed->are_installed)
+        if (!installed ()->are_installed)
           usleep (10);
         else if (int index = own_cpu_index (); index >= 0)
-          installed->m_cores.work (index);
+          {
+            entry entered;
+            own_thread.is_worker = true;
+            installed ()->m_cores.work (index);
+          }
         return 0U;
       },
       nullptr);
@@ -129,7 +136,8 @@ starpu_hooks::install ()
   bool has_devices = starpu_worker_get_count () > cpus;
   m_cores.start (static_cast<int> (cpus), has_devices);
 
-  /* Workers are calling these already.  */
+  /* Workers are calling these already, and this store shows them the above.  */
+  m_installed = this;
   auto replace = [] (auto &function, auto *wrapper) {
     __atomic_store_n (&function, wrapper, __ATOMIC_RELEASE);
   };
@@ -140,21 +148,22 @@ starpu_hooks::install ()
   replace (
       policy.push_task_notify,
       +[] (starpu_task *task, int worker, int model, unsigned context) {
-        if (installed->m_original.push_task_notify)
-          installed->m_original.push_task_notify (task, worker, model, context);
-        installed->m_cores.announce_task (false);
-        installed->wake_devices ();
+        if (installed ()->m_original.push_task_notify)
+          installed ()->m_original.push_task_notify (task, worker, model,
+                                                     context);
+        installed ()->m_cores.announce_task (false);
+        installed ()->wake_devices ();
       });
   replace (
       policy.do_schedule, +[] (unsigned context) {
-        if (installed->m_original.do_schedule)
-          installed->m_original.do_schedule (context);
-        installed->on_wait ();
+        if (installed ()->m_original.do_schedule)
+          installed ()->m_original.do_schedule (context);
+        installed ()->on_wait ();
       });
   policy.deinit_sched = [] (unsigned context) {
-    installed->remove ();
-    if (installed->m_original.deinit_sched)
-      installed->m_original.deinit_sched (context);
+    installed ()->remove ();
+    if (installed ()->m_original.deinit_sched)
+      installed ()->m_original.deinit_sched (context);
   };
 
   if (has_devices || starpu_may_sleep)

@@ -42,7 +42,13 @@ private:
   static unsigned rest_device_worker (void *);
 
   /* StarPU gives the scheduler's functions no argument of ours.  */
-  static inline starpu_hooks *installed;
+  static starpu_hooks *
+  installed ()
+  {
+    return m_installed;
+  }
+
+  static inline std::atomic<starpu_hooks *> m_installed;
 
   executor &m_cores;
   starpu_sched_policy m_original{};

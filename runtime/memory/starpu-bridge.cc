@@ -3,6 +3,8 @@
 
 #include "memory/starpu-bridge.h"
 
+#include "process/entry.h"
+
 namespace starpu_gcc
 {
 
@@ -19,6 +21,7 @@ struct host_step
 void
 run_step (void *[], void *argument)
 {
+  entry entered;
   if (auto &current = *static_cast<host_step *> (argument); current.work)
     current.work ();
 }
@@ -26,6 +29,7 @@ run_step (void *[], void *argument)
 void
 end_step (void *argument)
 {
+  entry entered;
   std::unique_ptr<host_step> current (static_cast<host_step *> (argument));
   --current->own_tasks;
   if (current->afterwards)

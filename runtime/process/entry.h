@@ -25,6 +25,8 @@ struct thread_state
   frame *innermost;
   /* Where its errno is, once it has made an entry.  Asking takes a call.  */
   int *own_errno;
+  /* Whether it is one of the executor's workers.  */
+  bool is_worker;
 };
 
 inline thread_local thread_state own_thread;
@@ -37,8 +39,9 @@ exchange_program_errno (int value)
                         value);
 }
 
-/* Each function that the program calls has one of these, so that errno stays as
-   it is, and so that a signal handler which exits knows that we were at work.
+/* Each function that the program or StarPU calls has one of these, so that
+   errno stays as it is, and so that a signal handler which exits knows that we
+   were at work.
  */
 class entry
 {

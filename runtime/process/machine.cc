@@ -88,18 +88,12 @@ unused_cores_advice ()
   if (unused <= 0)
     return "";
 
-  /* Which is the most that build-aux/build-starpu asks for.  */
-  const int most_by_bootstrap = 256;
   return "This StarPU was built for at most " + std::to_string (STARPU_MAXCPUS)
          + " CPU workers, which leaves " + std::to_string (unused) + " of the "
-         + std::to_string (cores) + " cores unused. "
-         + (cores <= most_by_bootstrap
-                ? "To use them all, run './bootstrap starpu PREFIX' in "
-                  "starpu-gcc's sources, and build starpu-gcc again with "
-                  "PREFIX/lib/pkgconfig in PKG_CONFIG_PATH."
-                : "To use them all, build StarPU with --enable-maxcpus="
-                      + std::to_string (cores)
-                      + ", and build starpu-gcc again with it.");
+         + std::to_string (cores)
+         + " cores unused. To use them all, run './bootstrap build' on this "
+           "machine in starpu-gcc's "
+           "sources, with no StarPU in PKG_CONFIG_PATH, and install again.";
 }
 
 }

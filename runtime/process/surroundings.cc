@@ -75,7 +75,7 @@ side_effects::run (const surroundings &caller, uint64_t order, site where,
   int error = exchange_program_errno (own_error);
   surroundings left = surroundings::of_this_thread ();
   /* A worker's own flags mean nothing, and changing them is slow.  */
-  if (own_thread.depth == 0)
+  if (own_thread.is_worker)
     own.flags = left.flags;
   change (left, own);
 

@@ -4,6 +4,7 @@
 #include "base/address-map.h"
 
 #include <gtest/gtest.h>
+#include <map>
 #include <random>
 #include <vector>
 
@@ -102,6 +103,40 @@ TEST_F (AddressMap, SplitCopiesToTheLowerPart)
   EXPECT_TRUE (high->range == (byte_range{ 41, 50 }));
   EXPECT_EQ (map.starting_at (40), &lower);
   EXPECT_EQ (map.starting_at (41), high);
+}
+
+TEST (OverlappingEntries, AgreeWithAList)
+{
+  std::mt19937 chance (1);
+  address_map<entry> map;
+  std::multimap<uintptr_t, entry *> model;
+  for (int step = 0; step < 20000; step++)
+    {
+      /* Few ends, so that entries with the same one fill several leaves.  */
+      uintptr_t low = 1 + chance () % 40;
+      uintptr_t high = low + 1 + chance () % 5;
+      entry &added = map.insert ({ low, high });
+      added.value = step;
+      model.emplace (high, &added);
+
+      size_t seen = 0;
+      map.any_ending_in (low, high, [&] (entry &each) {
+        seen++;
+        return each.range.end <= low || each.range.end > high;
+      });
+      ASSERT_EQ (seen, std::distance (model.upper_bound (low),
+                                      model.upper_bound (high)));
+      if (chance () % 400 != 0)
+        continue;
+      auto is_dropped
+          = [=] (entry &each) { return each.value % 4 != step % 4; };
+      for (auto each = model.upper_bound (low);
+           each != model.upper_bound (high);)
+        each = is_dropped (*each->second) ? model.erase (each)
+                                          : std::next (each);
+      map.erase_ending_in (low, high, is_dropped);
+      ASSERT_EQ (map.size (), model.size ());
+    }
 }
 
 TEST_F (AddressMap, ClearForgetsEverything)

@@ -21,31 +21,6 @@ take_over (void *unused)
   __tsan_acquire (&handover);
 }
 
-static struct starpu_task *(*steal) (unsigned context);
-
-static struct starpu_task *
-steal_and_take_over (unsigned context)
-{
-  struct starpu_task *task = steal (context);
-  if (task)
-    take_over (NULL);
-  return task;
-}
-
-/* The runtime's policy reads a stolen task before any callback of it runs.  */
-__attribute__ ((constructor)) static void
-watch_stealing (void)
-{
-  for (struct starpu_sched_policy **each
-       = starpu_sched_get_predefined_policies ();
-       *each; each++)
-    if (strcmp ((*each)->policy_name, "lws") == 0)
-      {
-        steal = (*each)->pop_task;
-        (*each)->pop_task = steal_and_take_over;
-      }
-}
-
 static starpu_cpu_func_t host_step;
 
 static void

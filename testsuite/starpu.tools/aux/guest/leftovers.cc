@@ -68,4 +68,30 @@ closed_by_task ()
     }
 }
 
-CASES (CASE (move_throws), CASE (closed_by_task))
+TASK static void
+add_one (counted, int &total)
+{
+  total++;
+}
+
+/* A file with no annotations stops StarPU, while an acquire holds up a call.  */
+static void
+stopped_elsewhere ()
+{
+  static int held, total;
+  for (int round = 0; round < 3; round++)
+    {
+      add_one (counted (false), total);
+#pragma starpu wait
+#pragma starpu register &held, 1
+#pragma starpu acquire &held
+      add_one (counted (false), held);
+#ifdef STARPU_GCC_PLUGIN
+      reinterpret_cast<void (*) ()> (dlsym (RTLD_DEFAULT, "starpu_shutdown")) ();
+#endif
+    }
+#pragma starpu wait
+  printf ("%d %d\n%d live\n", total, held, live);
+}
+
+CASES (CASE (move_throws), CASE (closed_by_task), CASE (stopped_elsewhere))
