@@ -77,10 +77,10 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
   const char *pragma = "'acquire'";
   entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
+  state.graph.throttle (lock);
   registration *held = find_registration (where, pragma, pointer);
   if (!held)
     return;
-
   byte_range range = held->range;
   state.ranks.gather (lock, range,
                       read_only ? gathering::read : gathering::read_and_write,
