@@ -311,6 +311,10 @@ extern "C"
   /* In place of the program's own call of starpu_shutdown.  */
   void starpu_gcc_stop_starpu (const char *file, int line);
 
+  /* Around a call that raises a signal or starts a process.  A worker ADMITS
+     the signals that the program does, and then blocks them again.  */
+  void starpu_gcc_admit_signals (int admits);
+
   /* Scoped arrays.  */
   void *starpu_gcc_allocate (const char *file, int line, size_t size,
                              size_t alignment);

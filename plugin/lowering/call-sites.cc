@@ -52,6 +52,16 @@ insert_call (gimple_stmt_iterator *before, tree function,
   gsi_insert_before (before, added, GSI_SAME_STMT);
 }
 
+/* Whether CALLEE would go wrong on a worker, which blocks signals.  */
+bool
+depends_on_signal_mask (tree callee)
+{
+  for (const char *name : { "raise", "posix_spawn", "posix_spawnp" })
+    if (has_name (callee, name))
+      return DECL_IN_SYSTEM_HEADER (callee);
+  return false;
+}
+
 /* Marks the calls of one function, in their order.  */
 class call_marker
 {
@@ -68,6 +78,8 @@ public:
       hold_options (position, visited);
     else if (has_name (callee, "starpu_shutdown") && DECL_EXTERNAL (callee))
       redirect_shutdown (position);
+    else if (depends_on_signal_mask (callee))
+      admit_signals (position);
     else if (callee ? is_task (callee) : is_indirect_task_call (visited))
       mark (position, callee);
   }
@@ -101,6 +113,16 @@ private:
     insert_call (position, RUNTIME_FUNCTION (starpu_gcc_stop_starpu),
                  { file_constant (where), line_constant (where) });
     gsi_replace (position, gimple_build_nop (), false);
+  }
+
+  static void
+  admit_signals (gimple_stmt_iterator *position)
+  {
+    tree function = RUNTIME_FUNCTION (starpu_gcc_admit_signals);
+    insert_call (position, function, { integer_one_node });
+    gsi_insert_after (position,
+                      gimple_build_call (function, 1, integer_zero_node),
+                      GSI_NEW_STMT);
   }
 
   void

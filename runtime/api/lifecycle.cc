@@ -35,6 +35,7 @@ attach (site where)
 {
   starpu_wait_initialized ();
   calibrate_clock ();
+  pthread_sigmask (SIG_BLOCK, nullptr, &program_signal_mask);
   device_set &devices = state.devices;
   devices.survey (where);
   state.observing.activate (where, state.own_place.rank, devices.available,

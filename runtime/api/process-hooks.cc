@@ -57,8 +57,14 @@ prepare_for_fork ()
       state.blas.restore ();
       state.segments.bring_all_home ();
     }
+  /* Other threads may have made calls since.  The child loses those as it does
+     the threads.  */
+  const completion_list &left = state.graph.unfinished (true);
   child_has_all_values
-      = !state.ranks.is_active && state.graph.unfinished (true).empty ();
+      = !state.ranks.is_active
+        && std::none_of (left.begin (), left.end (), [] (completion each) {
+             return each.subject->is_blocked ();
+           });
   has_fork_lock = true;
   lock.release ();
 }
@@ -72,6 +78,7 @@ end_fork (bool is_child)
     state.graph.mutex.unlock ();
   if (!is_child)
     return;
+  starpu_gcc_admit_signals (true);
   state.is_forked = state.is_forked || starpu_is_initialized ();
   if (state.is_forked && may_go_on)
     all_run_in_order = true;

@@ -347,7 +347,10 @@ private:
     bool shares_copies
         = m_made.has_reduction
           && state.reduced.privatize (
-              m_made, m_estimate.implementation () ? m_expected : INFINITY,
+              m_made,
+              m_estimate.implementation () && state.grain != grain_setting::off
+                  ? m_expected
+                  : INFINITY,
               (m_task.targets & state.devices.available) == STARPU_CPU
                   && state.workers_may_submit && !state.ranks.is_active);
     completion handle = deferred.handle ();

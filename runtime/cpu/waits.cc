@@ -114,16 +114,18 @@ task_graph::await (runtime_lock &lock, completion_list awaited, site where,
                    const char *what)
 {
   caller &self = this_caller ();
+  awaited.erase (std::remove_if (awaited.begin (), awaited.end (),
+                                 std::mem_fn (&completion::is_done)),
+                 awaited.end ());
   for (completion each : awaited)
-    if (!each.is_done ())
-      {
-        if (each.subject->is_open)
-          each.subject->close ();
-        if (each.subject->is_blocked ())
-          self.awaited_holds.insert (self.awaited_holds.end (),
-                                     each.subject->holds ().begin (),
-                                     each.subject->holds ().end ());
-      }
+    {
+      if (each.subject->is_open)
+        each.subject->close ();
+      if (each.subject->is_blocked ())
+        self.awaited_holds.insert (self.awaited_holds.end (),
+                                   each.subject->holds ().begin (),
+                                   each.subject->holds ().end ());
+    }
 
   int seconds = 0;
   for (;; notify (&observer::still_waiting, where, ++seconds))

@@ -32,19 +32,19 @@ how_to_get_worker (int target)
   const char *const advice[] = {
     "let STARPU_NCPU be 1 or more",
 #ifdef STARPU_USE_OPENCL
-    "check STARPU_NOPENCL and that an OpenCL driver is installed; one for "
-    "CPUs, such as PoCL, needs STARPU_GCC_TARGET=opencl or "
-    "STARPU_OPENCL_ON_CPUS=1; a library that is opened after the first call "
-    "needs STARPU_NOPENCL set",
+    ("check STARPU_NOPENCL and that an OpenCL driver is installed; one for "
+     "CPUs, such as PoCL, needs STARPU_GCC_TARGET=opencl or "
+     "STARPU_OPENCL_ON_CPUS=1; a library that is opened after the first call "
+     "needs STARPU_NOPENCL set"),
 #else
     "this StarPU was built without OpenCL",
 #endif
 #ifdef STARPU_USE_CUDA
-    "check STARPU_NCUDA and that there is an NVIDIA GPU with its driver; a "
-    "library that is opened after the first call needs STARPU_NCUDA set"
+    ("check STARPU_NCUDA and that there is an NVIDIA GPU with its driver; a "
+     "library that is opened after the first call needs STARPU_NCUDA set")
 #else
-    "this StarPU was built without CUDA; './bootstrap build' builds one with "
-    "it where there are an NVIDIA GPU and a CUDA toolkit"
+    ("this StarPU was built without CUDA; './bootstrap build' builds one with "
+     "it where there are an NVIDIA GPU and a CUDA toolkit")
 #endif
   };
   return advice[target];

@@ -71,14 +71,13 @@ void
 reductions::merge::combine ()
 {
   for_each_part ([this] (size_t offset, size_t count) {
-    femode_t own;
-    fegetmode (&own);
-    fesetmode (&modes);
-    for (const private_copy &each : copies)
-      operation->combine (
-          static_cast<char *> (destination.range.pointer ()) + offset,
-          static_cast<char *> (each.memory.get ()) + offset, count);
-    fesetmode (&own);
+    auto work = [&] {
+      for (const private_copy &each : copies)
+        operation->combine (
+            static_cast<char *> (destination.range.pointer ()) + offset,
+            static_cast<char *> (each.memory.get ()) + offset, count);
+    };
+    effects->run (of_caller, 0, origin, 1, std::ref (work));
   });
 }
 
@@ -155,7 +154,8 @@ reductions::find_merge (const byte_access &reduced, bool shares, site where)
       = { reduced.range, STARPU_GCC_READ_WRITE, reduced.parameter };
   added.operation = operation;
   added.element_size = reduced.parameter->element_size;
-  fegetmode (&added.modes);
+  added.of_caller = surroundings::of_this_thread ();
+  added.effects = &m_graph.this_caller ().effects;
   added.is_shared = shares;
   added.calls = 0;
   added.copies.clear ();
@@ -180,8 +180,11 @@ reductions::add_copy (merge &total, const footprint &call)
            call.task->name, size, total.destination.parameter->name);
   total.copies.push_back ({ { memory, { size } } });
   total.for_each_part ([&] (size_t offset, size_t count) {
-    total.operation->fill_identity (static_cast<char *> (memory) + offset,
-                                    count);
+    auto work = [&] {
+      total.operation->fill_identity (static_cast<char *> (memory) + offset,
+                                      count);
+    };
+    total.effects->run (total.of_caller, 0, call.where, 1, std::ref (work));
   });
 
   if (!is_large (total.destination.range))

@@ -84,8 +84,9 @@ private:
     byte_access destination{};
     std::optional<reduction_operator> operation;
     size_t element_size = 1;
-    /* Its caller's rounding.  */
-    femode_t modes{};
+    /* Its caller's rounding, and where the flags that it raises go.  */
+    surroundings of_caller{};
+    side_effects *effects = nullptr;
     /* Whether calls may share its copies, which they take in turn.  */
     bool is_shared = false;
     size_t calls = 0;

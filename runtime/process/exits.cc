@@ -8,6 +8,7 @@
 #include <chrono>
 #include <filesystem>
 #include <fstream>
+#include <starpu-gcc-abi.h>
 #include <starpu.h>
 #include <thread>
 
@@ -86,6 +87,7 @@ halt_after (uint64_t order)
     }
   while (last_order_to_run < order)
     pause ();
+  follow_for_sanitizer ();
 }
 
 /* exit destroys the calling thread's own objects before anything else.  */
@@ -193,9 +195,22 @@ exit_after_last_thread (biased_mutex &starting)
     /* A list of threads may miss one that starts while another ends.  */
     for (int in_a_row = 0; in_a_row < 2; std::this_thread::sleep_for (10ms))
       in_a_row = has_only_our_threads (starting) ? in_a_row + 1 : 0;
+    /* A task that is calling exit has a status of its own.  */
+    while (is_halted ())
+      pause ();
     exit (EXIT_SUCCESS);
   }).detach ();
   pthread_sigmask (SIG_SETMASK, &before, nullptr);
 }
 
+}
+
+void
+starpu_gcc_admit_signals (int admits)
+{
+  using namespace starpu_gcc;
+  if (!own_thread.is_worker)
+    return;
+  sigset_t blocked = admits ? program_signal_mask : asynchronous_signals ();
+  pthread_sigmask (SIG_SETMASK, &blocked, nullptr);
 }

@@ -73,6 +73,9 @@ private:
    causes, and a profiler's.  */
 sigset_t asynchronous_signals ();
 
+/* The signals that the program blocked when it first needed us.  */
+inline sigset_t program_signal_mask;
+
 /* The main thread ends by pthread_exit.  End the process once it has no thread
    left but ours.  A thread has STARTING while it starts StarPU.  */
 void exit_after_last_thread (biased_mutex &starting);

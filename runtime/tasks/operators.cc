@@ -4,6 +4,7 @@
 #include "tasks/operators.h"
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <complex>
 #include <cstring>
@@ -51,8 +52,8 @@ identity (int replacements)
   else if constexpr (OPERATOR == STARPU_GCC_AND)
     return static_cast<T> (-1);
   else
-    /* Only a negative zero leaves both zeros as they are.  */
-    return -T (0);
+    /* The zero that leaves both zeros as they are.  */
+    return fegetround () == FE_DOWNWARD ? T (0) : -T (0);
 }
 
 /* Whether FOUND becomes the minimum or maximum that was TOTAL.  */

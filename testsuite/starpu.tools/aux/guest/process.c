@@ -7,6 +7,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -257,6 +258,63 @@ private_copies (void)
   printf ("%g, %s\n", grid[0], peak_megabytes () - before < 56 ? "bounded" : "more");
 }
 
-CASES (CASE (one_call), CASE (handlers_and_variables), CASE (signal_waited_for),
+static volatile sig_atomic_t has_handled;
+
+static void
+note_signal (int number)
+{
+  has_handled = number;
+}
+
+TASK static void
+signal_and_spawn (int statuses[2])
+{
+  raise (SIGUSR1);
+  char *command[] = { "sh", "-c", "kill -TERM $$", NULL };
+  pid_t child;
+  posix_spawnp (&child, "sh", NULL, NULL, command, environ);
+  waitpid (child, &statuses[0], 0);
+  if ((child = fork ()) == 0)
+    execvp ("sh", command);
+  waitpid (child, &statuses[1], 0);
+}
+
+static void
+signals_of_a_task (void)
+{
+  int statuses[2];
+  signal (SIGUSR1, note_signal);
+  signal_and_spawn (statuses);
+#pragma starpu wait
+  printf ("%d %d %d\n", has_handled, statuses[0], statuses[1]);
+}
+
+static void *
+call_for_ever (void *unused)
+{
+  for (int x = 0;;)
+    x = bumped (x % 2);
+  return unused;
+}
+
+static void
+fork_among_threads (void)
+{
+  pthread_t other;
+  pthread_create (&other, NULL, call_for_ever, NULL);
+  for (int i = 0; i < 20; i++)
+    {
+      int status;
+      if (fork () == 0)
+        _exit (bumped (i));
+      wait (&status);
+      printf ("%d ", WEXITSTATUS (status));
+    }
+  fflush (stdout);
+  _exit (0);
+}
+
+CASES (CASE (signals_of_a_task), CASE (fork_among_threads),
+       CASE (one_call), CASE (handlers_and_variables), CASE (signal_waited_for),
        CASE (no_driver), CASE (affinity), CASE (exit_in_task), CASE (exit_in_handler),
        CASE (main_ends_first), CASE (forked_child), CASE (device_memory), CASE (private_copies))

@@ -166,5 +166,25 @@ openmp_share (void)
   printf ("%d in the task, %d outside\n", threads, omp_get_max_threads ());
 }
 
-CASES (CASE (rounding), CASE (rounding_on_device), CASE (flags_and_errno),
+TASK static void
+add_to (double x, __attribute__ ((reduction ("+"))) double sum[1])
+{
+  *sum += x;
+}
+
+/* Merging private copies rounds, and raises flags, as the caller would.  */
+static void
+merges (void)
+{
+  double large = 1e308, zero = 0;
+  add_to (1e308, &large);
+#pragma starpu wait
+  printf ("%g %d\n", large, fetestexcept (FE_OVERFLOW) != 0);
+  fesetround (FE_DOWNWARD);
+  add_to (0, &zero);
+#pragma starpu wait
+  printf ("%g\n", zero);
+}
+
+CASES (CASE (merges), CASE (rounding), CASE (rounding_on_device), CASE (flags_and_errno),
        CASE (thread_locale), CASE (stacks), CASE (unlimited_stack), CASE (openmp_share))
