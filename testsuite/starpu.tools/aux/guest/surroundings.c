@@ -176,7 +176,8 @@ add_to (double x, __attribute__ ((reduction ("+"))) double sum[1])
 static void
 merges (void)
 {
-  double large = 1e308, zero = 0;
+  volatile double huge = 1e308;
+  double large = huge, zero = 0;
   add_to (1e308, &large);
 #pragma starpu wait
   printf ("%g %d\n", large, fetestexcept (FE_OVERFLOW) != 0);
