@@ -115,6 +115,10 @@ extern "C"
     int is_number;
     /* A reduction's set of starpu_gcc_replacement.  */
     int reduction_replacements;
+    /* Whether its value or its elements hold pointers, and whether any of those
+       is not `untracked'.  */
+    int has_pointers;
+    int has_tracked_pointers;
   };
 
   /* What generated kernels need of a device.  */
@@ -206,6 +210,8 @@ extern "C"
     size_t implementation_count;
     const struct starpu_gcc_implementation *const *implementations;
     struct starpu_gcc_unit *unit;
+    /* Whether its callers are prepared for an exception.  */
+    int can_throw;
     /* The runtime's own.  */
     void *state;
   };
@@ -243,6 +249,65 @@ extern "C"
     int line;
   };
 
+  /* Why a thread's guards must call the runtime.  */
+  enum starpu_gcc_pending_bit
+  {
+    /* Some calls have not ended, or some values are not in place.  */
+    STARPU_GCC_PENDING_CALLS = 1,
+    /* This matters only where a local's life ends.  */
+    STARPU_GCC_PENDING_REGISTRATIONS = 2
+  };
+
+  /* What guarded code is about to do with an ADDRESS and a SIZE.  */
+  enum starpu_gcc_action
+  {
+    /* With those bytes.  */
+    STARPU_GCC_LOAD,
+    STARPU_GCC_STORE,
+    STARPU_GCC_UPDATE,
+    STARPU_GCC_END_LIFE,
+    /* End the life of the stack below ADDRESS.  */
+    STARPU_GCC_POP_STACK,
+    /* Read a C string, or SIZE bytes of it; copy or append the one at SIZE.  */
+    STARPU_GCC_READ_STRING,
+    STARPU_GCC_COPY_STRING,
+    STARPU_GCC_APPEND_STRING,
+    /* With the heap block at ADDRESS.  */
+    STARPU_GCC_FREE,
+    STARPU_GCC_REALLOC,
+    STARPU_GCC_DELETE,
+    /* With the characters of a std::string.  */
+    STARPU_GCC_READ_TEXT,
+    STARPU_GCC_WRITE_TEXT,
+    /* With a stream's buffer.  A null FILE is the standard stream number SIZE.
+     */
+    STARPU_GCC_USE_FILE,
+    STARPU_GCC_USE_ISTREAM,
+    STARPU_GCC_USE_OSTREAM,
+    /* Go to the code at ADDRESS, which may be unguarded.  */
+    STARPU_GCC_CALL,
+    STARPU_GCC_RETURN,
+    /* Begin a function that may be a signal handler, and returns to ADDRESS. */
+    STARPU_GCC_ENTER_HANDLER,
+    /* These wait for all calls.  ADDRESS is the status of an exit.  */
+    STARPU_GCC_UNKNOWN_CODE,
+    STARPU_GCC_UNKNOWN_BYTES,
+    STARPU_GCC_SYNCHRONIZE,
+    STARPU_GCC_READ_CLOCK,
+    STARPU_GCC_UNWIND,
+    STARPU_GCC_EXIT,
+    STARPU_GCC_ACTION_LIMIT = 32
+  };
+
+  /* Each guarded function leaves an ELF note with this owner and content.  */
+#define STARPU_GCC_NOTE_OWNER "SPG"
+  struct starpu_gcc_note
+  {
+    /* Where the code begins, counted from this member.  */
+    int32_t start;
+    uint32_t size;
+  };
+
 #pragma GCC visibility push(default)
 
   /* Called by a unit's constructor and destructor.  */
@@ -255,9 +320,9 @@ extern "C"
   void starpu_gcc_call_options (int priority, int target);
 
   /* Call a task with packed ARGUMENTS.  SIZES has each parameter's extent in
-     bytes.  */
+     bytes.  The wrapper returns to RETURN_ADDRESS, unless it was inlined.  */
   void starpu_gcc_call (struct starpu_gcc_task *definition, void *arguments,
-                        const int64_t *sizes);
+                        const int64_t *sizes, const void *return_address);
 
   /* Run IMPLEMENTATION on the calling worker.  */
   void
@@ -327,10 +392,26 @@ extern "C"
   void starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
                                size_t size);
 
-  /* Wait for the tasks that use SIZE bytes at POINTER, or for all if it is null
-     and SIZE is SIZE_MAX.  Unlike the pragma, this never throws.  */
-  void starpu_gcc_settle (const char *file, int line, const void *pointer,
-                          size_t size);
+  /* A set of starpu_gcc_pending_bit.  Only a call of the runtime can set one.
+   */
+  extern __thread unsigned char starpu_gcc_pending;
+
+  /* Wait for the calls that conflict with what this thread is about to do.
+     CODE is a starpu_gcc_action, plus STARPU_GCC_ACTION_LIMIT times the line.
+     TEXT is two strings in a row: the file, and the function that is called. */
+  void starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
+                         const char *text);
+
+  /* Around a call that works on `untracked' data.  */
+  unsigned starpu_gcc_suspend_guards (void);
+  void starpu_gcc_resume_guards (unsigned suspended);
+
+  /* Around a `try' block or a `noexcept' function, inside which no earlier
+     call's exception is rethrown.  The first one's result is the OUTER of the
+     others.  The last also waits for the block's calls that can throw.  */
+  uint64_t starpu_gcc_enter_block (void);
+  void starpu_gcc_leave_block (uint64_t outer);
+  void starpu_gcc_wait_for_block (const char *file, int line, uint64_t outer);
 
 #pragma GCC visibility pop
 

@@ -29,11 +29,8 @@ silence_warnings (const char *list)
     {
       std::string name (next, strcspn (next, ","));
       next += name.size () + (next[name.size ()] == ',');
-      if (std::count (warning_names ().begin (), warning_names ().end (), name))
-        settings.silenced_warnings.insert (name);
-      else
-        report_unknown (UNKNOWN_LOCATION, "starpu warning", name.c_str (),
-                        warning_names ());
+      /* As with -Wno-, a name that we do not know is ignored.  */
+      settings.silenced_warnings.insert (name);
     }
 }
 
@@ -48,6 +45,7 @@ const argument known_arguments[] = {
     [] (const char *value) { settings.ir_dump_dir = value; } },
   { "verify", nullptr, [] (const char *) { settings.verify = true; } },
   { "offload", nullptr, [] (const char *) { settings.offload_all = true; } },
+  { "guard-all", nullptr, [] (const char *) { settings.guard_all = true; } },
   { "cuda-arch", "LIST", cuda::choose_architectures },
   { "no-warn", "NAME", silence_warnings },
 };

@@ -13,6 +13,7 @@ struct plugin_settings
 {
   bool verbose = false;
   bool offload_all = false;
+  bool guard_all = false;
   bool verify = false;
   std::string dump_dir;
   std::string ir_dump_dir;

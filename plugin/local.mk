@@ -11,7 +11,6 @@ plugin_sources = \
   plugin/checks/body-extents.cc \
   plugin/checks/body-globals.cc \
   plugin/checks/body-outputs.cc \
-  plugin/checks/caller-accesses.cc \
   plugin/checks/caller-arguments.cc \
   plugin/checks/caller-checker.h \
   plugin/checks/callers.cc \
@@ -66,10 +65,10 @@ plugin_sources = \
   plugin/frontend/model.h \
   plugin/frontend/modules.cc \
   plugin/frontend/modules.h \
-  plugin/frontend/parameters.cc \
-  plugin/frontend/parameters.h \
   plugin/frontend/operands.cc \
   plugin/frontend/operands.h \
+  plugin/frontend/parameters.cc \
+  plugin/frontend/parameters.h \
   plugin/frontend/pragmas.cc \
   plugin/frontend/pragmas.h \
   plugin/frontend/precompiled.cc \
@@ -79,6 +78,28 @@ plugin_sources = \
   plugin/frontend/widening.cc \
   plugin/frontend/widening.h \
   plugin/gcc.h \
+  plugin/guards/callees.cc \
+  plugin/guards/callees.h \
+  plugin/guards/emit.cc \
+  plugin/guards/emit.h \
+  plugin/guards/library-calls.cc \
+  plugin/guards/library.cc \
+  plugin/guards/library.h \
+  plugin/guards/loops.cc \
+  plugin/guards/loops.h \
+  plugin/guards/middle-end.h \
+  plugin/guards/notes.cc \
+  plugin/guards/notes.h \
+  plugin/guards/pass.cc \
+  plugin/guards/pass.h \
+  plugin/guards/plan.cc \
+  plugin/guards/plan.h \
+  plugin/guards/preparation.cc \
+  plugin/guards/preparation.h \
+  plugin/guards/uses.cc \
+  plugin/guards/uses.h \
+  plugin/guards/versions.cc \
+  plugin/guards/versions.h \
   plugin/kernels/accesses.cc \
   plugin/kernels/accesses.h \
   plugin/kernels/collisions.cc \
@@ -171,6 +192,8 @@ plugin_sources = \
   plugin/kernels/updates.h \
   plugin/kernels/verifier.cc \
   plugin/kernels/verifier.h \
+  plugin/lowering/blocks.cc \
+  plugin/lowering/blocks.h \
   plugin/lowering/body-hash.cc \
   plugin/lowering/body-hash.h \
   plugin/lowering/body.cc \
@@ -187,12 +210,8 @@ plugin_sources = \
   plugin/lowering/launch-pragmas.h \
   plugin/lowering/launch.cc \
   plugin/lowering/launch.h \
-  plugin/lowering/lifetimes.cc \
-  plugin/lowering/lifetimes.h \
   plugin/lowering/loop-sizes.cc \
   plugin/lowering/loop-sizes.h \
-  plugin/lowering/named-storage.cc \
-  plugin/lowering/named-storage.h \
   plugin/lowering/packing.cc \
   plugin/lowering/packing.h \
   plugin/lowering/plans.cc \
@@ -211,6 +230,8 @@ plugin_sources = \
   plugin/lowering/storage.h \
   plugin/lowering/tasks.cc \
   plugin/lowering/tasks.h \
+  plugin/lowering/untracked.cc \
+  plugin/lowering/untracked.h \
   plugin/lowering/wrapper.cc \
   plugin/lowering/wrapper.h \
   plugin/messages.cc \

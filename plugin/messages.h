@@ -15,7 +15,7 @@ enum class warning_kind
   hidden_pointer,
   ignored_pragma,
   missing_const,
-  missing_wait,
+
   mutable_global,
   no_implementation,
   no_parallel_loop,

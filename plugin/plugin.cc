@@ -16,10 +16,11 @@
 #include "frontend/modules.h"
 #include "frontend/pragmas.h"
 #include "frontend/precompiled.h"
+#include "guards/pass.h"
 #include "lowering/body-hash.h"
 #include "lowering/call-sites.h"
 #include "lowering/launch-pragmas.h"
-#include "lowering/lifetimes.h"
+
 #include "lowering/loop-sizes.h"
 #include "lowering/scoped-arrays.h"
 #include "lowering/statements.h"
@@ -51,7 +52,8 @@ bool
 is_annotated ()
 {
   /* What is imported has had its attributes and pragmas read elsewhere.  */
-  return any_attribute_seen () || any_marker_used () || modules::are_enabled ();
+  return any_attribute_seen () || any_marker_used () || modules::are_enabled ()
+         || settings.guard_all;
 }
 
 /* FUNCTION comes from a module, where its pragmas were lowered, but for those
@@ -112,12 +114,14 @@ parse_file ()
       || modules::is_header_unit ())
     return;
 
-  if (any_attribute_seen () || any_marker_used ())
+  if (any_attribute_seen () || any_marker_used () || settings.guard_all)
     check_linking ();
   find_loop_sizes (tasks);
   hash_bodies (tasks);
-  mark_call_sites (tasks);
-  guard_lifetimes ();
+  /* Freestanding code may have no thread-local storage.  */
+  mark_call_sites (tasks, flag_hosted
+                              && (!tasks.empty () || any_marker_used ()
+                                  || settings.guard_all));
   lower_tasks (tasks);
 }
 
@@ -152,7 +156,8 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
       = { STARPU_GCC_VERSION, "Runs functions marked 'task' on StarPU" };
   register_callback (name, PLUGIN_INFO, nullptr, &info);
 
-  /* There is nothing to do in lto1, or for other languages.  */
+  guards::register_guard_pass (name);
+  /* There is nothing else to do in lto1, or for other languages.  */
   if (!&parse_in)
     return 0;
 

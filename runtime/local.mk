@@ -10,6 +10,8 @@ runtime_sources = \
   runtime/base/error.cc runtime/base/error.h runtime/base/events.h \
   runtime/base/hashing.h runtime/base/settings.h runtime/process/entry.h \
   runtime/process/exits.cc runtime/process/exits.h \
+  runtime/process/guarded-code.cc runtime/process/guarded-code.h \
+  runtime/process/library-objects.cc runtime/process/library-objects.h \
   runtime/process/machine.cc runtime/process/machine.h \
   runtime/process/measurements.cc runtime/process/measurements.h \
   runtime/process/process-state.cc runtime/process/process-state.h \
@@ -23,28 +25,30 @@ runtime_sources = \
   runtime/tasks/table.cc runtime/tasks/table.h runtime/tasks/targets.h \
   runtime/order/domain.cc runtime/order/domain.h runtime/order/node.cc \
   runtime/order/node.h runtime/cpu/executor.cc runtime/cpu/executor.h \
-  runtime/cpu/grain.cc runtime/cpu/grain.h runtime/cpu/job-queue.h \
-  runtime/cpu/starpu-hooks.cc runtime/cpu/starpu-hooks.h \
-  runtime/cpu/task-graph.cc runtime/cpu/task-graph.h \
-  runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/memory/reductions.cc \
-  runtime/memory/reductions.h runtime/memory/segments.cc \
-  runtime/memory/segments.h runtime/memory/starpu-bridge.cc \
-  runtime/memory/starpu-bridge.h runtime/devices/cuda.cc \
-  runtime/devices/device-set.cc runtime/devices/device-set.h \
-  runtime/devices/device.h runtime/devices/drivers.cc \
-  runtime/devices/drivers.h runtime/devices/generated.cc \
-  runtime/devices/opencl.cc runtime/devices/staging.cc \
-  runtime/devices/staging.h runtime/devices/targets.cc \
-  runtime/placement/earliest-finish.cc runtime/placement/earliest-finish.h \
-  runtime/placement/history-files.cc runtime/placement/history.cc \
-  runtime/placement/history.h runtime/placement/placement.cc \
-  runtime/placement/placement.h runtime/ranks/agreement.cc \
-  runtime/ranks/agreement.h runtime/ranks/directory.cc \
-  runtime/ranks/directory.h runtime/ranks/distribution.cc \
-  runtime/ranks/distribution.h runtime/ranks/messages.cc \
-  runtime/ranks/messages.h runtime/ranks/network.h \
+  runtime/cpu/grain.cc runtime/cpu/grain.h runtime/cpu/guard-cache.h \
+  runtime/cpu/job-queue.h runtime/cpu/starpu-hooks.cc \
+  runtime/cpu/starpu-hooks.h runtime/cpu/task-graph.cc \
+  runtime/cpu/task-graph.h runtime/cpu/wait-queue.h runtime/cpu/waits.cc \
+  runtime/memory/reductions.cc runtime/memory/reductions.h \
+  runtime/memory/segments.cc runtime/memory/segments.h \
+  runtime/memory/starpu-bridge.cc runtime/memory/starpu-bridge.h \
+  runtime/devices/cuda.cc runtime/devices/device-set.cc \
+  runtime/devices/device-set.h runtime/devices/device.h \
+  runtime/devices/drivers.cc runtime/devices/drivers.h \
+  runtime/devices/generated.cc runtime/devices/opencl.cc \
+  runtime/devices/staging.cc runtime/devices/staging.h \
+  runtime/devices/targets.cc runtime/placement/earliest-finish.cc \
+  runtime/placement/earliest-finish.h runtime/placement/history-files.cc \
+  runtime/placement/history.cc runtime/placement/history.h \
+  runtime/placement/placement.cc runtime/placement/placement.h \
+  runtime/ranks/agreement.cc runtime/ranks/agreement.h \
+  runtime/ranks/directory.cc runtime/ranks/directory.h \
+  runtime/ranks/distribution.cc runtime/ranks/distribution.h \
+  runtime/ranks/host-uses.cc runtime/ranks/inputs.cc \
+  runtime/ranks/messages.cc runtime/ranks/messages.h runtime/ranks/network.h \
   runtime/ranks/transfers.cc runtime/observation/advice.cc \
-  runtime/observation/advice.h runtime/observation/calls.cc \
+  runtime/observation/advice.h runtime/observation/automatic-waits.cc \
+  runtime/observation/automatic-waits.h runtime/observation/calls.cc \
   runtime/observation/copies.cc runtime/observation/dependencies.cc \
   runtime/observation/dependencies.h runtime/observation/events.cc \
   runtime/observation/events.h runtime/observation/graph.cc \
@@ -56,11 +60,11 @@ runtime_sources = \
   runtime/observation/steps.h runtime/observation/totals.cc \
   runtime/observation/totals.h runtime/observation/trace.cc \
   runtime/observation/units.cc runtime/observation/units.h \
-  runtime/api/call.h runtime/api/direct-calls.cc runtime/api/execution.cc \
-  runtime/api/heap.cc runtime/api/holds.cc runtime/api/lifecycle.cc \
-  runtime/api/process-hooks.cc runtime/api/registrations.cc \
-  runtime/api/runtime.h runtime/api/startup.cc runtime/api/submission.cc \
-  runtime/api/waits.cc
+  runtime/api/call.h runtime/api/direct-calls.cc runtime/api/exceptions.cc \
+  runtime/api/execution.cc runtime/api/guards.cc runtime/api/heap.cc \
+  runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/process-hooks.cc \
+  runtime/api/registrations.cc runtime/api/runtime.h runtime/api/startup.cc \
+  runtime/api/submission.cc runtime/api/waits.cc
 
 mpi_sources = \
   runtime/ranks/mpi/network.cc runtime/ranks/mpi/sharing.cc \

@@ -32,12 +32,12 @@ is_span (const parameter &buffer)
 
 }
 
-/* Returns what FUNCTION may do with each buffer, if all of it was seen.  */
-std::vector<std::pair<const parameter *, buffer_usage>>
+/* Returns whether FUNCTION may write each buffer, if all of it was seen.  */
+std::vector<std::pair<const parameter *, bool>>
 body_checker::check (tree function)
 {
   bool understood = trace (function);
-  std::vector<std::pair<const parameter *, buffer_usage>> usage;
+  std::vector<std::pair<const parameter *, bool>> usage;
   for (auto &[base, buffer] : m_buffers)
     {
       bool may_read = buffer.first_read || buffer.read_unseen;
@@ -50,7 +50,7 @@ body_checker::check (tree function)
                                      .as_constant ()));
       if (!understood)
         continue;
-      usage.push_back ({ buffer.argument.declared, { may_read, may_write } });
+      usage.push_back ({ buffer.argument.declared, may_write });
       if (buffer.has_mode (STARPU_GCC_WRITE) && buffer.required_read
           && buffer.only_updated && !buffer.written_unseen)
         report_output (buffer, *buffer.required_read);
@@ -218,7 +218,7 @@ check_bodies (const task &checked, survey &file)
     if (each.obstacle && each.obstacle->is_mistake)
       report_reduction (checked, each, file);
 
-  std::map<const parameter *, std::vector<buffer_usage>> usages;
+  std::map<const parameter *, std::vector<bool>> usages;
   std::set<const parameter *> read;
   for (const implementation &each : checked.implementations)
     if (each.target == STARPU_GCC_CPU)
@@ -232,13 +232,8 @@ check_bodies (const task &checked, survey &file)
   for (const auto &[buffer, all] : usages)
     if (all.size () == checked.implementations.size ())
       {
-        buffer_usage &usage = file.usage[buffer] = { false, false };
-        for (const buffer_usage &each : all)
-          {
-            usage.may_read |= each.may_read;
-            usage.may_write |= each.may_write;
-          }
-        if (!usage.may_write && read.count (buffer))
+        if (std::count (all.begin (), all.end (), true) == 0
+            && read.count (buffer))
           advise_const (checked, *buffer, file);
       }
 }

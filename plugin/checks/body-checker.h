@@ -61,7 +61,7 @@ public:
   {
   }
 
-  std::vector<std::pair<const parameter *, buffer_usage>> check (tree function);
+  std::vector<std::pair<const parameter *, bool>> check (tree function);
 
   /* The buffers that are used as more than tokens.  */
   std::set<const parameter *> surely_read;

@@ -62,39 +62,6 @@ private:
   expanded_location m_place;
 };
 
-/* Whether a statement may begin on the line after those before PLACE.  */
-bool
-follows_statement (const source_place &place)
-{
-  constexpr int most_lines = 20;
-  for (int back = 1; back <= most_lines; back++)
-    {
-      std::string text = place.line (-back);
-      text.resize (
-          std::min ({ text.size (), text.find ("//"), text.find ("/*") }));
-      size_t last = text.find_last_not_of (" \t\r");
-      if (last == std::string::npos)
-        continue;
-      if (text[text.find_first_not_of (" \t")] == '#')
-        return text.find ("starpu") != std::string::npos
-               && text.find ("starpu task") == std::string::npos;
-      return strchr (";{}", text[last]) || text.find ("*/") == last - 1;
-    }
-  return false;
-}
-
-}
-
-bool
-suggest_wait (rich_location &noted, location_t statement)
-{
-  source_place place (get_start (statement));
-  if (place.after.empty ()
-      || place.before.find_first_of (";{})") != std::string::npos
-      || !follows_statement (place))
-    return false;
-  noted.add_fixit_insert_before (place.at (0), "#pragma starpu wait\n");
-  return true;
 }
 
 bool

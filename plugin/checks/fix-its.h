@@ -14,9 +14,6 @@ namespace starpu_gcc
 /* Each adds its change to NOTED only if the source has a form that it knows,
    and returns whether it did.  */
 
-/* A `wait' pragma, before the line of the STATEMENT there.  */
-bool suggest_wait (rich_location &noted, location_t statement);
-
 /* `const' for the elements of the parameter whose NAME is there.  */
 bool suggest_const (rich_location &noted, location_t name);
 

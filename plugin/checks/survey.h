@@ -10,13 +10,6 @@
 namespace starpu_gcc
 {
 
-/* What a task's implementations can be seen to leave alone.  */
-struct buffer_usage
-{
-  bool may_read = true;
-  bool may_write = true;
-};
-
 struct survey
 {
   explicit survey (const std::vector<task> &all);
@@ -41,9 +34,6 @@ struct survey
   bool is_distributed = false;
   /* Whether it may have constructors.  */
   bool runs_before_main = c_dialect_cxx ();
-
-  /* Filled in as bodies are checked.  */
-  std::unordered_map<const parameter *, buffer_usage> usage;
 
 private:
   void read_function (tree function);

@@ -130,7 +130,14 @@ check_reduction (tree node, tree name, tree arguments)
 bool
 check_untracked (tree node, tree name, tree arguments)
 {
-  return TREE_CODE (node) == FIELD_DECL || check_mode (node, name, arguments);
+  /* Inlined, it would be guarded as its caller is.  */
+  if (TREE_CODE (node) == FUNCTION_DECL)
+    DECL_UNINLINABLE (node) = !has_attribute (node, "always_inline");
+  if (TREE_CODE (node) == PARM_DECL)
+    return check_mode (node, name, arguments);
+  return applies_to (
+      TREE_CODE (node) == FIELD_DECL || VAR_OR_FUNCTION_DECL_P (node), node,
+      name, "parameters, members, variables and functions");
 }
 
 bool

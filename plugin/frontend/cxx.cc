@@ -398,13 +398,4 @@ coroutine_bodies ()
   return bodies;
 }
 
-bool
-is_in_coroutine_frame (tree variable)
-{
-  tree place = DECL_HAS_VALUE_EXPR_P (variable) ? DECL_VALUE_EXPR (variable)
-                                                : NULL_TREE;
-  return place && TREE_CODE (place) == COMPONENT_REF
-         && is_coroutine_frame (TREE_TYPE (TREE_OPERAND (place, 0)));
-}
-
 }

@@ -93,9 +93,6 @@ tree captured_variable (tree decl);
 /* The functions that the bodies of coroutines have been moved to.  */
 std::vector<tree> coroutine_bodies ();
 
-/* Whether VARIABLE is a coroutine's own, and has been moved to its frame.  */
-bool is_in_coroutine_frame (tree variable);
-
 }
 
 #endif

@@ -1,23 +1,16 @@
-/* Telling the runtime where each task is called from.
+/* Telling the runtime where each task is called from, and what surrounds that.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "lowering/call-sites.h"
+#include "guards/middle-end.h"
 
 #include "checks/verbose.h"
+#include "guards/pass.h"
+#include "lowering/blocks.h"
+#include "lowering/call-sites.h"
 #include "lowering/runtime.h"
-#include "trees.h"
+#include "lowering/untracked.h"
 
-// clang-format off
 #include "context.h"
-#include "function.h"
-#include "basic-block.h"
-#include "tree-ssa-alias.h"
-#include "gimple-expr.h"
-#include "gimple.h"
-#include "gimple-iterator.h"
-#include "gimple-walk.h"
-#include "tree-pass.h"
-// clang-format on
 
 namespace starpu_gcc
 {
@@ -26,6 +19,7 @@ namespace
 {
 
 bool enabled;
+bool is_file_guarded;
 
 /* The shapes of the tasks' parameter lists.  Trees would need to be kept from
    the collector.  */
@@ -62,16 +56,52 @@ depends_on_signal_mask (tree callee)
   return false;
 }
 
+/* Whether FUNCTION gets guards.  What only runs inside a task has nothing to
+   wait for, and that is so of all that we generate but for the tasks' wrappers.
+ */
+bool
+needs_guards (tree function)
+{
+  bool is_generated
+      = DECL_ARTIFICIAL (function)
+        && DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (function)
+        && DECL_NAME (function)
+        && strchr (IDENTIFIER_POINTER (DECL_NAME (function)), '.');
+  return is_file_guarded
+         && (is_task (function)
+             || !(is_generated || is_in_task_body (function)));
+}
+
 /* Marks the calls of one function, in their order.  */
 class call_marker
 {
 public:
-  explicit call_marker (tree function) : m_in_task (is_in_task_body (function))
+  explicit call_marker (tree function)
+      : m_in_task (is_in_task_body (function)),
+        m_is_guarded (needs_guards (function))
   {
   }
 
+  /* The result tells whether the statements inside this one are to be skipped.
+   */
+  bool
+  visit (gimple_stmt_iterator *position)
+  {
+    gimple *visited = gsi_stmt (*position);
+    if (auto *block = dyn_cast<gtry *> (visited);
+        block && m_is_guarded && !m_in_task)
+      bracket_block (block);
+    if (auto *assignment = dyn_cast<gassign *> (visited))
+      m_untracked.note_assignment (assignment);
+    auto *call = dyn_cast<gcall *> (visited);
+    if (call && !(m_is_guarded && m_untracked.suspend_guards (position, call)))
+      visit_call (position, call);
+    return call != nullptr;
+  }
+
+private:
   void
-  visit (gimple_stmt_iterator *position, gcall *visited)
+  visit_call (gimple_stmt_iterator *position, gcall *visited)
   {
     tree callee = gimple_call_fndecl (visited);
     if (has_name (callee, "starpu_gcc_call_options"))
@@ -84,7 +114,6 @@ public:
       mark (position, callee);
   }
 
-private:
   bool
   is_indirect_task_call (gcall *visited) const
   {
@@ -92,7 +121,9 @@ private:
       return false;
     tree type = gimple_call_fntype (visited);
     return VOID_TYPE_P (TREE_TYPE (type))
-           && (!m_options.empty () || may_be_task_type (type));
+           && (!m_options.empty ()
+               || (TREE_CODE (type) == FUNCTION_TYPE
+                   && task_shapes.count (shape_of (type))));
   }
 
   /* The arguments of the call may change the variable that is its priority.  */
@@ -140,6 +171,8 @@ private:
   }
 
   bool m_in_task;
+  bool m_is_guarded;
+  untracked_calls m_untracked;
   /* The arguments of a `task' pragma that awaits its call.  */
   std::vector<tree> m_options;
 };
@@ -162,16 +195,18 @@ public:
   unsigned
   execute (function *current) override
   {
+    if (needs_guards (current->decl))
+      guards::mark_as_guarded (current->decl);
     call_marker marker (current->decl);
     walk_stmt_info info = {};
     info.info = &marker;
     gimple_seq body = gimple_body (current->decl);
     walk_gimple_seq_mod (
         &body,
-        [] (gimple_stmt_iterator *position, bool *, walk_stmt_info *walked) {
-          if (auto *visited = dyn_cast<gcall *> (gsi_stmt (*position)))
-            static_cast<call_marker *> (walked->info)
-                ->visit (position, visited);
+        [] (gimple_stmt_iterator *position, bool *is_handled,
+            walk_stmt_info *walked) {
+          *is_handled
+              = static_cast<call_marker *> (walked->info)->visit (position);
           return static_cast<tree> (NULL_TREE);
         },
         nullptr, &info);
@@ -192,18 +227,14 @@ register_call_site_pass (const char *plugin)
 }
 
 void
-mark_call_sites (const std::vector<task> &tasks)
+mark_call_sites (const std::vector<task> &tasks, bool with_guards)
 {
   enabled = true;
+  is_file_guarded = with_guards;
+  if (with_guards)
+    find_rethrowing_functions ();
   for (const task &each : tasks)
     task_shapes.insert (shape_of (TREE_TYPE (each.function)));
-}
-
-bool
-may_be_task_type (tree type)
-{
-  return TREE_CODE (type) == FUNCTION_TYPE && VOID_TYPE_P (TREE_TYPE (type))
-         && task_shapes.count (shape_of (type));
 }
 
 }

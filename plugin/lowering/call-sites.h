@@ -13,12 +13,9 @@ namespace starpu_gcc
    so nothing that they call can come between the telling and the call.  */
 void register_call_site_pass (const char *plugin);
 
-/* Turn the pass on, for a file that has TASKS.  */
-void mark_call_sites (const std::vector<task> &tasks);
-
-/* Whether a call of a function of type TYPE, through a pointer, may be of one
-   of those tasks.  */
-bool may_be_task_type (tree type);
+/* Turn the pass on, for a file that has TASKS and is to be compiled
+ * WITH_GUARDS. */
+void mark_call_sites (const std::vector<task> &tasks, bool with_guards);
 
 }
 

@@ -187,6 +187,14 @@ declared_variable (tree statement)
              : NULL_TREE;
 }
 
+/* The scoped array that STATEMENT declares, or null.  */
+tree
+declared_array (tree statement)
+{
+  tree variable = declared_variable (statement);
+  return variable && is_scoped_array (variable) ? variable : NULL_TREE;
+}
+
 }
 
 bool
@@ -197,22 +205,19 @@ is_scoped_array (tree variable)
 }
 
 void
-rewrite_scopes (tree &body, const std::function<bool (tree)> &wanted,
-                const scope_rewriter &rewrite)
+lower_scoped_arrays (tree function)
 {
   std::unordered_set<tree> done;
   auto pending = [&] (tree statement) {
-    tree variable = declared_variable (statement);
-    return variable && wanted (variable) && done.insert (variable).second
-               ? variable
-               : NULL_TREE;
+    tree variable = declared_array (statement);
+    return variable && done.insert (variable).second ? variable : NULL_TREE;
   };
-  walk (body, [&] (tree &t) {
+  walk (DECL_SAVED_TREE (function), [&] (tree &t) {
     if (TREE_CODE (t) != STATEMENT_LIST)
       {
         /* A scope of one statement has no list.  */
         if (tree variable = pending (t))
-          t = rewrite (variable, t, alloc_stmt_list ());
+          t = lower_array (function, variable, t, alloc_stmt_list ());
         return true;
       }
     for (tree_stmt_iterator i = tsi_start (t); !tsi_end_p (i); tsi_next (&i))
@@ -223,21 +228,13 @@ rewrite_scopes (tree &body, const std::function<bool (tree)> &wanted,
           for (tsi_next (&next); !tsi_end_p (next); tsi_delink (&next))
             append_to_statement_list_force (tsi_stmt (next), &rest);
           /* The walk goes on into the result, and so reaches the rest.  */
-          *tsi_stmt_ptr (i) = rewrite (variable, tsi_stmt (i), rest);
+          *tsi_stmt_ptr (i)
+              = lower_array (function, variable, tsi_stmt (i), rest);
           TREE_SIDE_EFFECTS (t) = 1;
           break;
         }
     return true;
   });
-}
-
-void
-lower_scoped_arrays (tree function)
-{
-  rewrite_scopes (DECL_SAVED_TREE (function), is_scoped_array,
-                  [=] (tree variable, tree declaration, tree rest) {
-                    return lower_array (function, variable, declaration, rest);
-                  });
 }
 
 }

@@ -14,15 +14,6 @@ void lower_scoped_arrays (tree function);
 
 bool is_scoped_array (tree variable);
 
-/* Given the statement that declares a variable and the rest of its scope,
-   gives what replaces both.  */
-using scope_rewriter
-    = std::function<tree (tree variable, tree declaration, tree rest)>;
-
-/* Apply REWRITE to each variable under BODY that is WANTED.  */
-void rewrite_scopes (tree &body, const std::function<bool (tree)> &wanted,
-                     const scope_rewriter &rewrite);
-
 }
 
 #endif

@@ -96,6 +96,22 @@ is_plain_number (const parameter &described)
          && int_size_in_bytes (type) <= 8;
 }
 
+/* Whether a value of TYPE, which may be null, holds a pointer to data or code.
+   Members that are `untracked' count only WITH_UNTRACKED.  */
+bool
+holds_pointers (tree type, bool with_untracked)
+{
+  type = type ? strip_array_types (type) : void_type_node;
+  if (!RECORD_OR_UNION_TYPE_P (type))
+    return POINTER_TYPE_P (type);
+  for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))
+    if (TREE_CODE (field) == FIELD_DECL
+        && (with_untracked || !has_attribute (field, "untracked"))
+        && holds_pointers (TREE_TYPE (field), with_untracked))
+      return true;
+  return false;
+}
+
 tree
 describe_parameter (const task &owner, size_t index, tree field)
 {
@@ -106,6 +122,7 @@ describe_parameter (const task &owner, size_t index, tree field)
   bool sized = each.element && COMPLETE_TYPE_P (each.element);
   auto number = each.mode == STARPU_GCC_REDUCE ? number_kind (each.element)
                                                : std::nullopt;
+  tree content = each.kind == STARPU_GCC_VALUE ? each.type : each.element;
   using described = starpu_gcc_parameter;
   return static_variable (
       symbol,
@@ -133,7 +150,11 @@ describe_parameter (const task &owner, size_t index, tree field)
             { MEMBER (described, move), move },
             { MEMBER (described, destroy), destroy },
             { MEMBER (described, is_number),
-              int_constant (is_plain_number (each)) } }));
+              int_constant (is_plain_number (each)) },
+            { MEMBER (described, has_pointers),
+              int_constant (holds_pointers (content, true)) },
+            { MEMBER (described, has_tracked_pointers),
+              int_constant (holds_pointers (content, false)) } }));
 }
 
 tree
@@ -270,7 +291,9 @@ lower_task (const task &owner, tree unit)
             { MEMBER (described, implementations),
               pointer_array (symbol_for (function, "implementations"),
                              implementations) },
-            { MEMBER (described, unit), pointer_to (unit) } }));
+            { MEMBER (described, unit), pointer_to (unit) },
+            { MEMBER (described, can_throw),
+              int_constant (flag_exceptions && !TREE_NOTHROW (function)) } }));
   return description;
 }
 

@@ -71,6 +71,10 @@ define_wrapper (const task &owner, const packed_arguments &packed,
       build_array_type_nelts (long_long_integer_type_node,
                               std::max<size_t> (parameters.size (), 1)),
       "sizes");
+  /* The runtime copies these, so they need no guards.  */
+  for (tree each : { arguments, sizes })
+    DECL_ATTRIBUTES (each)
+        = build_tree_list (get_identifier ("untracked"), NULL_TREE);
   for (size_t i = 0; i < parameters.size (); i++)
     {
       wrapper.add (packed.pack (arguments, i));
@@ -80,9 +84,11 @@ define_wrapper (const task &owner, const packed_arguments &packed,
                            size));
     }
 
-  wrapper.add (call (where, RUNTIME_FUNCTION (starpu_gcc_call),
-                     { address_of (description), address_of (arguments),
-                       address_of (sizes) }));
+  wrapper.add (call (
+      where, RUNTIME_FUNCTION (starpu_gcc_call),
+      { address_of (description), address_of (arguments), address_of (sizes),
+        build_call_expr (builtin_decl_explicit (BUILT_IN_RETURN_ADDRESS), 1,
+                         build_zero_cst (unsigned_type_node)) }));
   wrapper.finish ();
 }
 

@@ -8,7 +8,6 @@
 #include "frontend/cxx.h"
 #include "frontend/declarations.h"
 #include "frontend/markers.h"
-#include "lowering/named-storage.h"
 #include "translation/bodies.h"
 
 namespace starpu_gcc::paths

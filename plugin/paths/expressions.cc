@@ -6,7 +6,6 @@
 #include "paths/tracer.h"
 
 #include "frontend/cxx.h"
-#include "lowering/named-storage.h"
 
 namespace starpu_gcc::paths
 {

@@ -11,7 +11,7 @@ namespace
 
 /* Each loop is run a few times, so the cost grows with a power of this.  */
 constexpr size_t deepest_sampled_nest = 4;
-constexpr int most_unrolled_iterations = 16;
+
 constexpr int most_summaries = 4;
 
 /* Whether a counter of TYPE goes round, where others would overflow.  */
@@ -260,29 +260,19 @@ tracer::run_loop (const loop_parts &loop)
                   .wrapped (TYPE_PRECISION (TREE_TYPE (counted->variable)))
             : 0;
 
-  /* A loop that begins stretches is unrolled further, while it surely runs and
-     that leaves steps for what follows.  */
-  bool surely = true;
-  for (int done = 1;
-       here.reached && (sampled || !repeats) && surely
-       && done < most_unrolled_iterations
-       && (done < 2
-           || (here.begun != before.begun && m_steps < m_most_steps / 8));
-       done++)
+  if (here.reached && (sampled || !repeats))
     {
       before = here;
-      surely = enter_iteration (loop, exits, { {}, false, true });
+      enter_iteration (loop, exits, { {}, false, true });
       run_sample ();
-      if (!surely)
-        here.begun = before.begun;
     }
 
   if (here.reached)
     {
-      path ahead = here;
+
       merge (here, std::move (before));
       here.guards = entered;
-      here.begun = std::move (ahead.begun);
+
       run_summary (loop, exits);
     }
   if (here.reached && counted && !loops.back ().is_left_early
@@ -296,7 +286,6 @@ tracer::run_loop (const loop_parts &loop)
             = (*last - first - step)
                   .scaled (step.constant_term () > 0 ? 1 : -1);
         run_sample ();
-        exits.merge_stretches (here);
       }
   loops.pop_back ();
 

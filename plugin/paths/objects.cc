@@ -6,7 +6,6 @@
 #include "paths/tracer.h"
 
 #include "frontend/cxx.h"
-#include "lowering/named-storage.h"
 #include "lowering/scoped-arrays.h"
 
 namespace starpu_gcc::paths
@@ -105,21 +104,21 @@ tracer::make_object (tree decl, tree type)
   return object;
 }
 
-/* The tasks that use the local OBJECT of TYPE are waited for, by a guard.  */
-void
-tracer::settle_local (const formula &object, tree type)
+tree
+object_type (tree decl)
 {
-  if (symbols[symbols.base (object)].exposed && !cxx::is_std (type, "span"))
-    on_local_wait (object_bytes (object, type));
+  bool is_hidden_reference
+      = (TREE_CODE (decl) == PARM_DECL || TREE_CODE (decl) == RESULT_DECL)
+        && DECL_BY_REFERENCE (decl);
+  return is_hidden_reference ? TREE_TYPE (TREE_TYPE (decl)) : TREE_TYPE (decl);
 }
 
 void
-tracer::end_life (const formula &object, tree type)
+tracer::end_life (const formula &object)
 {
   symbol base = object.as_symbol ();
   if (symbols[base].kind != symbol_kind::local)
     return;
-  settle_local (object, type);
   symbols[base].life_has_ended = true;
   memory::end_life (here.values, base);
 }

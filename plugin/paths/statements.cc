@@ -8,7 +8,6 @@
 #include "compat.h"
 #include "frontend/cxx.h"
 #include "frontend/markers.h"
-#include "lowering/named-storage.h"
 #include "translation/debug-mode.h"
 
 namespace starpu_gcc::paths
@@ -50,7 +49,7 @@ tracer::run_list (const std::vector<tree> &list)
           {
             auto [object, type] = current.temporaries.back ();
             run_cleanup (type);
-            end_life (object, type);
+            end_life (object);
           }
         current.statements.pop_back ();
         current.saved = std::move (saved);
@@ -165,21 +164,7 @@ tracer::run_control (tree t)
       leave_for (m_targets ? m_targets->continues : nullptr);
       break;
     case RETURN_EXPR:
-      /* The locals that it mentions are waited for first.  */
-      walk (TREE_OPERAND (t, 0), [&] (tree &each) {
-        if (auto found = current.objects.find (each);
-            found != current.objects.end ())
-          {
-            settle_local (found->second, object_type (each));
-            if (!ends_quietly (object_type (each)))
-              on_cleanup ();
-          }
-        return true;
-      });
       evaluate (TREE_OPERAND (t, 0));
-      if (tree type = TREE_TYPE (TREE_TYPE (current.function));
-          RECORD_OR_UNION_TYPE_P (type) && calls.size () > 1)
-        settle_local (current.result, type);
       m_departures++;
       leave_for (&current.returned);
       break;
@@ -343,7 +328,7 @@ tracer::end_scope (tree variables)
   for (tree each = variables; each; each = DECL_CHAIN (each))
     if (auto found = calls.back ().objects.find (each);
         found != calls.back ().objects.end ())
-      end_life (found->second, TREE_TYPE (each));
+      end_life (found->second);
 }
 
 }

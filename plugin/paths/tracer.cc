@@ -4,7 +4,6 @@
 #include "paths/tracer.h"
 
 #include "frontend/declarations.h"
-#include "lowering/named-storage.h"
 #include "translation/bodies.h"
 
 namespace starpu_gcc::paths
@@ -29,18 +28,6 @@ has_guard (const std::vector<guard> &guards, const formula &truth)
 {
   return std::any_of (guards.begin (), guards.end (),
                       [&] (const guard &each) { return each.holds == truth; });
-}
-
-void
-path::merge_stretches (const path &other)
-{
-  all_ended_before = std::max (all_ended_before, other.all_ended_before);
-  for (auto stretches : { &path::begun, &path::ended })
-    {
-      std::set<int> &own = this->*stretches;
-      own.insert ((other.*stretches).begin (), (other.*stretches).end ());
-      own.erase (own.begin (), own.lower_bound (all_ended_before));
-    }
 }
 
 tree
@@ -260,7 +247,6 @@ tracer::assume (const formula &truth, guard described)
       if (any_derived (here.guards) || symbols.is_derived (truth))
         on_lost_track ();
       here.guards.clear ();
-      here.all_ended_before = tick ();
       described = { symbols.fresh ({ symbol_kind::truth }),
                     false,
                     false,
@@ -296,7 +282,6 @@ tracer::merge (path &into, path other, symbol before_loop)
       into = std::move (other);
       return true;
     }
-  into.merge_stretches (other);
   bool lost = m_is_exact
                   ? merge_watched (into, other, before_loop)
                   : m_memory.merge (into.values, other.values, nullptr, false);

@@ -45,21 +45,6 @@ struct path
   std::vector<guard> guards{};
   /* When the watched buffer was last changed.  */
   int watched_changed = 0;
-
-  /* A check names a stretch of a path by the time when it began.  One is open
-     if some path here began it, and none ended it.  */
-  std::set<int> begun{};
-  std::set<int> ended{};
-  int all_ended_before = 0;
-
-  void merge_stretches (const path &other);
-
-  bool
-  is_open (int stretch) const
-  {
-    return stretch >= all_ended_before && begun.count (stretch)
-           && !ended.count (stretch);
-  }
 };
 
 struct byte_run
@@ -225,12 +210,6 @@ protected:
   {
   }
 
-  /* The life of a local ends, or a `return' mentions it.  */
-  virtual void
-  on_local_wait (const byte_run &)
-  {
-  }
-
   /* What a check may ask.  */
 
   std::vector<buffer_argument> buffers (const task &called,
@@ -334,8 +313,8 @@ private:
   formula address (tree t);
   formula address_of_decl (tree decl);
   formula make_object (tree decl, tree type);
-  void settle_local (const formula &object, tree type);
-  void end_life (const formula &object, tree type);
+
+  void end_life (const formula &object);
   formula allocate (const std::optional<formula> &size);
   std::optional<formula> size_in_bytes (tree type);
   void fix_array_sizes (tree type);
@@ -436,6 +415,9 @@ size_t body_size (tree function);
 
 /* The last statement of BODY, or null.  */
 tree last_statement (tree body);
+
+/* The type of the object that DECL is, which the ABI may pass by reference.  */
+tree object_type (tree decl);
 
 /* T without conversions and wrappers.  */
 tree bare_value (tree t);

@@ -53,11 +53,15 @@ public:
   std::unique_ptr<starpu_call> in_starpu;
   /* Whether StarPU got it at once, and not when it was ready.  */
   bool is_inserted_early = false;
+  /* Whether it was still pending when an earlier call's exception was rethrown.
+   */
+  std::atomic<bool> is_cancelled{ false };
   surroundings of_caller{};
   argument_copy arguments;
 
 private:
   bool is_known_short ();
+  bool is_dropped ();
   void destroy_objects (const starpu_gcc_implementation &chosen);
 };
 

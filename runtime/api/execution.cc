@@ -163,6 +163,14 @@ call::run ()
   finish ();
 }
 
+/* Whether an earlier call has thrown, so that the sequential program would not
+   have made this one.  */
+bool
+call::is_dropped ()
+{
+  return caller_of (*this).failed.order () < handle ().serial || is_cancelled;
+}
+
 /* A destructor is the program's code, and counts as part of the task.  */
 void
 call::destroy_objects (const starpu_gcc_implementation &chosen)
@@ -193,6 +201,8 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
 
   auto work = [&] {
     observed_run timer (std::exchange (observed, nullptr));
+    if (is_dropped ())
+      return;
     double start = clock_time ();
     failure failed = run_implementation (chosen, arguments.packed, origin);
     duration = std::max (static_cast<float> (clock_time () - start), 1.F);
@@ -241,9 +251,10 @@ call::run_on_device (const starpu_gcc_implementation &chosen,
         }
       notify (&observer::started, *observed, chosen.target);
     }
-  keep_failure (run_staged (chosen, arguments.packed, binding, interfaces,
-                            in_starpu->scratch, origin),
-                caller_of (*this).failed, handle ().serial);
+  if (!is_dropped ())
+    keep_failure (run_staged (chosen, arguments.packed, binding, interfaces,
+                              in_starpu->scratch, origin),
+                  caller_of (*this).failed, handle ().serial);
   destroy_objects (chosen);
 }
 

@@ -87,8 +87,6 @@ starpu_gcc_acquire (const char *file, int line, const void *pointer,
                       where, pragma);
   byte_access use{ range, read_only ? STARPU_GCC_READ : STARPU_GCC_READ_WRITE };
   state.graph.this_caller ().grain.note_wait (range, clock_time ());
-  state.graph.await_running_calls (lock, { use });
-  held = find_registration (where, pragma, pointer);
 
   hold &acquired = request (use, where);
   held->holds.push_back (&acquired);
@@ -121,6 +119,8 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
         && (chosen == held->holds.end ()
             || (*each)->holder == task_graph::own_caller))
       chosen = each;
+  /* The calls that it held back now start.  */
+  state.graph.this_caller ().arm_guards ();
   if (chosen != held->holds.end ())
     release (*held, chosen);
   else if (!state.has_exited)

@@ -27,6 +27,8 @@ read_grain_setting (site where)
     return grain_setting::off;
   if (strcmp (value, "random") == 0)
     return grain_setting::random;
+  if (strcmp (value, "late") == 0)
+    return grain_setting::late;
   fatal (where, "STARPU_GCC_GRAIN is '%s'; set it to 0 or 1", value);
 }
 
@@ -272,7 +274,7 @@ starpu_gcc_shutdown (const char *file, int line)
     stop_using_starpu (lock, where, pragma);
     forget_registrations (lock);
   }
-  rethrow_task_exception ();
+  rethrow_task_exception (where);
 }
 
 void

@@ -53,7 +53,7 @@ prepare_for_fork ()
   if (state.is_attached && !state.ranks.is_active)
     {
       wait_for_unblocked (lock, state.first_use, "'fork'");
-      state.graph.this_caller ().effects.receive ();
+      state.graph.this_caller ().effects.receive (true);
       state.blas.restore ();
       state.segments.bring_all_home ();
     }
@@ -78,6 +78,7 @@ end_fork (bool is_child)
     state.graph.mutex.unlock ();
   if (!is_child)
     return;
+  starpu_gcc_pending = 0;
   starpu_gcc_admit_signals (true);
   state.is_forked = state.is_forked || starpu_is_initialized ();
   if (state.is_forked && may_go_on)

@@ -84,6 +84,8 @@ add_registration (site where, byte_range range, size_t element_size,
   added.origin = where;
   added.scoped = scoped;
   state.ranks.add_registration (lock, range, owner, where);
+  state.graph.this_caller ().arm_guards ();
+  update_guard_flag ();
 }
 
 /* The registration that starts at POINTER, or null for an empty one.  */

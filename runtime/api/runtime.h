@@ -7,6 +7,7 @@
 #include "api/call.h"
 #include "memory/reductions.h"
 #include "observation/run-observer.h"
+#include "process/guarded-code.h"
 #include "ranks/distribution.h"
 
 #include <random>
@@ -19,7 +20,8 @@ enum class grain_setting
 {
   off,
   on,
-  random
+  random,
+  late
 };
 
 /* Unless a member says otherwise, it needs the lock, which is `graph.mutex'. */
@@ -29,6 +31,7 @@ struct runtime
 
   task_table tasks;
   registration_map registrations;
+  guarded_code guarded;
   executor cores{ STARPU_MAXCPUS };
   starpu_hooks hooks{ cores };
   task_graph graph{ cores };
@@ -132,8 +135,8 @@ void release_all (registration &held);
 
 /* waits.cc */
 
-/* Wait for all that has been submitted so far, or for what is not behind an
-   acquire, and put the value of unregistered memory in place.  */
+/* Wait for all that any thread has submitted so far, or for what is not behind
+   an acquire, and put the value of unregistered memory in place.  */
 void wait_for_all (runtime_lock &lock, site where, const char *what);
 void wait_for_unblocked (runtime_lock &lock, site where, const char *what);
 
@@ -142,10 +145,24 @@ void wait_for_unblocked (runtime_lock &lock, site where, const char *what);
 void begin_wait (byte_range range);
 void note_wait (byte_range range, awaited calls, site where, const char *what);
 
-/* Where the failure of the earliest call is that this thread, or if
-   OF_ANY_THREAD any one, is to rethrow; or null.  These two need no lock.  */
+/* guards.cc */
+
+/* Let this thread's guards stop calling us if they have nothing to find.  */
+void update_guard_flag ();
+
+/* A wrapper, which is at WRAPPER and returns to CALLER unless that is null, has
+   made the call at WHERE.  If either lacks guards, finish the thread's calls.
+   The result tells whether that was so.  This needs no lock.  */
+bool finish_if_unguarded (const void *wrapper, const void *caller, site where);
+
+/* exceptions.cc; these need no lock.  */
+
+/* Where the failure of the earliest call is that this thread may rethrow now,
+   or if OF_ANY_THREAD that any has; or null.  */
 earliest_failure *find_failure (bool of_any_thread);
-void rethrow_task_exception ();
+
+/* Rethrow that one, for WHERE, if there is one.  Call this outside an entry. */
+void rethrow_task_exception (site where);
 
 }
 

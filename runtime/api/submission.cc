@@ -32,14 +32,15 @@ struct call_options
 thread_local call_options next_call;
 
 /* Whether this thread's calls cannot be deferred.  One that has made calls
-   before is no worker, which saves asking StarPU.  */
+   before is neither a worker nor started by one, which saves asking.  */
 bool
 must_run_at_once ()
 {
   return own_thread.innermost || own_thread.depth > 0
          || ((!task_graph::own_caller || is_halted ()
               || all_run_in_order.load (std::memory_order_relaxed))
-             && inside_task ());
+             && (inside_task ()
+                 || (!task_graph::own_caller && has_worker_signal_mask ())));
 }
 
 /* Run a call now, on this thread and on the pointers that it has.  */
@@ -135,7 +136,7 @@ private:
   {
     if (!m_short)
       m_self.grain.note_long_call ();
-    else if (suits_caller ()
+    else if (state.grain != grain_setting::late && suits_caller ()
              && (is_undisturbed () || can_run_here (m_may_wait)))
       return run_here (true);
     /* StarPU may run a callback on this thread.  */
@@ -146,7 +147,7 @@ private:
       }
 
     state.cores.note_host (m_start);
-    state.graph.await_running_calls (m_lock, m_made.accesses);
+
     defer (objects);
     if (m_short)
       m_self.grain.note_deferred (m_start, clock_time ());
@@ -177,6 +178,8 @@ private:
   {
     if (!may_skip_starpu ())
       return nullptr;
+    if (state.grain == grain_setting::late)
+      return m_task.first[STARPU_GCC_CPU];
     if (state.grain == grain_setting::random)
       return by_chance (2) ? nullptr : m_task.first[STARPU_GCC_CPU].load ();
     float limit = (m_task.targets & state.devices.available & ~STARPU_CPU)
@@ -220,13 +223,20 @@ private:
     return true;
   }
 
+  /* A call that follows a failure is dropped, by way of the graph.  */
+  bool
+  has_failure () const
+  {
+    return m_self.failed.order () != earliest_failure::none;
+  }
+
   /* Whether there is plainly nothing that could be in the call's way.  */
   bool
   is_undisturbed () const
   {
     return !state.graph.callers ()->next && m_self.work.pending ().empty ()
-           && state.segments.empty () && !m_made.has_reduction
-           && state.grain == grain_setting::on;
+           && !has_failure () && state.segments.empty ()
+           && !m_made.has_reduction && state.grain == grain_setting::on;
   }
 
   /* Whether nothing is in the call's way, perhaps after a short wait.  */
@@ -239,13 +249,13 @@ private:
         if (each.mode == STARPU_GCC_REDUCE && reduction_rounds (*each.parameter)
             && each.range.size () > largest_small_reduction)
           return false;
-    state.graph.await_running_calls (m_lock, accesses);
+
     if (state.graph.is_idle ()
         || std::none_of (accesses.begin (), accesses.end (),
                          [] (const byte_access &each) {
                            return state.graph.conflicts_with (each);
                          }))
-      return is_at_home ();
+      return !has_failure () && is_at_home ();
 
     float patience = may_wait ? m_self.grain.patience (m_expected) : 0;
     if (patience == 0)
@@ -280,8 +290,10 @@ private:
     if (double end = is_timed ? clock_time () : 0;
         is_timed && m_self.grain.note_run (m_expected, m_start, end))
       m_estimate.add (static_cast<float> (end - m_start));
-    if (failed.exception)
-      keep_failure (failed, m_self.failed, order);
+    if (!failed.exception)
+      return;
+    keep_failure (failed, m_self.failed, order);
+    m_self.arm_guards ();
   }
 
   /* Give DEFERRED its own copies of the constants that nothing pending writes.
@@ -320,6 +332,10 @@ private:
   defer (std::unique_ptr<kept_objects> &objects)
   {
     call &deferred = state.graph.create (state.calls, m_made.where);
+    m_self.arm_guards ();
+    m_self.last_call = deferred.handle ().serial;
+    deferred.can_throw = m_made.task->can_throw;
+    deferred.is_cancelled.store (false, std::memory_order_relaxed);
     deferred.owner = &m_self;
     deferred.definition = m_made.task;
     deferred.estimate = &m_estimate;
@@ -360,6 +376,8 @@ private:
       {
         for (completion each : state.graph.record (deferred, m_made.accesses))
           deferred.follow (each);
+        if (state.grain == grain_setting::late)
+          deferred.put_off ();
         deferred.seal ();
       }
     if (m_made.has_reduction)
@@ -454,13 +472,21 @@ make_call (const starpu_gcc_task &definition, void *packed,
   made.where = where;
   made.decode (sizes, state.registrations);
 
+  if (state.graph.callers ()->next
+      && state.graph.is_inside_other_threads_task (made.accesses))
+    {
+      lock.unlock ();
+      return run_at_once (definition, packed, where);
+    }
+
   bool is_shared = state.ranks.is_active;
-  if (!is_shared || state.ranks.begin_call (made))
+  if (!is_shared || state.ranks.begin_call (lock, made))
     submission (lock, self, options).submit (objects);
   if (!is_shared)
     return;
   if (!lock)
     lock.lock ();
+  self.arm_guards ();
   state.ranks.end_call (lock);
 }
 
@@ -485,7 +511,7 @@ starpu_gcc_call_options (int priority, int target)
 
 void
 starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
-                 const int64_t *sizes)
+                 const int64_t *sizes, const void *return_address)
 {
   /* Field by field, as they have only just been stored so.  */
   call_options options
@@ -499,9 +525,30 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
   if (!definition->state)
     starpu_gcc_add_unit (definition->unit);
 
-  if (!options.in_task && !must_run_at_once ())
-    return make_call (*definition, arguments, sizes, where, options);
-  entry entered;
-  check_extents (*definition, sizes, where);
-  run_at_once (*definition, arguments, where);
+  if (options.in_task || must_run_at_once ())
+    {
+      {
+        entry entered;
+        check_extents (*definition, sizes, where);
+        run_at_once (*definition, arguments, where);
+      }
+      if (definition->can_throw)
+        rethrow_task_exception (where);
+      return;
+    }
+
+  uint64_t earlier
+      = task_graph::own_caller ? task_graph::own_caller->last_call : 0;
+  make_call (*definition, arguments, sizes, where, options);
+  if (!(starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
+    return;
+  /* Only guarded code says where a call is.  Other code may have entered a
+     `try' block without telling us.  */
+  bool has_finished
+      = finish_if_unguarded (__builtin_return_address (0),
+                             options.file ? nullptr : return_address, where);
+  uint64_t failed = task_graph::own_caller->failed.order ();
+  if (failed != earliest_failure::none && definition->can_throw
+      && (!has_finished || failed > earlier))
+    rethrow_task_exception (where);
 }

@@ -65,7 +65,7 @@ wait_for_range (runtime_lock &lock, byte_range range, site where,
                 const char *what)
 {
   state.graph.await (lock,
-                     state.graph.users_of ({ range, STARPU_GCC_WRITE }, false),
+                     state.graph.own_users_of ({ range, STARPU_GCC_WRITE }),
                      where, what);
   /* The program's own tasks may be using a handle that it has.  */
   for (auto [handle, bytes] : state.segments.exposed_in (range))
@@ -80,11 +80,25 @@ wait_for_range (runtime_lock &lock, byte_range range, site where,
 }
 
 void
+wait_for_threads (runtime_lock &lock, bool all_threads, site where,
+                  const char *what)
+{
+  if (!state.is_attached && !starpu_is_initialized ())
+    return;
+  if (!state.graph.is_idle ())
+    state.graph.await (lock, state.graph.unfinished (true, all_threads), where,
+                       what);
+  wait_for_direct_tasks (lock, where, what);
+  follow_for_sanitizer ();
+  state.segments.settle (all_addresses);
+}
+
+void
 wait_for (runtime_lock &lock, byte_range range, site where, const char *what)
 {
   begin_wait (range);
   if (range == all_addresses)
-    wait_for_all (lock, where, what);
+    wait_for_threads (lock, false, where, what);
   else
     wait_for_range (lock, range, where, what);
   note_wait (range, awaited::users, where, what);
@@ -97,18 +111,18 @@ void
 wait_pragma (site where, Finder find_range)
 {
   /* A task's own calls have run at once.  */
-  if (!inside_task ())
+  if (!inside_task ()
+      && (task_graph::own_caller || !state.hooks.are_installed
+          || !has_worker_signal_mask ()))
     {
       entry entered;
       runtime_lock lock = enter_runtime (where, "'wait'");
       byte_range range = find_range ();
       state.ranks.gather (lock, range, gathering::wait, where, "'wait'");
       wait_for (lock, range, where, "'wait'");
-      /* An earlier call, which this wait does not cover, may yet throw.  */
-      if (find_failure (false))
-        wait_for_unblocked (lock, where, "'wait'");
+      update_guard_flag ();
     }
-  rethrow_task_exception ();
+  rethrow_task_exception (where);
 }
 
 }
@@ -116,13 +130,7 @@ wait_pragma (site where, Finder find_range)
 void
 wait_for_all (runtime_lock &lock, site where, const char *what)
 {
-  if (!state.is_attached && !starpu_is_initialized ())
-    return;
-  if (!state.graph.is_idle ())
-    state.graph.await (lock, state.graph.unfinished (true), where, what);
-  wait_for_direct_tasks (lock, where, what);
-  follow_for_sanitizer ();
-  state.segments.settle (all_addresses);
+  wait_for_threads (lock, true, where, what);
 }
 
 void
@@ -143,34 +151,10 @@ void
 note_wait (byte_range range, awaited calls, site where, const char *what)
 {
   if (caller *self = task_graph::own_caller)
-    self->effects.receive ();
+    self->effects.receive (true);
   if (state.has_threaded_blas && state.graph.is_idle ())
     state.blas.restore ();
   notify (&observer::waited, range, calls, where, what);
-}
-
-earliest_failure *
-find_failure (bool of_any_thread)
-{
-  earliest_failure *found = &state.unowned_failure;
-  for (caller *each = state.graph.callers (); each; each = each->next)
-    if (each->failed.order () < found->order ()
-        && (of_any_thread || each == task_graph::own_caller
-            || each->has_exited))
-      found = &each->failed;
-  return found->order () == earliest_failure::none ? nullptr : found;
-}
-
-void
-rethrow_task_exception ()
-{
-  failure failed;
-  if (frame *task = own_thread.innermost)
-    failed = std::exchange (task->first_failure, {});
-  else if (earliest_failure *found = find_failure (false))
-    failed = found->take ();
-  if (failed.exception)
-    std::rethrow_exception (failed.exception);
 }
 
 }
@@ -184,9 +168,9 @@ starpu_gcc_wait (const char *file, int line)
 }
 
 void
-starpu_gcc_wait_in_task (const char *, int)
+starpu_gcc_wait_in_task (const char *file, int line)
 {
-  rethrow_task_exception ();
+  rethrow_task_exception ({ file, line });
 }
 
 void
@@ -207,21 +191,6 @@ starpu_gcc_wait_elements (const char *file, int line, const void *pointer,
   byte_range range
       = checked_elements (where, "'wait'", pointer, count, element_size);
   wait_pragma (where, [=] { return range; });
-}
-
-void
-starpu_gcc_settle (const char *file, int line, const void *pointer, size_t size)
-{
-  if (inside_task () || state.is_forked)
-    return;
-  entry entered;
-  site where{ file, line };
-  const char *what = "waiting for the tasks that use a local";
-  runtime_lock lock = enter_runtime (where, what);
-  byte_range range
-      = size == SIZE_MAX ? all_addresses : byte_range::of (pointer, size);
-  state.ranks.gather_local (lock, range, gathering::wait, where, what);
-  wait_for (lock, range, where, what);
 }
 
 void

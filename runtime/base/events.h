@@ -64,6 +64,15 @@ public:
                        const char *what)
       = 0;
 
+  /* A guard at WHERE has waited for NANOSECONDS, before an ACTION that is a
+     call of CALLEE unless that is empty.  */
+  virtual void guard_waited (site where, int action, const char *callee,
+                             double nanoseconds)
+      = 0;
+
+  /* The task that is called at WHERE was linked without its guards.  */
+  virtual void guards_lost (site where) = 0;
+
   /* All ranks see a call, which RUNNER is to run.  */
   virtual void call_shared (const footprint &call, int runner) = 0;
 

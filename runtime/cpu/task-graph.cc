@@ -13,7 +13,11 @@ task_graph::add_caller ()
 {
   struct thread_life
   {
-    ~thread_life () { std::exchange (own_caller, nullptr)->has_exited = true; }
+    ~thread_life ()
+    {
+      starpu_gcc_pending = 0;
+      std::exchange (own_caller, nullptr)->has_exited = true;
+    }
   };
 
   calibrate_clock ();
@@ -29,6 +33,7 @@ task_graph::add_caller ()
       m_callers = found;
     }
   found->grain = {};
+  found->last_call_outside = 0;
   found->effects.clear ();
   found->has_exited = false;
   own_caller = found;
@@ -59,24 +64,30 @@ task_graph::conflicts_with (const byte_access &use)
 }
 
 bool
-task_graph::conflicts_with_running_calls (const access_list &accesses) const
+task_graph::is_inside_other_threads_task (const access_list &accesses)
 {
   for (caller *other = m_callers; other; other = other->next)
-    if (other->is_running_current.load (std::memory_order_acquire))
-      for (const byte_access &theirs : other->current.accesses)
-        for (const byte_access &ours : accesses)
-          if (ours.conflicts_with (theirs))
-            return true;
+    for (const byte_access &ours : accesses)
+      {
+        if (other->is_running_current.load (std::memory_order_acquire))
+          for (const byte_access &theirs : other->current.accesses)
+            if (ours.conflicts_with (theirs))
+              return true;
+        if ((other->is_helping || other->is_running_current)
+            && other->work.conflicts_with (ours))
+          return true;
+      }
   return false;
 }
 
-completion_list
-task_graph::users_of (const byte_access &use, bool with_holds)
+namespace
 {
-  completion_list users;
-  for (caller *each = m_callers; each; each = each->next)
-    if (!each->work.is_idle ())
-      each->work.conflicts_with (use, &users);
+
+/* Leave out of USERS those that are done, and unless WITH_HOLDS, acquires that
+   have been granted.  */
+completion_list
+unfinished_users (completion_list users, bool with_holds)
+{
   for (completion &each : users)
     if (!with_holds && each.subject->is_hold)
       each = static_cast<hold *> (each.subject)->grant;
@@ -86,20 +97,60 @@ task_graph::users_of (const byte_access &use, bool with_holds)
   return users;
 }
 
+}
+
+completion_list
+task_graph::users_of (const byte_access &use, bool with_holds)
+{
+  completion_list users;
+  for (caller *each = m_callers; each; each = each->next)
+    if (!each->work.is_idle ())
+      each->work.conflicts_with (use, &users);
+  return unfinished_users (std::move (users), with_holds);
+}
+
+completion_list
+task_graph::own_users_of (const byte_access &use)
+{
+  completion_list users;
+  for (caller *thread = m_callers; thread; thread = thread->next)
+    if (auto first = static_cast<ptrdiff_t> (users.size ());
+        !thread->work.is_idle () && thread->work.conflicts_with (use, &users))
+      users.erase (std::remove_if (users.begin () + first, users.end (),
+                                   [=] (completion each) {
+                                     return !is_own_concern (*thread,
+                                                             *each.subject);
+                                   }),
+                   users.end ());
+  return unfinished_users (std::move (users), false);
+}
+
 completion_list &
-task_graph::unfinished (bool with_blocked)
+task_graph::unfinished (bool with_blocked, bool of_all_threads)
 {
   m_found.clear ();
   for (caller *thread = m_callers; thread; thread = thread->next)
     for (node *each : thread->work.pending ())
-      {
-        if (each->is_open)
-          each->close ();
-        if (!each->is_hold && !each->handle ().is_done ()
-            && (with_blocked || !each->is_blocked ()))
-          m_found.push_back (each->handle ());
-      }
+      if (of_all_threads || is_own_concern (*thread, *each))
+        {
+          each->hurry ();
+          if (!each->is_hold && !each->handle ().is_done ()
+              && (with_blocked || !each->is_blocked ()))
+            m_found.push_back (each->handle ());
+        }
   return m_found;
+}
+
+bool
+task_graph::is_own_work_done ()
+{
+  if (own_caller && !own_caller->work.is_idle ())
+    return false;
+  for (caller *thread = m_callers; thread; thread = thread->next)
+    if (!thread->work.is_idle ()
+        && is_own_concern (*thread, *thread->work.pending ().back ()))
+      return false;
+  return true;
 }
 
 void

@@ -7,6 +7,7 @@
 #include "base/biased-mutex.h"
 #include "cpu/executor.h"
 #include "cpu/grain.h"
+#include "cpu/guard-cache.h"
 #include "order/domain.h"
 #include "process/surroundings.h"
 #include "tasks/arguments.h"
@@ -23,7 +24,19 @@ using runtime_lock = std::unique_lock<biased_mutex>;
    its calls may, and is then given to another.  */
 struct caller
 {
-  explicit caller (uint64_t &last_serial) : work (last_serial) {}
+  explicit caller (uint64_t &last_serial) : work (last_serial)
+  {
+    work.first_kept = [this] { return failed.order (); };
+  }
+
+  /* Have the thread's guards look, as it has work that they do not know of.  */
+  void
+  arm_guards ()
+  {
+    starpu_gcc_pending |= STARPU_GCC_PENDING_CALLS;
+    guards.forget_memory ();
+    guards.drained = drain_depth::none;
+  }
 
   domain work;
   grain_policy grain;
@@ -38,10 +51,17 @@ struct caller
   /* While it waits, the acquires that are in its way.  */
   completion_list awaited_holds;
   wait_queue asleep;
+  /* The serial number of its latest deferred call, and of the latest before the
+     innermost `try' block or `noexcept' function.  */
+  uint64_t last_call = 0;
+  uint64_t last_call_outside = 0;
+  guard_cache guards;
 
   /* These need no lock.  Workers leave the first two here for its next wait. */
   side_effects effects;
   earliest_failure failed;
+  /* Whether it is running deferred calls while it waits.  */
+  std::atomic<bool> is_helping{ false };
   std::atomic<bool> has_exited{ false };
   caller *next = nullptr;
 };
@@ -127,27 +147,34 @@ public:
      is granted.  */
   completion_list users_of (const byte_access &use, bool with_holds);
 
+  /* Whether a wait of this thread's covers WORK, which is in THREAD's domain. A
+     thread finishes its calls before it synchronises with another, but for
+     those that an acquire held back.  */
+  static bool
+  is_own_concern (const caller &thread, const node &work)
+  {
+    return &thread == own_caller || thread.has_exited
+           || !work.holds ().empty ();
+  }
+
+  /* Those of the users that a wait of this thread's covers.  */
+  completion_list own_users_of (const byte_access &use);
+
   /* All unfinished nodes but acquires, or only those that no acquire holds up.
      The result lasts as that of `record' does.  */
-  completion_list &unfinished (bool with_blocked);
+  completion_list &unfinished (bool with_blocked, bool of_all_threads = true);
+
+  /* Whether a wait of this thread's would have nothing to wait for.  */
+  bool is_own_work_done ();
+
+  /* Whether ACCESSES conflict with the work of a thread that is now running a
+     task.  In a program with no race, that task has started this thread.  */
+  bool is_inside_other_threads_task (const access_list &accesses);
 
   /* Count all nodes as done, after showing them to VISIT.  */
   void abandon (const std::function<void (node &)> &visit);
 
   /* The rest release LOCK while they wait, and may run this thread's calls.  */
-
-  /* Wait until no other thread is itself running a call that ACCESSES conflict
-     with.  */
-  void
-  await_running_calls (runtime_lock &lock, const access_list &accesses)
-  {
-    while (callers ()->next && conflicts_with_running_calls (accesses))
-      {
-        lock.unlock ();
-        sched_yield ();
-        lock.lock ();
-      }
-  }
 
   /* Wait for AWAITED.  If that would be for ever, report that WHAT, at WHERE,
      is stuck.  */
@@ -186,7 +213,9 @@ private:
   };
 
   caller &add_caller ();
-  bool conflicts_with_running_calls (const access_list &accesses) const;
+
+  bool help (runtime_lock &lock, const std::function<bool ()> &is_over,
+             bool may_spin);
   void sleep_until (runtime_lock &lock, completion awaited, double duration);
   size_t recycle_all ();
   size_t limit_cost (runtime_lock &lock, size_t limit);

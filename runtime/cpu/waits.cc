@@ -54,12 +54,25 @@ ends_by_itself (node &work)
 
 }
 
-/* With LOCK released: sleep until AWAITED is done, or for DURATION.  */
+/* Run this thread's ready calls, as `executor::help' does.  */
+bool
+task_graph::help (runtime_lock &lock, const std::function<bool ()> &is_over,
+                  bool may_spin)
+{
+  caller &self = this_caller ();
+  self.is_helping.store (true, std::memory_order_relaxed);
+  lock.unlock ();
+  bool result = m_cores.help (&self, is_over, may_spin);
+  self.is_helping.store (false, std::memory_order_relaxed);
+  lock.lock ();
+  return result;
+}
+
+/* Sleep until AWAITED is done, or for DURATION.  */
 void
 task_graph::sleep_until (runtime_lock &lock, completion awaited,
                          double duration)
 {
-  lock.lock ();
   caller &self = this_caller ();
   alarm &set = create (m_alarms, awaited.subject->origin);
   set.sleeper = &self;
@@ -70,6 +83,7 @@ task_graph::sleep_until (runtime_lock &lock, completion awaited,
   m_cores.note_host_asleep (true);
   self.asleep.sleep (duration, [=] { return !awaited.is_done (); });
   m_cores.note_host_asleep (false);
+  lock.lock ();
 }
 
 bool
@@ -77,12 +91,12 @@ task_graph::await_briefly (runtime_lock &lock, const completion_list &awaited,
                            float patience)
 {
   for (completion each : awaited)
-    if (!each.is_done () && each.subject->is_open)
-      each.subject->close ();
+    if (!each.is_done ())
+      each.subject->hurry ();
 
   /* The newest tends to end last, so starting there saves wake-ups.  */
   auto left = awaited.rbegin ();
-  const caller *self = &this_caller ();
+
   double deadline = clock_time () + patience;
   auto is_over = [&] {
     while (left != awaited.rend () && left->is_done ())
@@ -91,10 +105,8 @@ task_graph::await_briefly (runtime_lock &lock, const completion_list &awaited,
   };
   if (!is_over ())
     {
-      lock.unlock ();
-      while (!m_cores.help (self, std::ref (is_over)))
+      while (!help (lock, std::ref (is_over), true))
         sleep_until (lock, *left, deadline - clock_time ());
-      lock.lock ();
     }
   return left == awaited.rend ();
 }
@@ -211,10 +223,8 @@ task_graph::throttle_slowly (runtime_lock &lock)
   if (own.pending ().size () > window && m_cores.has_backlog ())
     {
       size_t share = (own.pending ().size () - window * 3 / 4) / workers;
-      lock.unlock ();
-      m_cores.help (
-          &self, [&] { return share-- == 0; }, false);
-      lock.lock ();
+      help (
+          lock, [&] { return share-- == 0; }, false);
       own.recycle ();
     }
 

@@ -316,6 +316,7 @@ segment_map::bind (const access_list &accesses, bool may_leave)
     if (use.mode != STARPU_GCC_REDUCE)
       join_if_worthwhile (use);
 
+  m_may_be_away |= may_leave;
   handle_binding result;
   std::vector<segment *> used;
   for (const byte_access &use : accesses)
@@ -371,6 +372,60 @@ segment_map::bind_for_host (const byte_access &use)
     part.add_use (starpu_mode (use.mode), false);
   });
   return handles;
+}
+
+bool
+segment_map::is_any_away ()
+{
+  auto is_away = [this] (const segment &each) {
+    m_last_away = each.range.begin;
+    return each.is_away (true);
+  };
+  uintptr_t start = m_last_away;
+  m_may_be_away = m_may_be_away
+                  && (m_segments.any_ending_in (start, UINTPTR_MAX, is_away)
+                      || m_segments.any_ending_in (0, start, is_away));
+  return m_may_be_away;
+}
+
+std::vector<byte_range>
+segment_map::away_in (const byte_access &use)
+{
+  std::vector<byte_range> found;
+  if (m_may_be_away)
+    m_segments.for_each_in (use.range, [&] (segment &part) {
+      if (part.is_away (use.writes ()))
+        found.push_back (part.range);
+    });
+  return found;
+}
+
+void
+segment_map::give_to_host (const byte_access &use)
+{
+  starpu_data_access_mode mode = use.writes () ? STARPU_RW : STARPU_R;
+  m_segments.for_each_in (use.range, [&] (segment &part) {
+    if (!part.is_away (use.writes ())
+        || m_graph.conflicts_with ({ part.range, use.mode }))
+      return;
+    /* The program may itself have acquired a handle that it has.  */
+    if ((part.exposed ? starpu_data_acquire_try
+                      : starpu_data_acquire) (part.handle, mode)
+        != 0)
+      return;
+    starpu_data_release (part.handle);
+    part.home_is_current = !part.exposed;
+    part.has_replicas &= !use.writes ();
+  });
+}
+
+void
+segment_map::discard (byte_range range)
+{
+  m_segments.for_each_in (range, [&] (segment &each) {
+    if (range.contains (each.range) && !each.exposed && is_idle (each))
+      erase (each, false);
+  });
 }
 
 void

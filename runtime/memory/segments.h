@@ -87,6 +87,18 @@ public:
   /* Those handles that the host must acquire from StarPU, to make USE.  */
   std::vector<starpu_data_handle_t> bind_for_host (const byte_access &use);
 
+  /* Whether a call may have left a value, or a copy, on a device.  */
+  bool is_any_away ();
+
+  /* The segments that the host cannot make USE of for that reason.  */
+  std::vector<byte_range> away_in (const byte_access &use);
+
+  /* Mend that, for those that nothing pending conflicts with.  */
+  void give_to_host (const byte_access &use);
+
+  /* Forget the segments inside RANGE, whose life ends, and their values.  */
+  void discard (byte_range range);
+
   /* The host has acquired RANGE.  */
   void note_acquired (byte_range range);
 
@@ -156,6 +168,13 @@ private:
       return home_is_current && !(writes && has_replicas);
     }
 
+    /* Likewise, but not counting what the program does with its own handle.  */
+    bool
+    is_away (bool writes) const
+    {
+      return exposed ? has_replicas : !suits_host (writes);
+    }
+
     void add_use (int mode, bool away);
     void drop_handle (bool keep_value);
   };
@@ -182,6 +201,9 @@ private:
   /* Those outside any registration, so that a wait need not look at others.  */
   std::vector<segment *> m_implicit;
   size_t m_count_after_sweep = 0;
+  /* False only if no segment is away; and an address where one last was.  */
+  bool m_may_be_away = false;
+  uintptr_t m_last_away = 0;
   /* The sizes of recent handles, and those that StarPU may keep on devices.  */
   std::array<size_t, 32> m_recent_sizes{};
   size_t m_handles_made = 0;

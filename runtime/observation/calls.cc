@@ -208,6 +208,21 @@ run_observer::waited (byte_range range, awaited calls, site where,
   own.pause_cause = intern (what + (" at " + where.text ()));
 }
 
+void
+run_observer::guard_waited (site where, int action, const char *callee,
+                            double nanoseconds)
+{
+  records_lock lock (m_records.mutex);
+  m_records.waits.add (where, action, callee, nanoseconds);
+}
+
+void
+run_observer::guards_lost (site where)
+{
+  records_lock lock (m_records.mutex);
+  m_records.waits.note_lost_guards (where);
+}
+
 event
 run_observer::describe_task (const starpu_gcc_task &task)
 {

@@ -4,6 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_H
 
+#include "observation/automatic-waits.h"
 #include "observation/output-file.h"
 #include "observation/steps.h"
 
@@ -17,6 +18,7 @@ struct run_summary
   bool is_path_complete;
   int ranks;
   std::string machine_advice;
+  const automatic_waits &waits;
 };
 
 class output

@@ -69,8 +69,8 @@ recorder::finish (int ranks, const std::string &machine_advice)
 {
   sweep ();
   for (const auto &each : outputs)
-    each->finish (
-        { m_critical_path, !uses.has_forgotten (), ranks, machine_advice });
+    each->finish ({ m_critical_path, !uses.has_forgotten (), ranks,
+                    machine_advice, waits });
   outputs.clear ();
 }
 

@@ -20,6 +20,7 @@ public:
 
   std::vector<std::unique_ptr<output>> outputs;
   dependencies uses;
+  automatic_waits waits;
 
   /* Rank 0 does all the sums.  Another only keeps its events, to send.  */
   bool is_remote = false;

@@ -69,7 +69,8 @@ public:
     else
       text += describe_calls () + " in " + show_time (elapsed ()) + "\n"
               + lay_out (task_rows ()) + lay_out (worker_rows ())
-              + lay_out (route_rows ()) + describe_path (summary);
+              + lay_out (route_rows ()) + describe_path (summary)
+              + summary.waits.describe ();
     for (const std::string &advice : give_advice (m_totals, summary))
       text += "\nadvice: " + advice + "\n";
     fflush (stdout);

@@ -46,6 +46,9 @@ public:
   void still_waiting (site where, int seconds) override;
   void waited (byte_range range, awaited calls, site where,
                const char *what) override;
+  void guard_waited (site where, int action, const char *callee,
+                     double nanoseconds) override;
+  void guards_lost (site where) override;
   void call_shared (const footprint &call, int runner) override;
   step *message_shared (const starpu_gcc_task *task, byte_range range, int from,
                         int to) override;

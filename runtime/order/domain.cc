@@ -241,12 +241,24 @@ domain::conflicts_with (const byte_access &use, completion_list *found) const
   return conflicts;
 }
 
+bool
+domain::is_written_since (byte_range range, uint64_t first) const
+{
+  bool found = false;
+  m_written.any_ending_in (range.begin, UINTPTR_MAX,
+                           [&] (const written_range &old) {
+                             return old.range.begin >= range.end
+                                    || (found = old.writer.serial >= first);
+                           });
+  return found;
+}
+
 /* Drop the ranges whose users are done.  */
 void
 domain::forget_finished ()
 {
   m_written.erase_ending_in (0, UINTPTR_MAX, [this] (written_range &old) {
-    return !is_pending (old.writer);
+    return !is_pending (old.writer) && old.writer.serial < first_kept ();
   });
   size_t kept = m_written.size ();
   for (uint32_t left = m_classes_in_use; left; left &= left - 1)

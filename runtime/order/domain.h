@@ -12,6 +12,8 @@
 #include "base/address-map.h"
 #include "order/node.h"
 
+#include <functional>
+
 namespace starpu_gcc
 {
 
@@ -43,6 +45,20 @@ public:
      such things to it.  */
   bool conflicts_with (const byte_access &use,
                        completion_list *found = nullptr) const;
+
+  /* Whether a node with serial number FIRST or later has written some of RANGE.
+     It may be done, if `first_kept' has said that it is to be remembered.  */
+  bool is_written_since (byte_range range, uint64_t first) const;
+
+  /* Forget who wrote RANGE, which nothing pending uses.  */
+  void
+  forget_writers (byte_range range)
+  {
+    completion_list none;
+    replace_writers ({}, range, none);
+  }
+
+  std::function<uint64_t ()> first_kept = [] { return UINT64_MAX; };
 
   /* The nodes that have not been recycled, oldest first.  Some may be done.  */
   const std::vector<node *> &

@@ -5,10 +5,20 @@
 
 #include <algorithm>
 #include <cassert>
+#include <unordered_map>
 #include <utility>
 
 namespace starpu_gcc
 {
+
+namespace
+{
+
+/* For each node, by serial number: those that it follows, and that may need to
+   be hurried.  Only the builder uses this.  */
+auto &put_off_before = *new std::unordered_map<uint64_t, completion_list>;
+
+}
 
 void
 node::begin (uint64_t serial, site where)
@@ -20,7 +30,7 @@ node::begin (uint64_t serial, site where)
   m_expected = 0;
   m_holds.reset ();
   m_more_edges.clear ();
-  is_open = has_handles = false;
+  is_open = has_handles = can_throw = m_follows_put_off = false;
   origin = where;
 }
 
@@ -47,6 +57,36 @@ node::follow (completion earlier)
   if (other.m_holds)
     for (completion hold : *other.m_holds)
       add_hold (hold);
+  if (other.m_follows_put_off)
+    {
+      m_follows_put_off = true;
+      put_off_before[handle ().serial].push_back (earlier);
+    }
+}
+
+void
+node::put_off ()
+{
+  m_is_put_off = m_follows_put_off = true;
+  expect_signal ();
+}
+
+void
+node::release_put_off ()
+{
+  for (completion_list left = { handle () }; !left.empty ();)
+    {
+      completion next = left.back ();
+      left.pop_back ();
+      if (next.is_done ()
+          || !std::exchange (next.subject->m_follows_put_off, false))
+        continue;
+      if (auto earlier = put_off_before.extract (next.serial))
+        left.insert (left.end (), earlier.mapped ().begin (),
+                     earlier.mapped ().end ());
+      if (std::exchange (next.subject->m_is_put_off, false))
+        next.subject->signal ();
+    }
 }
 
 void

@@ -76,6 +76,20 @@ public:
   /* Nothing more is to be followed or expected.  */
   void seal ();
 
+  /* For tests: do not become ready before `hurry' is called, on this or on a
+     node that follows it.  */
+  void put_off ();
+
+  /* Something needs this to end.  */
+  void
+  hurry ()
+  {
+    if (is_open)
+      close ();
+    if (m_follows_put_off)
+      release_put_off ();
+  }
+
   /* Seal a node that was left open to grow, as something needs it to end.  */
   virtual void
   close ()
@@ -127,6 +141,7 @@ private:
   }
 
   edge *take_successors (edge *rest);
+  void release_put_off ();
 
   std::atomic<edge *> m_successors{ nullptr };
   std::atomic<uint64_t> m_serial{ 0 };
@@ -145,8 +160,13 @@ public:
   bool is_open = false;
   /* Whether StarPU orders it too, by handles, among others that have this.  */
   bool has_handles = false;
+  /* Whether it is a call that may throw.  */
+  bool can_throw = false;
 
 private:
+  /* Whether it is put off, and whether it or one before it is.  */
+  bool m_is_put_off = false;
+  bool m_follows_put_off = false;
   /* The edges that lead here.  */
   edge m_edges[4] = {};
   std::forward_list<edge> m_more_edges;

@@ -8,6 +8,7 @@
 #include "process/sanitizer.h"
 
 #include <cerrno>
+#include <starpu-gcc-abi.h>
 #include <utility>
 
 namespace starpu_gcc
@@ -74,7 +75,8 @@ public:
   }
 };
 
-/* The opposite, around the code of a task.  */
+/* The opposite, around the code of a task.  Its guards have nothing to wait
+ * for.  */
 class program_scope
 {
 public:
@@ -93,6 +95,7 @@ public:
   ~program_scope ()
   {
     publish_to_sanitizer ();
+    starpu_gcc_pending = m_pending;
     if (m_depth == 0)
       return;
     own_thread.program_errno = *own_thread.own_errno;
@@ -102,6 +105,7 @@ public:
 
 private:
   int m_depth;
+  unsigned char m_pending = std::exchange (starpu_gcc_pending, 0);
 };
 
 }

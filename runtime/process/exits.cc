@@ -185,6 +185,19 @@ asynchronous_signals ()
   return signals;
 }
 
+bool
+has_worker_signal_mask ()
+{
+  sigset_t ours = asynchronous_signals ();
+  sigset_t own;
+  pthread_sigmask (SIG_BLOCK, nullptr, &own);
+  for (int number = 1; number <= SIGSYS; number++)
+    if (number != SIGKILL && number != SIGSTOP
+        && sigismember (&own, number) != sigismember (&ours, number))
+      return false;
+  return true;
+}
+
 void
 exit_after_last_thread (biased_mutex &starting)
 {

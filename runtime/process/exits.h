@@ -73,6 +73,10 @@ private:
    causes, and a profiler's.  */
 sigset_t asynchronous_signals ();
 
+/* Whether this thread blocks just those, as one does that a task has started on
+   a worker.  */
+bool has_worker_signal_mask ();
+
 /* The signals that the program blocked when it first needed us.  */
 inline sigset_t program_signal_mask;
 

@@ -90,11 +90,11 @@ side_effects::run (const surroundings &caller, uint64_t order, site where,
 }
 
 void
-side_effects::receive ()
+side_effects::receive (bool with_errno)
 {
   if (m_flags != 0)
     fesetexcept (m_flags.exchange (0));
-  if (m_error != 0)
+  if (with_errno && m_error != 0)
     exchange_program_errno (
         static_cast<int> (m_error.exchange (0) & errno_mask));
 }

@@ -40,8 +40,9 @@ public:
   void run (const surroundings &caller, uint64_t order, site where, int threads,
             const std::function<void ()> &work);
 
-  /* Give them to the calling thread.  */
-  void receive ();
+  /* Give them to the calling thread.  It may be about to read an errno of its
+     own, unless it waits explicitly and so asks for it WITH_ERRNO.  */
+  void receive (bool with_errno);
 
   void
   clear ()

@@ -99,6 +99,15 @@ agreement::send (int peer, int64_t tag, std::string bytes)
   m_outgoing.emplace_back (m_means, true, peer, tag, std::move (bytes));
 }
 
+std::string
+agreement::receive_from (int peer, int64_t tag, size_t size)
+{
+  message incoming (m_means, false, peer, tag, std::string (size, '\0'));
+  while (!incoming.await_briefly ())
+    look_for_difference ();
+  return incoming.await ();
+}
+
 void
 agreement::flush ()
 {
@@ -171,14 +180,21 @@ agreement::compare ()
       if (!detail)
         continue;
       const place &here = m_places[ours.place];
+      bool is_automatic
+          = here.description.rfind (automatic_wait, 0) == 0
+            || m_their_places[theirs.place].rfind (automatic_wait, 0) == 0;
       fatal (
           { here.file.c_str (), here.line },
           "the ranks make different calls: the first difference is step "
           "%" PRIu64 ", which is %s on rank %d, and %s%s on rank %d; every "
-          "rank must make the same calls, with the same pragmas between them",
+          "rank must make the same calls, with the same pragmas between them%s",
           m_steps_compared, here.description.c_str (), m_rank,
           m_their_places[theirs.place].c_str (), detail,
-          (m_rank + m_ranks - 1) % m_ranks);
+          (m_rank + m_ranks - 1) % m_ranks,
+          is_automatic ? "; where only some ranks use a result, put a '#pragma "
+                         "starpu wait' before the branch, or an 'acquire' if "
+                         "the memory is registered"
+                       : "");
     }
 }
 

@@ -18,7 +18,10 @@
 namespace starpu_gcc
 {
 
-/* A task call, or a pragma.  */
+/* The name of the step that a guard makes.  */
+constexpr const char *automatic_wait = "an automatic wait";
+
+/* A task call, a pragma, or an automatic wait.  */
 struct program_step
 {
   /* The task's name, or the pragma's in quotes.  It lasts.  */
@@ -47,6 +50,12 @@ public:
   /* Compare what can be compared without waiting.  */
   void look_for_difference ();
 
+  /* Send BYTES to PEER, and go on.  */
+  void send (int peer, int64_t tag, std::string bytes);
+
+  /* Wait for SIZE bytes from PEER, unless the ranks prove to differ.  */
+  std::string receive_from (int peer, int64_t tag, size_t size);
+
 private:
   struct entry
   {
@@ -66,7 +75,6 @@ private:
   };
 
   uint32_t place_of (const program_step &step);
-  void send (int peer, int64_t tag, std::string bytes);
   void flush ();
   bool receive (bool may_wait);
   void compare ();

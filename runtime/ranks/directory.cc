@@ -135,9 +135,34 @@ directory::describe (byte_range range)
 }
 
 bool
-directory::has_piece_in (byte_range range)
+directory::has_piece_in (byte_range range) const
 {
   return m_pieces.first_in (range) != nullptr;
+}
+
+bool
+directory::is_any_lacking (byte_range range) const
+{
+  bool found = false;
+  m_pieces.any_ending_in (range.begin, UINTPTR_MAX, [&] (const piece &each) {
+    return each.range.begin >= range.end || (found = each.is_lacking ());
+  });
+  return found;
+}
+
+std::vector<byte_range>
+directory::gaps_in (byte_range range)
+{
+  std::vector<byte_range> gaps;
+  uintptr_t covered = range.begin;
+  m_pieces.for_each_in (range, [&] (piece &each) {
+    if (covered < each.range.begin)
+      gaps.push_back ({ covered, each.range.begin });
+    covered = each.range.end;
+  });
+  if (covered < range.end)
+    gaps.push_back ({ covered, range.end });
+  return gaps;
 }
 
 /* The owner of RANGE, which a call with BUFFERS is the first to write.  It goes
@@ -167,7 +192,7 @@ directory::owner_for_writer (byte_range range,
 int
 directory::choose_rank (const std::vector<shared_buffer> &buffers)
 {
-  for (const auto [range, use] : buffers)
+  for (const auto &[range, use, task, parameter] : buffers)
     if (is_write (use) && use != buffer_use::reduce)
       {
         piece &first = *m_pieces.first_in (range);
@@ -176,7 +201,7 @@ directory::choose_rank (const std::vector<shared_buffer> &buffers)
         set_owner (first, -1);
         return owner_for_writer (range, buffers);
       }
-  for (const auto [range, use] : buffers)
+  for (const auto &[range, use, task, parameter] : buffers)
     if (!is_write (use))
       {
         /* The middle is not in a halo.  */
@@ -194,6 +219,7 @@ directory::copy &
 directory::copy_on (piece &used, int rank)
 {
   rank_state &state = m_ranks[rank];
+  used.is_with_hosts = false;
   for (copy &each : used.copies)
     if (each.rank == rank)
       {
@@ -214,7 +240,7 @@ directory::copy_on (piece &used, int rank)
 void
 directory::move (piece &moved, int from, int to)
 {
-  m_move (moved.range, from, to);
+  m_move (moved, from, to);
   rank_state &state = m_ranks[to];
   state.received_since_pause += moved.range.size ();
   m_needs_pause |= state.received_since_pause > cache_limit (state) / 4;
@@ -257,6 +283,11 @@ directory::end_call (const std::vector<shared_buffer> &buffers, int rank)
         if (is_free_to_spread (written, buffer.range))
           set_owner (written, rank);
         written.written_size = buffer.range.size ();
+        written.is_with_hosts = false;
+        written.pointer_task = buffer.parameter->has_tracked_pointers
+                                   ? buffer.task->name
+                                   : nullptr;
+        written.pointer_parameter = buffer.parameter->name;
         written.is_everywhere = false;
         if (!written.owner_is_named)
           {

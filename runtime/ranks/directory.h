@@ -31,13 +31,16 @@ struct shared_buffer
 {
   byte_range range;
   buffer_use use;
+  const starpu_gcc_task *task = nullptr;
+  const starpu_gcc_parameter *parameter = nullptr;
 };
 
 class directory
 {
 public:
   /* It is told of each move, in the same order on all ranks.  */
-  using mover = std::function<void (byte_range range, int from, int to)>;
+  struct piece;
+  using mover = std::function<void (const piece &moved, int from, int to)>;
 
   /* A CACHE_LIMIT of 0 stands for the default.  */
   directory (int ranks, size_t cache_limit, mover move);
@@ -48,7 +51,13 @@ public:
   /* A hash of what is known of RANGE, which is the same on all ranks.  */
   uint64_t describe (byte_range range);
 
-  bool has_piece_in (byte_range range);
+  bool has_piece_in (byte_range range) const;
+
+  /* Whether some rank's host lacks a piece in RANGE.  */
+  bool is_any_lacking (byte_range range) const;
+
+  /* The parts of RANGE that are in no piece.  */
+  std::vector<byte_range> gaps_in (byte_range range);
 
   /* Make pieces cover RANGE, and end where it does.  */
   void cover (byte_range range);
@@ -62,7 +71,6 @@ public:
 
   /* The pieces of RANGE, or those with no named owner, in an order that all
      ranks agree on.  */
-  struct piece;
   std::vector<piece *> pieces_in (byte_range range);
   std::vector<piece *> unowned_pieces ();
 
@@ -105,9 +113,21 @@ public:
     int source = 0;
     bool owner_is_named = false;
     bool is_everywhere = true;
+    /* Whether a guard has brought it to all ranks, though the host may since
+       have changed it and only its owner's copy is trusted.  */
+    bool is_with_hosts = false;
+    /* The task and parameter that wrote it, if it holds pointers.  */
+    const char *pointer_task = nullptr;
+    const char *pointer_parameter = nullptr;
     /* The size of the last buffer that wrote it.  */
     size_t written_size = 0;
     std::vector<copy> copies;
+
+    bool
+    is_lacking () const
+    {
+      return !is_everywhere && !is_with_hosts;
+    }
   };
 
 private:

@@ -5,6 +5,7 @@
 
 #include "base/hashing.h"
 #include "base/settings.h"
+#include "process/guarded-code.h"
 
 #include <link.h>
 
@@ -125,9 +126,10 @@ distribution::begin (network &means, const job_place &place, site where)
   means.start (where);
   m_means = &means;
   m_steps.emplace (means, place.rank, place.ranks);
-  m_places.emplace (
-      place.ranks, cache_limit,
-      [this] (byte_range range, int from, int to) { move (range, from, to); });
+  m_places.emplace (place.ranks, cache_limit,
+                    [this] (const directory::piece &moved, int from, int to) {
+                      move (moved, from, to);
+                    });
   m_thread = std::this_thread::get_id ();
   m_executable = executable_range ();
   is_active = true;
@@ -152,20 +154,23 @@ distribution::end ()
   m_means->stop ();
   m_steps.reset ();
   m_places.reset ();
+  m_checksums.clear ();
 }
 
 bool
-distribution::begin_call (const footprint &call)
+distribution::begin_call (runtime_lock &lock, footprint &call)
 {
   const starpu_gcc_task &task = *call.task;
   m_buffers.clear ();
   for (const byte_access &each : call.accesses)
     if (!each.is_constant ())
-      m_buffers.push_back ({ each.range, use_of (each) });
-  /* A constant that no task has written is each rank's own.  */
+      m_buffers.push_back (
+          { each.range, use_of (each), &task, each.parameter });
+  /* A constant that no task has written counts as a value.  */
   for (const byte_access &each : call.accesses)
     if (each.is_constant () && m_places->has_piece_in (each.range))
-      m_buffers.push_back ({ each.range, buffer_use::read });
+      m_buffers.push_back (
+          { each.range, buffer_use::read, &task, each.parameter });
 
   uint64_t memory = 0;
   for (const shared_buffer &buffer : m_buffers)
@@ -174,8 +179,9 @@ distribution::begin_call (const footprint &call)
             hash_values (task, static_cast<const char *> (call.packed)) },
           &task);
 
-  for (const auto [range, use] : m_buffers)
-    if (use != buffer_use::read)
+  find_inputs ();
+  for (const shared_buffer &buffer : m_buffers)
+    if (byte_range range = buffer.range; buffer.use != buffer_use::read)
       {
         m_places->cover (range);
         /* No piece is partly registered.  */
@@ -185,6 +191,7 @@ distribution::begin_call (const footprint &call)
       }
   m_runner = m_places->begin_call (m_buffers);
   notify (&observer::call_shared, call, m_runner);
+  share_inputs (lock, call);
   return m_runner == rank;
 }
 
@@ -203,7 +210,10 @@ distribution::add_registration (runtime_lock &lock, byte_range range, int owner,
     return;
   record ({ "'register'", false, where, describe (range),
             static_cast<uint64_t> (owner) });
-  m_places->add_registration (range, owner);
+  /* Constant data is the same on all ranks, and could not be received.  */
+  m_places->add_registration (
+      range, owner >= 0 && is_constant_data (range) ? -1 : owner);
+  forget_checksums (range);
   keep_pace (lock);
 }
 

@@ -70,7 +70,7 @@ public:
      is this one.  The second follows once this rank has submitted it, or need
      not.
    */
-  bool begin_call (const footprint &call);
+  bool begin_call (runtime_lock &lock, footprint &call);
   void end_call (runtime_lock &lock);
 
   /* RANGE is being registered, for OWNER or with -1 for none.  */
@@ -86,6 +86,30 @@ public:
   void gather_local (runtime_lock &lock, byte_range range, gathering kind,
                      site where, const char *what);
 
+  /* The rest is for guards.  Each is collective only if it finds bytes that
+     some rank lacks.  This tells whether this thread's guards must call them.
+   */
+  bool
+  is_watching () const
+  {
+    return is_active && std::this_thread::get_id () == m_thread
+           && (m_checksums.size () > 0
+               || m_places->has_piece_in (all_addresses));
+  }
+
+  /* Whether `prepare' would have nothing to do.  */
+  bool is_ready_for (const byte_access &use) const;
+
+  /* Post the transfers that the host's USE at WHERE needs.  */
+  void prepare (runtime_lock &lock, const byte_access &use, site where);
+
+  /* Likewise for code that may use any memory, or any that is not registered
+     unless WITH_REGISTERED.  */
+  void prepare_all (runtime_lock &lock, bool with_registered, site where);
+
+  /* The life of RANGE ends at WHERE.  */
+  void discard (byte_range range, site where);
+
   /* This thread has waited for a long time.  Perhaps ranks have differed.  */
   void check_while_waiting ();
 
@@ -100,7 +124,32 @@ private:
   uint64_t describe (byte_range range);
   completion post (bool is_send, byte_range range, int peer, int64_t tag,
                    observation::step *observed);
-  void move (byte_range range, int from, int to);
+  void move (const directory::piece &moved, int from, int to);
+  void agree_on_pieces (const std::vector<directory::piece *> &pieces,
+                        site where);
+  void bring_to_hosts (runtime_lock &lock,
+                       const std::vector<directory::piece *> &pieces,
+                       site where);
+
+  /* inputs.cc */
+  struct checksum
+  {
+    byte_range range{};
+    uint64_t value = 0;
+    /* On rank 0, the ranks that are known to have the same bytes.  */
+    std::vector<int> agreeing;
+  };
+
+  checksum &checksum_of (byte_range range);
+  void forget_checksums (byte_range range);
+  void overwrite (runtime_lock &lock, byte_range range,
+                  const std::string &bytes);
+  void offer_input (byte_range range, int64_t tag);
+  void accept_input (runtime_lock &lock, const shared_buffer &input,
+                     int64_t tag);
+  void find_inputs ();
+  void share_structures (footprint &call);
+  void share_inputs (runtime_lock &lock, footprint &call);
   void release_copies (runtime_lock &lock, std::vector<byte_range> ranges);
   void keep_pace (runtime_lock &lock);
   void broadcast (runtime_lock &lock,
@@ -128,6 +177,12 @@ private:
   const starpu_gcc_task *m_called = nullptr;
   std::vector<shared_buffer> m_buffers;
   int m_runner = 0;
+  /* The parts of those that no task has written, and rank 0's constants.  */
+  std::vector<shared_buffer> m_inputs;
+  std::vector<aligned_memory> m_constants;
+  /* Of such inputs, until the host may have changed them.  Each rank has its
+     own.  */
+  address_map<checksum> m_checksums;
 };
 
 }

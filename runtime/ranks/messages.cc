@@ -38,6 +38,14 @@ message::message (network &means, bool is_send, int peer, int64_t tag,
 
 message::~message () { starpu_data_unregister_no_coherency (m_handle); }
 
+bool
+message::await_briefly () const
+{
+  std::unique_lock<std::mutex> guard (arrival_mutex);
+  return arrival.wait_for (guard, std::chrono::seconds (1),
+                           [this] { return has_arrived (); });
+}
+
 const std::string &
 message::await () const
 {

@@ -31,6 +31,9 @@ public:
 
   const std::string &await () const;
 
+  /* Wait for a second at most, and tell whether it has arrived.  */
+  bool await_briefly () const;
+
 private:
   std::string m_bytes;
   starpu_data_handle_t m_handle = nullptr;

@@ -56,8 +56,15 @@ distribution::post (bool is_send, byte_range range, int peer, int64_t tag,
 }
 
 void
-distribution::move (byte_range range, int from, int to)
+distribution::move (const directory::piece &moved, int from, int to)
 {
+  if (moved.pointer_task)
+    fatal (m_where,
+           "parameter '%s' of task '%s' holds pointers, which mean nothing on "
+           "another rank, and would be sent from rank %d to rank %d; store "
+           "indices instead",
+           moved.pointer_parameter, moved.pointer_task, from, to);
+  byte_range range = moved.range;
   int64_t tag = next_tag ();
   observation::step *observed
       = notify (&observer::message_shared, m_called, range, from, to);

@@ -1,0 +1,36 @@
+/* Which functions have guards, and which may leave task calls pending.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_GUARDS_CALLEES_H
+#define STARPU_GCC_PLUGIN_GUARDS_CALLEES_H
+
+#include "guards/middle-end.h"
+
+namespace starpu_gcc::guards
+{
+
+/* Marks a function of a guarded file.  It outlasts cloning and LTO.  */
+constexpr const char *guarded_attribute = "starpu guarded";
+
+bool is_guarded (tree function);
+
+/* Whether FUNCTION is one that the program says orders nothing.  */
+bool is_untracked_function (tree function);
+
+/* Whether a call of FUNCTION surely reaches the definition that we compile.  */
+bool is_own_definition (tree function);
+
+bool is_runtime_function (tree function);
+
+/* Work out the rest for all functions, while the call graph is whole.  */
+void find_quiet_functions ();
+
+/* Whether FUNCTION returns with no more calls pending than it found.  */
+bool is_quiet (tree function);
+
+/* Whether STATEMENT is a call that may do otherwise.  */
+bool may_submit (gimple *statement);
+
+}
+
+#endif

@@ -1,0 +1,179 @@
+/* The statements of a guard.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "guards/emit.h"
+
+#include "builtins.h"
+#include "file-prefix-map.h"
+#include "gimplify-me.h"
+
+namespace starpu_gcc::guards
+{
+
+namespace
+{
+
+tree flag_decl;
+tree guard_decl;
+
+const ggc_root_tab roots[] = {
+  { &flag_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
+  { &guard_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
+  LAST_GGC_ROOT_TAB
+};
+
+/* Make DECL one of the runtime library's, whatever -fvisibility says.  */
+tree
+from_runtime (tree decl)
+{
+  TREE_PUBLIC (decl) = DECL_EXTERNAL (decl) = DECL_ARTIFICIAL (decl) = 1;
+  DECL_IGNORED_P (decl) = DECL_VISIBILITY_SPECIFIED (decl) = 1;
+  DECL_VISIBILITY (decl) = VISIBILITY_DEFAULT;
+  SET_DECL_ASSEMBLER_NAME (decl, DECL_NAME (decl));
+  return decl;
+}
+
+void
+declare_runtime ()
+{
+  if (flag_decl)
+    return;
+  flag_decl = from_runtime (build_decl (BUILTINS_LOCATION, VAR_DECL,
+                                        get_identifier ("starpu_gcc_pending"),
+                                        unsigned_char_type_node));
+  /* The general model would make each test a call.  */
+  set_decl_tls_model (flag_decl, TLS_MODEL_INITIAL_EXEC);
+  guard_decl = from_runtime (build_fn_decl (
+      "starpu_gcc_guard",
+      build_function_type_list (void_type_node, sizetype, sizetype,
+                                unsigned_type_node, const_ptr_type_node,
+                                NULL_TREE)));
+  /* So that it needs no abnormal edge in a function that calls setjmp.  */
+  DECL_ATTRIBUTES (guard_decl)
+      = tree_cons (get_identifier ("leaf"), NULL_TREE, NULL_TREE);
+}
+
+/* The program's own line for STATEMENT, which may be null or be inlined from a
+   library's header.  */
+location_t
+place_in_program (gimple *statement)
+{
+  location_t where = statement ? gimple_location (statement) : UNKNOWN_LOCATION;
+  for (tree block = statement ? gimple_block (statement) : NULL_TREE;
+       block && TREE_CODE (block) == BLOCK
+       && (LOCATION_LOCUS (where) == UNKNOWN_LOCATION
+           || in_system_header_at (where));
+       block = BLOCK_SUPERCONTEXT (block))
+    if (inlined_function_outer_scope_p (block))
+      where = BLOCK_SOURCE_LOCATION (block);
+  if (LOCATION_LOCUS (where) == UNKNOWN_LOCATION)
+    where = cfun->function_end_locus;
+  return LOCATION_LOCUS (where) != UNKNOWN_LOCATION
+             ? where
+             : DECL_SOURCE_LOCATION (current_function_decl);
+}
+
+/* What the report is to call the function that ANNOUNCED is made for.  */
+std::string
+callee_name (const use &announced)
+{
+  auto *call = safe_dyn_cast<gcall *> (announced.origin);
+  tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
+  if (!callee || !DECL_NAME (callee) || announced.action == STARPU_GCC_RETURN
+      || announced.action == STARPU_GCC_POP_STACK
+      || announced.action == STARPU_GCC_UNWIND)
+    return "";
+  std::string name = IDENTIFIER_POINTER (DECL_NAME (callee));
+  /* C++ has such names for constructors and destructors.  */
+  if (name.rfind ("__ct", 0) == 0 || name.rfind ("__dt", 0) == 0)
+    return lang_hooks.decl_printable_name (callee, 0);
+  return name.rfind ("__builtin_", 0) == 0 ? name.substr (strlen ("__builtin_"))
+                                           : name;
+}
+
+gimple_seq
+announce (const use &announced)
+{
+  expanded_location where
+      = expand_location (place_in_program (announced.origin));
+  std::string text = (where.file ? remap_macro_filename (where.file) : "")
+                     + ('\0' + callee_name (announced));
+  gimple_seq statements = nullptr;
+  auto computed = [&] (tree value) {
+    gimple_seq added = nullptr;
+    value = force_gimple_operand (
+        rewrite_to_non_trapping_overflow (unshare_expr (value)), &added, true,
+        NULL_TREE);
+    gimple_seq_add_seq (&statements, added);
+    return value;
+  };
+  tree address = computed (announced.address ());
+  tree size = computed (announced.size);
+  unsigned code
+      = announced.action
+        + static_cast<unsigned> (STARPU_GCC_ACTION_LIMIT) * where.line;
+  gimple_seq_add_stmt (
+      &statements, gimple_build_call (
+                       guard_decl, 4, address, size,
+                       build_int_cstu (unsigned_type_node, code),
+                       build_string_literal (text.size () + 1, text.c_str ())));
+  if (announced.origin)
+    gimple_seq_set_location (statements, gimple_location (announced.origin));
+  return statements;
+}
+
+}
+
+void
+register_roots (const char *plugin)
+{
+  register_callback (plugin, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                     const_cast<ggc_root_tab *> (roots));
+}
+
+gimple_seq
+test_flag (int bits)
+{
+  declare_runtime ();
+  tree type = TREE_TYPE (flag_decl);
+  tree value = make_ssa_name (type);
+  tree chosen = make_ssa_name (type);
+  gimple_seq statements = nullptr;
+  gimple_seq_add_stmt (&statements, gimple_build_assign (value, flag_decl));
+  gimple_seq_add_stmt (&statements,
+                       gimple_build_assign (chosen, BIT_AND_EXPR, value,
+                                            build_int_cst (type, bits)));
+  gimple_seq_add_stmt (&statements, gimple_build_cond (NE_EXPR, chosen,
+                                                       build_zero_cst (type),
+                                                       NULL_TREE, NULL_TREE));
+  return statements;
+}
+
+void
+emit_guard (const use_list &uses, gimple *marker)
+{
+  bool ends_local
+      = std::any_of (uses.begin (), uses.end (), [] (const use &each) {
+          return each.action == STARPU_GCC_POP_STACK
+                 || (each.action == STARPU_GCC_END_LIFE
+                     && !is_gimple_call (each.origin));
+        });
+  gimple_seq test
+      = test_flag (STARPU_GCC_PENDING_CALLS
+                   | (ends_local ? STARPU_GCC_PENDING_REGISTRATIONS : 0));
+  gimple_stmt_iterator last = gsi_last (test);
+  gimple *branch = gsi_stmt (last);
+  gsi_remove (&last, false);
+  gimple_stmt_iterator position = gsi_for_stmt (marker);
+  gsi_insert_seq_before (&position, test, GSI_SAME_STMT);
+  basic_block cold = insert_cond_bb (gimple_bb (marker), marker, branch,
+                                     profile_probability::very_unlikely ());
+  position = gsi_for_stmt (marker);
+  gsi_remove (&position, true);
+
+  position = gsi_start_bb (cold);
+  for (const use &each : uses)
+    gsi_insert_seq_after (&position, announce (each), GSI_CONTINUE_LINKING);
+}
+
+}

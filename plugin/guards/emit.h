@@ -1,0 +1,23 @@
+/* The statements of a guard.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_GUARDS_EMIT_H
+#define STARPU_GCC_PLUGIN_GUARDS_EMIT_H
+
+#include "guards/plan.h"
+
+namespace starpu_gcc::guards
+{
+
+/* Keep the runtime's declarations from the collector of PLUGIN's compiler.  */
+void register_roots (const char *plugin);
+
+/* Statements that end with a branch on whether the flag has any of BITS.  */
+gimple_seq test_flag (int bits);
+
+/* Put the guard for USES in place of MARKER.  */
+void emit_guard (const use_list &uses, gimple *marker);
+
+}
+
+#endif

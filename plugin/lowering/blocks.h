@@ -1,0 +1,22 @@
+/* Telling the runtime of `try' blocks and `noexcept' functions.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_LOWERING_BLOCKS_H
+#define STARPU_GCC_PLUGIN_LOWERING_BLOCKS_H
+
+#include "guards/middle-end.h"
+
+namespace starpu_gcc
+{
+
+/* Find the functions that may rethrow a call's exception, while all still have
+   their GENERIC.  */
+void find_rethrowing_functions ();
+
+/* If BLOCK is one of those two kinds and may reach such a function, surround
+   its body with calls of the runtime.  */
+void bracket_block (gtry *block);
+
+}
+
+#endif

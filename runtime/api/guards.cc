@@ -1,0 +1,503 @@
+/* Automatic waits: what a guard does when its thread has work pending.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   Guarded code tests starpu_gcc_pending, and calls starpu_gcc_guard if it is
+   set. The invariant is that code without guards never runs while its thread
+   has calls pending.  So a guard that is about to hand control to such code
+   waits for all.  */
+
+#include "api/runtime.h"
+#include "process/entry.h"
+#include "process/library-objects.h"
+
+#include <istream>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+template <typename T>
+T *
+object_at (uintptr_t address)
+{
+  return static_cast<T *> (byte_range{ address, address }.pointer ());
+}
+
+/* The SIZE bytes from ADDRESS on, or as many as there are.  */
+byte_range
+bytes_from (uintptr_t address, size_t size)
+{
+  return { address, address + std::min (size, UINTPTR_MAX - address) };
+}
+
+/* One guard that its thread's cache could not answer.  */
+class guard
+{
+public:
+  guard (site where, int action, const char *text)
+      : m_self (*task_graph::own_caller), m_where (where), m_action (action),
+        m_text (text)
+  {
+  }
+
+  guard (const guard &) = delete;
+  guard &operator= (const guard &) = delete;
+
+  ~guard ()
+  {
+    if (!m_lock)
+      return;
+    follow_for_sanitizer ();
+    update_guard_flag ();
+    if (m_start != 0)
+      notify (&observer::guard_waited, m_where, m_action,
+              m_text ? m_text + strlen (m_text) + 1 : "",
+              clock_time () - m_start);
+  }
+
+  void
+  prepare (uintptr_t address, size_t size)
+  {
+    switch (m_action)
+      {
+      case STARPU_GCC_LOAD:
+        return claim (bytes_from (address, size), STARPU_GCC_READ);
+      case STARPU_GCC_STORE:
+        return claim (bytes_from (address, size), STARPU_GCC_WRITE);
+      case STARPU_GCC_UPDATE:
+        return claim (bytes_from (address, size), STARPU_GCC_READ_WRITE);
+      case STARPU_GCC_END_LIFE:
+        return end_life (bytes_from (address, size));
+      case STARPU_GCC_POP_STACK:
+        return end_life (
+            { std::min (address, byte_range::of (this, 0).begin), address });
+
+      case STARPU_GCC_READ_STRING:
+        claim_string (address, size);
+        return;
+      case STARPU_GCC_APPEND_STRING:
+        address += claim_string (address, SIZE_MAX);
+        [[fallthrough]];
+      case STARPU_GCC_COPY_STRING:
+        return claim (bytes_from (address, claim_string (size, SIZE_MAX) + 1),
+                      STARPU_GCC_WRITE);
+
+      case STARPU_GCC_FREE:
+      case STARPU_GCC_REALLOC:
+      case STARPU_GCC_DELETE:
+        return free_block (heap_block_at (object_at<void> (address),
+                                          m_action == STARPU_GCC_DELETE));
+
+      case STARPU_GCC_READ_TEXT:
+      case STARPU_GCC_WRITE_TEXT:
+        return claim_text (*object_at<std::string> (address));
+      case STARPU_GCC_USE_FILE:
+        return claim_buffer (buffer_of (address     ? object_at<FILE> (address)
+                                        : size == 0 ? stdin
+                                                    : stdout));
+      case STARPU_GCC_USE_ISTREAM:
+        return claim_buffer (
+            buffer_of (object_at<std::istream> (address)->rdbuf ()));
+      case STARPU_GCC_USE_OSTREAM:
+        return claim_buffer (
+            buffer_of (object_at<std::ostream> (address)->rdbuf ()));
+
+      case STARPU_GCC_CALL:
+      case STARPU_GCC_RETURN:
+        if (!is_guarded (address))
+          drain (usual_depth ());
+        return;
+      case STARPU_GCC_UNKNOWN_BYTES:
+      case STARPU_GCC_SYNCHRONIZE:
+        return drain (drain_depth::all_memory);
+      case STARPU_GCC_READ_CLOCK:
+        return drain (drain_depth::calls);
+      case STARPU_GCC_EXIT:
+        /* The other ranks will not follow one that fails.  */
+        if (address != 0 && state.ranks.is_active)
+          return;
+        [[fallthrough]];
+      default:
+        return drain (usual_depth ());
+      }
+  }
+
+  bool
+  is_guarded (uintptr_t code)
+  {
+    lock ();
+    guard_cache &cache = m_self.guards;
+    if (!cache.is_code_checked || !state.guarded.contains (code))
+      cache.check_code (state.guarded.refresh ());
+    if (!state.guarded.contains (code))
+      return false;
+    cache.note_guarded (code);
+    return true;
+  }
+
+  /* Unguarded code needs `acquire' for registered memory, but the guarded code
+     of other threads does not.  Their guards are not armed, so a thread that
+     may be ending brings it home.  */
+  drain_depth
+  usual_depth () const
+  {
+    static thread_local bool is_main_thread = gettid () == getpid ();
+    return m_action == STARPU_GCC_RETURN && !is_main_thread
+               ? drain_depth::all_memory
+               : drain_depth::unregistered_memory;
+  }
+
+  /* Wait for all of the thread's calls.  On several ranks registered memory
+     stays where it is, unless that is wanted EVERYWHERE.  */
+  void
+  drain (drain_depth depth, bool everywhere = false)
+  {
+    guard_cache &cache = m_self.guards;
+    cache.is_code_checked &= depth == drain_depth::calls;
+    if (depth == drain_depth::all_memory)
+      cache.forget_memory ();
+    if (cache.drained >= depth || !may_wait ())
+      return;
+    if (depth != drain_depth::calls)
+      state.ranks.prepare_all (m_lock, everywhere, m_where);
+    await (state.graph.unfinished (false, false), all_addresses,
+           awaited::users);
+    if (depth != drain_depth::calls)
+      state.segments.settle (all_addresses);
+    if (depth == drain_depth::all_memory)
+      state.segments.give_to_host ({ all_addresses, STARPU_GCC_READ_WRITE });
+    m_self.effects.receive (false);
+    if (state.has_threaded_blas && state.graph.is_idle ())
+      state.blas.restore ();
+    cache.drained = depth;
+  }
+
+private:
+  void
+  lock ()
+  {
+    if (!m_lock)
+      m_lock = enter_runtime (m_where, automatic_wait);
+  }
+
+  /* StarPU may be running a callback of the program's on this thread.  */
+  bool
+  may_wait ()
+  {
+    lock ();
+    return state.is_attached && !inside_task ();
+  }
+
+  /* Wait for USERS, which are the CALLS of RANGE.  */
+  void
+  await (const completion_list &users, byte_range range, awaited calls)
+  {
+    if (users.empty ())
+      return;
+    if (m_start == 0)
+      m_start = clock_time ();
+    begin_wait (range);
+    state.graph.await (m_lock, users, m_where, automatic_wait);
+    notify (&observer::waited, range, calls, m_where, automatic_wait);
+  }
+
+  /* Wait for what USE conflicts with.  A call that an acquire holds back cannot
+     be waited for, and may stand in the graph for others that can.  */
+  void
+  await_users (const byte_access &use, awaited calls)
+  {
+    completion_list users = state.graph.own_users_of (use);
+    if (std::any_of (users.begin (), users.end (), [] (completion each) {
+          return each.subject->is_blocked ();
+        }))
+      users = state.graph.unfinished (false, false);
+    await (users, use.range, calls);
+  }
+
+  bool
+  is_clear (const byte_access &use)
+  {
+    uint64_t failed = m_self.failed.order ();
+    return !state.graph.conflicts_with (use)
+           && state.segments.away_in (use).empty ()
+           && state.ranks.is_ready_for (use)
+           && (failed == earliest_failure::none
+                   ? m_self.failed.order () == failed
+                   : !m_self.work.is_written_since (use.range, failed));
+  }
+
+  static bool
+  is_acquired (byte_range range)
+  {
+    if (state.registrations.holds_in_force == 0)
+      return false;
+    registration *found = state.registrations.containing (range.begin);
+    return found && found->range.contains (range)
+           && std::any_of (found->holds.begin (), found->holds.end (),
+                           std::mem_fn (&hold::is_in_force));
+  }
+
+  /* Let the host use RANGE in some MODE.  */
+  void
+  claim (byte_range range, int mode)
+  {
+    byte_access use{ range, mode };
+    if (range.empty ())
+      return;
+    lock ();
+    byte_access block{ guard_cache::block_around (range), mode };
+    if (!block.range.empty ()
+        && (is_clear (block)
+            || (is_acquired (block.range) && !state.ranks.is_active)))
+      return m_self.guards.note_clear (block.range, use.writes ());
+    if (is_clear (use) || !may_wait ())
+      return;
+
+    state.ranks.prepare (m_lock, use, m_where);
+    if (is_acquired (range))
+      return;
+    awaited calls = use.writes () ? awaited::users : awaited::writers;
+    await_users (use, calls);
+    fetch (use, calls);
+    if (mode != STARPU_GCC_WRITE)
+      stop_if_unwritten (range);
+    else
+      note_replaced (range);
+  }
+
+  /* What a failed call would have written to RANGE no longer matters.  */
+  void
+  note_replaced (byte_range range)
+  {
+    if (m_self.work.is_written_since (range, m_self.failed.order ())
+        && !m_self.work.conflicts_with ({ range, STARPU_GCC_WRITE }))
+      m_self.work.forget_writers (range);
+  }
+
+  /* Bring home what USE needs from devices.  Segments move whole.  */
+  void
+  fetch (const byte_access &use, awaited calls)
+  {
+    std::vector<byte_range> away = state.segments.away_in (use);
+    for (byte_range whole : away)
+      await_users ({ whole, use.mode }, calls);
+    if (!away.empty ())
+      state.segments.give_to_host (use);
+  }
+
+  void
+  stop_if_unwritten (byte_range needed)
+  {
+    if (!m_self.work.is_written_since (needed, m_self.failed.order ()))
+      return;
+    /* An earlier call may yet throw.  */
+    await (state.graph.unfinished (false, false), all_addresses,
+           awaited::users);
+    failure failed = m_self.failed.take ();
+    fatal (m_where,
+           "this needs memory that a call would have written, but task '%s', "
+           "called at %s, threw an exception (%s); put a "
+           "'#pragma starpu wait' before this line, to rethrow it there",
+           failed.task, failed.where.text ().c_str (), failed.describe ());
+  }
+
+  /* Let the host read the C string at ADDRESS, up to LIMIT bytes.  The result
+     is its length.  A byte can be tested for the end only once it is claimed.
+   */
+  size_t
+  claim_string (uintptr_t address, size_t limit)
+  {
+    size_t length = 0;
+    for (; address != 0 && length < limit; length++)
+      {
+        byte_range next = bytes_from (address + length, 1);
+        if (!m_self.guards.is_clear (next, false))
+          claim (next, STARPU_GCC_READ);
+        if (*object_at<const volatile char> (next.begin) == 0)
+          break;
+      }
+    return length;
+  }
+
+  void
+  claim_text (const std::string &text)
+  {
+    if (m_action == STARPU_GCC_READ_TEXT)
+      claim (byte_range::of (text.data (), text.size ()), STARPU_GCC_READ);
+    else
+      claim (byte_range::of (text.data (), text.capacity () + 1),
+             STARPU_GCC_WRITE);
+  }
+
+  void
+  claim_unknown_bytes ()
+  {
+    m_action = STARPU_GCC_UNKNOWN_BYTES;
+    drain (drain_depth::all_memory);
+  }
+
+  void
+  claim_buffer (std::optional<byte_range> buffer)
+  {
+    buffer ? claim (*buffer, STARPU_GCC_WRITE) : claim_unknown_bytes ();
+  }
+
+  void
+  free_block (std::optional<byte_range> block)
+  {
+    if (!block)
+      return claim_unknown_bytes ();
+    if (m_action == STARPU_GCC_REALLOC)
+      claim (*block, STARPU_GCC_READ_WRITE);
+    end_life (*block);
+  }
+
+  void
+  end_life (byte_range range)
+  {
+    if (range.empty ())
+      return;
+    lock ();
+    byte_access use{ range, STARPU_GCC_WRITE };
+    if ((!state.registrations.first_in (range) && state.segments.empty ()
+         && !state.ranks.is_active && is_clear (use))
+        || inside_task ())
+      return;
+    state.ranks.discard (range, m_where);
+    end_registrations (m_lock, range, m_where, automatic_wait);
+    await_users (use, awaited::last_users);
+    state.segments.discard (range);
+    fetch (use, awaited::last_users);
+    note_replaced (range);
+  }
+
+  caller &m_self;
+  runtime_lock m_lock;
+  site m_where;
+  int m_action;
+  const char *m_text;
+  /* When it began to wait, or 0.  */
+  double m_start = 0;
+};
+
+__attribute__ ((noinline)) void
+guard_slowly (uintptr_t address, size_t size, unsigned code, const char *text)
+{
+  int action = static_cast<int> (code % STARPU_GCC_ACTION_LIMIT);
+  site where{ text, static_cast<int> (code / STARPU_GCC_ACTION_LIMIT) };
+  uintptr_t &suspect = task_graph::own_caller->guards.suspected_handler;
+  /* A jump out of a handler pops frames that calls may be using.  */
+  if (is_halted ()
+      || (suspect != 0 && action != STARPU_GCC_UNWIND
+          && is_in_signal_handler ()))
+    return;
+
+  entry entered;
+  guard current (where, action, text);
+  if (suspect != 0)
+    current.is_guarded (std::exchange (suspect, 0));
+  current.prepare (address, size);
+}
+
+}
+
+void
+update_guard_flag ()
+{
+  caller *self = task_graph::own_caller;
+  if (!self)
+    return;
+  bool is_settled = state.graph.is_own_work_done ()
+                    && self->failed.order () == earliest_failure::none
+                    && !state.segments.is_any_away ()
+                    && !state.ranks.is_watching ();
+  /* Floating-point flags are to arrive before unguarded code can test them.  */
+  if (is_settled)
+    {
+      follow_for_sanitizer ();
+      self->effects.receive (false);
+      self->guards.is_code_checked = false;
+      if (state.has_threaded_blas && state.graph.is_idle ())
+        state.blas.restore ();
+    }
+  starpu_gcc_pending
+      = (is_settled ? 0 : STARPU_GCC_PENDING_CALLS)
+        | (state.registrations.size () > 0 ? STARPU_GCC_PENDING_REGISTRATIONS
+                                           : 0);
+}
+
+bool
+finish_if_unguarded (const void *wrapper, const void *caller, site where)
+{
+  const guard_cache &cache = task_graph::own_caller->guards;
+  uintptr_t inner = byte_range::of (wrapper, 0).begin;
+  uintptr_t outer = byte_range::of (caller, 0).begin;
+  if (cache.is_guarded (inner) && (!caller || cache.is_guarded (outer)))
+    return false;
+
+  entry entered;
+  guard current (where, STARPU_GCC_RETURN, nullptr);
+  if (!current.is_guarded (inner))
+    {
+      /* The source was written for guards, and so may lack an `acquire'.  */
+      notify (&observer::guards_lost, where);
+      current.drain (drain_depth::all_memory, true);
+    }
+  else if (caller && !current.is_guarded (outer))
+    current.drain (current.usual_depth ());
+  else
+    return false;
+  return true;
+}
+
+}
+
+using namespace starpu_gcc;
+
+__thread unsigned char starpu_gcc_pending;
+
+void
+starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
+                  const char *text)
+{
+  caller *self = task_graph::own_caller;
+  if (!self || own_thread.depth > 0)
+    return;
+  guard_cache &cache = self->guards;
+  switch (unsigned action = code % STARPU_GCC_ACTION_LIMIT)
+    {
+    case STARPU_GCC_LOAD:
+    case STARPU_GCC_STORE:
+    case STARPU_GCC_UPDATE:
+      if (cache.is_clear (bytes_from (address, size),
+                          action != STARPU_GCC_LOAD))
+        return;
+      break;
+    case STARPU_GCC_CALL:
+    case STARPU_GCC_RETURN:
+      if (cache.is_guarded (address))
+        return;
+      break;
+    case STARPU_GCC_ENTER_HANDLER:
+      if (!cache.is_guarded (address))
+        cache.suspected_handler = address;
+      return;
+    default:
+      break;
+    }
+  guard_slowly (address, size, code, text);
+}
+
+unsigned
+starpu_gcc_suspend_guards ()
+{
+  return std::exchange (starpu_gcc_pending, 0);
+}
+
+void
+starpu_gcc_resume_guards (unsigned suspended)
+{
+  starpu_gcc_pending |= suspended;
+}

@@ -1,0 +1,110 @@
+/* The time that guards have waited, by source line and cause.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "observation/automatic-waits.h"
+
+#include "observation/units.h"
+
+#include <starpu-gcc-abi.h>
+
+namespace starpu_gcc::observation
+{
+
+namespace
+{
+
+constexpr size_t most_waits_listed = 5;
+
+/* Why a guard waited before ACTION, which may be a call of CALLEE, and what
+   would let it wait less.  */
+std::string
+explain_wait (int action, const std::string &callee)
+{
+  std::string name = "'" + callee + "'";
+  std::string subject = callee.empty () ? "it" : name;
+  switch (action)
+    {
+    case STARPU_GCC_LOAD:
+    case STARPU_GCC_UPDATE:
+    case STARPU_GCC_READ_STRING:
+    case STARPU_GCC_READ_TEXT:
+      return subject
+             + " needs a call's result; make other calls first, or move this "
+               "into a task";
+    case STARPU_GCC_END_LIFE:
+    case STARPU_GCC_POP_STACK:
+    case STARPU_GCC_FREE:
+    case STARPU_GCC_REALLOC:
+    case STARPU_GCC_DELETE:
+      return subject
+             + " ends the life of memory that a call uses; keep that memory "
+               "for longer";
+    case STARPU_GCC_CALL:
+    case STARPU_GCC_UNKNOWN_CODE:
+      return "all calls end before "
+             + (callee.empty () ? "a function with no guards"
+                                : name + ", which has no guards")
+             + "; compile its file with -fplugin-arg-starpu-guard-all, or mark "
+               "it 'untracked' if it leaves their memory alone";
+    case STARPU_GCC_RETURN:
+      return "all calls end before a return to code with no guards; compile "
+             "that with -fplugin-arg-starpu-guard-all";
+    case STARPU_GCC_UNKNOWN_BYTES:
+      return "all calls end, as there is no telling which bytes " + subject
+             + " uses; move it after them";
+    case STARPU_GCC_SYNCHRONIZE:
+      return "all calls end, as " + subject
+             + " may synchronise with another thread; mark the lock or atomic "
+               "'untracked' if no call's memory is handed over by it";
+    case STARPU_GCC_READ_CLOCK:
+      return "all calls end before a clock is read; read it less often";
+    case STARPU_GCC_UNWIND:
+      return "all calls end before an exception or a jump leaves a function";
+    case STARPU_GCC_EXIT:
+      return "all calls end before the program does";
+    default:
+      return subject
+             + " writes memory that a call uses; give each call memory of its "
+               "own";
+    }
+}
+
+}
+
+void
+automatic_waits::add (site where, int action, const char *callee,
+                      double nanoseconds)
+{
+  cost &total = m_costs[{ where.text (), action, callee }];
+  total.count++;
+  total.nanoseconds += nanoseconds;
+}
+
+std::string
+automatic_waits::describe () const
+{
+  std::multimap<double, std::string, std::greater<>> lines;
+  for (const auto &[key, total] : m_costs)
+    {
+      const auto &[place, action, callee] = key;
+      lines.emplace (total.nanoseconds,
+                     place + ": "
+                         + show_time (static_cast<int64_t> (total.nanoseconds))
+                         + " in " + show_count (total.count, "wait") + ": "
+                         + explain_wait (action, callee) + "\n");
+    }
+
+  std::string text
+      = lines.empty () ? "" : "\nautomatic waits that cost most:\n";
+  size_t listed = 0;
+  for (const auto &[time, line] : lines)
+    if (listed++ < most_waits_listed)
+      text += line;
+  if (!m_lost_at.empty ())
+    text += "\n" + m_lost_at
+            + ": this build has lost its guards, so each call ends before it "
+              "returns; with -flto, link with the plugin too\n";
+  return text;
+}
+
+}

@@ -1,0 +1,46 @@
+/* The time that guards have waited, by source line and cause.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#ifndef STARPU_GCC_RUNTIME_OBSERVATION_AUTOMATIC_WAITS_H
+#define STARPU_GCC_RUNTIME_OBSERVATION_AUTOMATIC_WAITS_H
+
+#include "base/error.h"
+
+#include <map>
+#include <string>
+#include <tuple>
+
+namespace starpu_gcc::observation
+{
+
+class automatic_waits
+{
+public:
+  /* The arguments are those of `observer::guard_waited'.  */
+  void add (site where, int action, const char *callee, double nanoseconds);
+
+  void
+  note_lost_guards (site where)
+  {
+    if (m_lost_at.empty ())
+      m_lost_at = where.text ();
+  }
+
+  /* The report's paragraphs about them.  */
+  std::string describe () const;
+
+private:
+  struct cost
+  {
+    uint64_t count = 0;
+    double nanoseconds = 0;
+  };
+
+  /* By place, action and callee.  */
+  std::map<std::tuple<std::string, int, std::string>, cost> m_costs;
+  std::string m_lost_at;
+};
+
+}
+
+#endif

@@ -1,0 +1,105 @@
+/* The bytes behind the C and C++ libraries' objects.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "process/library-objects.h"
+
+#include <dlfcn.h>
+#include <ext/stdio_filebuf.h>
+#include <ext/stdio_sync_filebuf.h>
+#include <fstream>
+#include <malloc.h>
+#include <sstream>
+#include <typeinfo>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* The loaded object that defines SYMBOL, as seen from SCOPE.  */
+const void *
+definer_of (const char *symbol, void *scope = RTLD_DEFAULT)
+{
+  Dl_info found{};
+  dladdr (dlsym (scope, symbol), &found);
+  return found.dli_fbase;
+}
+
+/* These only make protected members visible.  */
+struct open_filebuf : std::filebuf
+{
+  static byte_range
+  buffer (std::filebuf &stream)
+  {
+    return byte_range::of (stream.*&open_filebuf::_M_buf,
+                           stream.*&open_filebuf::_M_buf_size);
+  }
+};
+
+struct open_streambuf : std::streambuf
+{
+  static byte_range
+  buffer (std::streambuf &stream)
+  {
+    char *begin = (stream.*&open_streambuf::pbase) ();
+    char *end = (stream.*&open_streambuf::epptr) ();
+    if (!begin)
+      {
+        begin = (stream.*&open_streambuf::eback) ();
+        end = (stream.*&open_streambuf::egptr) ();
+      }
+    return byte_range::of (begin, end - begin);
+  }
+};
+
+}
+
+std::optional<byte_range>
+heap_block_at (void *pointer, bool is_from_new)
+{
+  static const void *const allocator = definer_of ("malloc_usable_size");
+  static const bool knows_malloc = definer_of ("malloc") == allocator;
+  /* The C++ library's own `new' calls malloc.  */
+  static const bool knows_new
+      = definer_of ("_Znwm") == allocator
+        || (knows_malloc
+            && definer_of ("_Znwm")
+                   == definer_of ("_ZSt17__throw_bad_allocv", RTLD_NEXT));
+  if (pointer && !(is_from_new ? knows_new : knows_malloc))
+    return {};
+  return byte_range::of (pointer, pointer ? malloc_usable_size (pointer) : 0);
+}
+
+std::optional<byte_range>
+buffer_of (FILE *stream)
+{
+  /* The C library does not show what fmemopen and its kin were given.  */
+  if (stream->_fileno < 0)
+    return {};
+  return byte_range::of (stream->_IO_buf_base,
+                         stream->_IO_buf_end - stream->_IO_buf_base);
+}
+
+std::optional<byte_range>
+buffer_of (std::streambuf *stream)
+{
+  using through_stdio = __gnu_cxx::stdio_sync_filebuf<char>;
+  if (!stream)
+    return byte_range{};
+  /* A class that is compiled without RTTI has no type in its table.  */
+  const std::type_info *type
+      = (*reinterpret_cast<const std::type_info ***> (stream))[-1];
+  if (!type)
+    return {};
+  if (*type == typeid (through_stdio))
+    return buffer_of (static_cast<through_stdio *> (stream)->file ());
+  if (*type == typeid (std::filebuf)
+      || *type == typeid (__gnu_cxx::stdio_filebuf<char>))
+    return open_filebuf::buffer (*static_cast<std::filebuf *> (stream));
+  if (*type == typeid (std::stringbuf))
+    return open_streambuf::buffer (*stream);
+  return {};
+}
+
+}

@@ -1,0 +1,93 @@
+/* What the host's own use of memory needs of the other ranks.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "ranks/distribution.h"
+
+#include "base/hashing.h"
+
+namespace starpu_gcc
+{
+
+/* Have the ranks compare a step at WHERE that is about PIECES.  A guard's own
+   range may differ between ranks, as a heap block's size does.  */
+void
+distribution::agree_on_pieces (const std::vector<directory::piece *> &pieces,
+                               site where)
+{
+  uint64_t hash = 0;
+  for (const directory::piece *each : pieces)
+    hash = hash_number (hash, each->id);
+  record ({ automatic_wait, false, where, hash, 0 });
+}
+
+/* Each rank's host may then change its copy, unknown to the others.  So only a
+   named owner's is trusted, and other bytes become input again.  */
+void
+distribution::bring_to_hosts (runtime_lock &lock,
+                              const std::vector<directory::piece *> &pieces,
+                              site where)
+{
+  std::vector<directory::piece *> lacking;
+  std::copy_if (pieces.begin (), pieces.end (), std::back_inserter (lacking),
+                std::mem_fn (&directory::piece::is_lacking));
+  if (lacking.empty ())
+    return;
+  agree_on_pieces (lacking, where);
+  m_steps->confirm ();
+  broadcast (lock, lacking);
+  for (directory::piece *each : lacking)
+    if ((each->is_with_hosts = each->owner_is_named))
+      m_places->distrust_copies (*each);
+    else
+      m_places->forget (*each);
+}
+
+bool
+distribution::is_ready_for (const byte_access &use) const
+{
+  return !is_watching ()
+         || !(m_places->is_any_lacking (use.range)
+              || (use.writes () && m_checksums.first_in (use.range)));
+}
+
+void
+distribution::prepare (runtime_lock &lock, const byte_access &use, site where)
+{
+  if (is_ready_for (use))
+    return;
+  if (use.writes ())
+    forget_checksums (use.range);
+  bring_to_hosts (lock, m_places->pieces_in (use.range), where);
+}
+
+void
+distribution::prepare_all (runtime_lock &lock, bool with_registered, site where)
+{
+  if (!is_watching ())
+    return;
+  forget_checksums (all_addresses);
+  if (with_registered)
+    return bring_to_hosts (lock, m_places->pieces_in (all_addresses), where);
+  std::vector<directory::piece *> unregistered;
+  for (directory::piece *each : m_places->unowned_pieces ())
+    if (!m_registrations.first_in (each->range))
+      unregistered.push_back (each);
+  bring_to_hosts (lock, unregistered, where);
+}
+
+void
+distribution::discard (byte_range range, site where)
+{
+  if (!is_watching ())
+    return;
+  forget_checksums (range);
+  if (!m_places->has_piece_in (range))
+    return;
+  m_places->cut_around (range);
+  std::vector<directory::piece *> pieces = m_places->pieces_in (range);
+  agree_on_pieces (pieces, where);
+  for (directory::piece *each : pieces)
+    m_places->forget (*each);
+}
+
+}
