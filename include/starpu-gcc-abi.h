@@ -380,6 +380,14 @@ extern "C"
      the signals that the program does, and then blocks them again.  */
   void starpu_gcc_admit_signals (int admits);
 
+  /* Before code that starts threads, or an OpenMP region.  */
+  void starpu_gcc_note_threads (void);
+
+  /* After the program's own starpu_data_acquire of HANDLE in some MODE; or with
+     a mode of 0, after its starpu_data_release.  */
+  void starpu_gcc_note_acquire (const char *file, int line, void *handle,
+                                int mode);
+
   /* Scoped arrays.  */
   void *starpu_gcc_allocate (const char *file, int line, size_t size,
                              size_t alignment);

@@ -9,7 +9,7 @@
 namespace starpu_gcc
 {
 
-/* `missing-wait' and `unregistered', for FUNCTION of FILE.  */
+/* The warnings about the arguments that FUNCTION of FILE gives to tasks.  */
 void check_caller (tree function, survey &file);
 
 }

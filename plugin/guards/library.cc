@@ -211,10 +211,10 @@ const known_function known_functions[] = {
     "starpu_pause starpu_resume starpu_is_initialized starpu_worker_get_* "
     "_starpu_worker_get_* starpu_*_worker_get_count starpu_data_acquire* "
     "starpu_data_release* starpu_gcc_get_rank* starpu_gcc_codelet_at "
-    "starpu_gcc_e*_block starpu_gcc_leave_block starpu_gcc_admit_signals "
+    "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals " "starpu_gcc_note_threads  "
     "MPI_Comm_rank MPI_Comm_size",
     "*" },
-  { "starpu_gcc_handle_at", "*", {}, true },
+  { "starpu_gcc_handle_at starpu_gcc_note_acquire", "*", {}, true },
 
   /* These wait for all calls.  */
   { "clock clock_gettime gettimeofday time times timespec_get getrusage "

@@ -33,7 +33,7 @@ void
 write_note (FILE *file, const std::string &start, const std::string &end)
 {
   fprintf (file,
-           "\t.pushsection .note.starpu-gcc,\"ao?\",%%note,%s\n"
+           "\t.pushsection .starpu_gcc.guarded,\"ao?\",%%note,%s\n"
            "\t.balign 4\n"
            "\t.long %zu, %zu, 1\n"
            "\t.asciz \"" STARPU_GCC_NOTE_OWNER "\"\n"

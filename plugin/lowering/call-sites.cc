@@ -56,6 +56,17 @@ depends_on_signal_mask (tree callee)
   return false;
 }
 
+bool
+starts_threads (gimple *statement)
+{
+  tree callee
+      = is_gimple_call (statement) ? gimple_call_fndecl (statement) : NULL_TREE;
+  return gimple_code (statement) == GIMPLE_OMP_PARALLEL
+         || has_name (callee, "pthread_create")
+         || has_name (callee, "thrd_create")
+         || has_name (callee, "_M_start_thread");
+}
+
 /* Whether FUNCTION gets guards.  What only runs inside a task has nothing to
    wait for, and that is so of all that we generate but for the tasks' wrappers.
  */
@@ -91,6 +102,8 @@ public:
     if (auto *block = dyn_cast<gtry *> (visited);
         block && m_is_guarded && !m_in_task)
       bracket_block (block);
+    if (is_file_guarded && starts_threads (visited))
+      insert_call (position, RUNTIME_FUNCTION (starpu_gcc_note_threads), {});
     if (auto *assignment = dyn_cast<gassign *> (visited))
       m_untracked.note_assignment (assignment);
     auto *call = dyn_cast<gcall *> (visited);
@@ -108,6 +121,10 @@ private:
       hold_options (position, visited);
     else if (has_name (callee, "starpu_shutdown") && DECL_EXTERNAL (callee))
       redirect_shutdown (position);
+    else if ((has_name (callee, "starpu_data_acquire")
+              || has_name (callee, "starpu_data_release"))
+             && DECL_EXTERNAL (callee))
+      note_acquire (position, visited);
     else if (depends_on_signal_mask (callee))
       admit_signals (position);
     else if (callee ? is_task (callee) : is_indirect_task_call (visited))
@@ -144,6 +161,22 @@ private:
     insert_call (position, RUNTIME_FUNCTION (starpu_gcc_stop_starpu),
                  { file_constant (where), line_constant (where) });
     gsi_replace (position, gimple_build_nop (), false);
+  }
+
+  /* Guards must skip the calls that StarPU's own acquire holds back.  */
+  static void
+  note_acquire (gimple_stmt_iterator *position, gcall *visited)
+  {
+    location_t where = gimple_location (visited);
+    tree mode = gimple_call_num_args (visited) > 1
+                    ? gimple_call_arg (visited, 1)
+                    : integer_zero_node;
+    gsi_insert_after (
+        position,
+        gimple_build_call (RUNTIME_FUNCTION (starpu_gcc_note_acquire), 4,
+                           file_constant (where), line_constant (where),
+                           gimple_call_arg (visited, 0), mode),
+        GSI_NEW_STMT);
   }
 
   static void

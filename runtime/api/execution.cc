@@ -209,8 +209,13 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
     if (failed.exception)
       keep_failure (failed, caller_of (*this).failed, order);
   };
+  caller *helping = task_graph::own_caller;
+  if (helping)
+    helping->running.store (order, std::memory_order_release);
   caller_of (*this).effects.run (of_caller, order, origin,
                                  std::max (threads, 1), std::ref (work));
+  if (helping)
+    helping->running.store (0, std::memory_order_release);
   destroy_objects (chosen);
   return duration;
 }
@@ -271,6 +276,13 @@ starpu_gcc_execute (const starpu_gcc_implementation *implementation,
     run_task (*implementation, static_cast<starpu_call &> (*placed), buffers);
   else
     run_direct_call (*implementation, buffers, argument);
+}
+
+void
+starpu_gcc_note_threads ()
+{
+  if (caller *self = task_graph::own_caller)
+    self->threads_started_by = self->running.load ();
 }
 
 void

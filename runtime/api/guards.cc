@@ -199,8 +199,8 @@ private:
     if (m_start == 0)
       m_start = clock_time ();
     begin_wait (range);
-    state.graph.await (m_lock, users, m_where, automatic_wait);
-    notify (&observer::waited, range, calls, m_where, automatic_wait);
+    state.graph.await (m_lock, users, m_where, m_what);
+    notify (&observer::waited, range, calls, m_where, m_what);
   }
 
   /* Wait for what USE conflicts with.  A call that an acquire holds back cannot
@@ -366,8 +366,10 @@ private:
         || inside_task ())
       return;
     state.ranks.discard (range, m_where);
-    end_registrations (m_lock, range, m_where, automatic_wait);
-    await_users (use, awaited::last_users);
+    /* A call that is held back cannot be skipped here.  */
+    m_what = "ending the life of a local or a block that calls use";
+    end_registrations (m_lock, range, m_where, m_what);
+    await (state.graph.own_users_of (use), range, awaited::last_users);
     state.segments.discard (range);
     fetch (use, awaited::last_users);
     note_replaced (range);
@@ -378,6 +380,7 @@ private:
   site m_where;
   int m_action;
   const char *m_text;
+  const char *m_what = automatic_wait;
   /* When it began to wait, or 0.  */
   double m_start = 0;
 };

@@ -24,7 +24,7 @@ release (registration &held, std::vector<hold *>::iterator position)
 /* Queue an acquire, at WHERE, behind what its USE conflicts with.  StarPU hears
    of it only if the value is elsewhere, or the program has the handle.  */
 hold &
-request (const byte_access &use, site where)
+request (const byte_access &use, site where, bool asks_starpu = true)
 {
   task_graph &graph = state.graph;
   node &grant = graph.create (state.grants, where);
@@ -32,7 +32,10 @@ request (const byte_access &use, site where)
   acquired.holder = &graph.this_caller ();
   acquired.grant = grant.handle ();
   acquired.is_in_force = false;
-  acquired.handles = state.segments.bind_for_host (use);
+  acquired.handles.clear ();
+  if (asks_starpu)
+    acquired.handles = state.segments.bind_for_host (use);
+  acquired.is_starpus = !asks_starpu;
   for (completion each : graph.record (acquired, { use }))
     grant.follow (each);
   acquired.follow (acquired.grant);
@@ -115,7 +118,7 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
   /* The latest of this thread's own, else one that another handed over.  */
   auto chosen = held->holds.end ();
   for (auto each = held->holds.begin (); each != held->holds.end (); ++each)
-    if ((*each)->is_in_force
+    if ((*each)->is_in_force && !(*each)->is_starpus
         && (chosen == held->holds.end ()
             || (*each)->holder == task_graph::own_caller))
       chosen = each;
@@ -126,4 +129,43 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
   else if (!state.has_exited)
     fatal (where, "'release' with no 'acquire' of that memory in force; "
                   "remove it, or add '#pragma starpu acquire' before it");
+}
+
+void
+starpu_gcc_note_acquire (const char *file, int line, void *handle, int mode)
+{
+  if (inside_task () || state.is_forked)
+    return;
+  site where{ file, line };
+  entry entered;
+  runtime_lock lock = enter_runtime (where, "'starpu_data_acquire'");
+  auto *own = static_cast<starpu_data_handle_t> (handle);
+  if (!state.is_attached
+      || starpu_data_get_interface_id (own) != STARPU_VECTOR_INTERFACE_ID)
+    return;
+  uintptr_t home = static_cast<starpu_vector_interface *> (
+                       starpu_data_get_interface_on_node (own, STARPU_MAIN_RAM))
+                       ->ptr;
+  for (auto [exposed, range] : state.segments.exposed_in ({ home, home + 1 }))
+    {
+      if (exposed != own)
+        continue;
+      registration &held = *state.registrations.first_in (range);
+      state.graph.this_caller ().arm_guards ();
+      if (mode != 0)
+        {
+          hold &acquired
+              = request ({ range, mode & STARPU_W ? STARPU_GCC_READ_WRITE
+                                                  : STARPU_GCC_READ },
+                         where, false);
+          acquired.is_in_force = true;
+          held.holds.push_back (&acquired);
+          state.registrations.holds_in_force++;
+        }
+      else if (auto found
+               = std::find_if (held.holds.begin (), held.holds.end (),
+                               std::mem_fn (&hold::is_starpus));
+               found != held.holds.end ())
+        release (held, found);
+    }
 }

@@ -140,7 +140,8 @@ private:
              && (is_undisturbed () || can_run_here (m_may_wait)))
       return run_here (true);
     /* StarPU may run a callback on this thread.  */
-    if (starpu_task_get_current ())
+    if (starpu_task_get_current () || m_is_inside_other_call
+        || !await_other_threads ())
       {
         m_lock.unlock ();
         return run_at_once (*m_made.task, m_made.packed, m_made.where);
@@ -152,6 +153,15 @@ private:
     if (m_short)
       m_self.grain.note_deferred (m_start, clock_time ());
     state.graph.throttle (m_lock);
+  }
+
+  bool
+  await_other_threads ()
+  {
+    m_is_inside_other_call
+        = state.graph.callers ()->next
+          && !state.graph.await_running_calls (m_lock, m_made.accesses);
+    return !m_is_inside_other_call;
   }
 
   /* For tests: whether a thing with so many chances in eight happens.  */
@@ -250,6 +260,8 @@ private:
             && each.range.size () > largest_small_reduction)
           return false;
 
+    if (!await_other_threads ())
+      return false;
     if (state.graph.is_idle ()
         || std::none_of (accesses.begin (), accesses.end (),
                          [] (const byte_access &each) {
@@ -277,6 +289,7 @@ private:
     observation::step *observed = notify (&observer::call_made, m_made);
     uint64_t order = state.graph.next_serial ();
     m_self.is_running_current.store (true, std::memory_order_relaxed);
+    m_self.running.store (order, std::memory_order_relaxed);
     m_lock.unlock ();
 
     observed_run timer (observed);
@@ -286,6 +299,7 @@ private:
         = m_made.has_reduction
               ? run_with_copies (*m_short, m_made, 0)
               : run_implementation (*m_short, m_made.packed, m_made.where);
+    m_self.running.store (0, std::memory_order_release);
     m_self.is_running_current.store (false, std::memory_order_release);
     if (double end = is_timed ? clock_time () : 0;
         is_timed && m_self.grain.note_run (m_expected, m_start, end))
@@ -438,6 +452,8 @@ private:
   double m_start = 0;
   /* Whether running it here is worth a wait.  */
   bool m_may_wait = true;
+  /* Whether a call that another thread is running has started this thread.  */
+  bool m_is_inside_other_call = false;
 };
 
 /* Make a call from one of the program's threads.  */
@@ -471,13 +487,6 @@ make_call (const starpu_gcc_task &definition, void *packed,
   made.packed = packed;
   made.where = where;
   made.decode (sizes, state.registrations);
-
-  if (state.graph.callers ()->next
-      && state.graph.is_inside_other_threads_task (made.accesses))
-    {
-      lock.unlock ();
-      return run_at_once (definition, packed, where);
-    }
 
   bool is_shared = state.ranks.is_active;
   if (!is_shared || state.ranks.begin_call (lock, made))

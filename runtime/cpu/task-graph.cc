@@ -63,23 +63,6 @@ task_graph::conflicts_with (const byte_access &use)
   return false;
 }
 
-bool
-task_graph::is_inside_other_threads_task (const access_list &accesses)
-{
-  for (caller *other = m_callers; other; other = other->next)
-    for (const byte_access &ours : accesses)
-      {
-        if (other->is_running_current.load (std::memory_order_acquire))
-          for (const byte_access &theirs : other->current.accesses)
-            if (ours.conflicts_with (theirs))
-              return true;
-        if ((other->is_helping || other->is_running_current)
-            && other->work.conflicts_with (ours))
-          return true;
-      }
-  return false;
-}
-
 namespace
 {
 

@@ -44,6 +44,10 @@ struct caller
      the lock.  */
   footprint current;
   std::atomic<bool> is_running_current{ false };
+  /* The serial number of the call that it runs, that or a deferred one, or 0;
+     and of the latest that has started threads on it.  */
+  std::atomic<uint64_t> running{ 0 };
+  std::atomic<uint64_t> threads_started_by{ 0 };
   /* How many pending nodes, and what cost, make it look for ones that are done.
    */
   size_t next_count = 0;
@@ -60,8 +64,7 @@ struct caller
   /* These need no lock.  Workers leave the first two here for its next wait. */
   side_effects effects;
   earliest_failure failed;
-  /* Whether it is running deferred calls while it waits.  */
-  std::atomic<bool> is_helping{ false };
+
   std::atomic<bool> has_exited{ false };
   caller *next = nullptr;
 };
@@ -77,6 +80,8 @@ public:
   completion grant;
   /* Whether the acquire has returned.  */
   bool is_in_force = false;
+  /* Whether it only mirrors the program's own starpu_data_acquire.  */
+  bool is_starpus = false;
   /* What StarPU was asked for as well.  */
   std::vector<starpu_data_handle_t> handles;
 };
@@ -167,14 +172,15 @@ public:
   /* Whether a wait of this thread's would have nothing to wait for.  */
   bool is_own_work_done ();
 
-  /* Whether ACCESSES conflict with the work of a thread that is now running a
-     task.  In a program with no race, that task has started this thread.  */
-  bool is_inside_other_threads_task (const access_list &accesses);
-
   /* Count all nodes as done, after showing them to VISIT.  */
   void abandon (const std::function<void (node &)> &visit);
 
   /* The rest release LOCK while they wait, and may run this thread's calls.  */
+
+  /* Wait until ACCESSES conflict with no call that another of the program's
+     threads is itself running.  The result is false if such a call has started
+     this thread, and so cannot be waited for.  */
+  bool await_running_calls (runtime_lock &lock, const access_list &accesses);
 
   /* Wait for AWAITED.  If that would be for ever, report that WHAT, at WHERE,
      is stuck.  */
@@ -214,8 +220,6 @@ private:
 
   caller &add_caller ();
 
-  bool help (runtime_lock &lock, const std::function<bool ()> &is_over,
-             bool may_spin);
   void sleep_until (runtime_lock &lock, completion awaited, double duration);
   size_t recycle_all ();
   size_t limit_cost (runtime_lock &lock, size_t limit);

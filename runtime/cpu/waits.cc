@@ -23,6 +23,27 @@ constexpr size_t concession = size_t{ 2 } << 20;
 constexpr float patience_with_running_work = 1000 * millisecond;
 constexpr float patience_with_stuck_work = 10 * millisecond;
 
+/* Code that we did not compile may have started a thread, unknown to us.  Only
+   short calls run on the program's threads, so one that lasts this long is
+   taken to be waiting for the thread that it conflicts with.  */
+constexpr float patience_with_other_thread = 5000 * millisecond;
+
+/* Whether ACCESSES may conflict with the call that THREAD is running.  */
+bool
+conflicts_with_running (const caller &thread, const access_list &accesses)
+{
+  bool is_current = thread.is_running_current.load (std::memory_order_acquire);
+  for (const byte_access &ours : accesses)
+    if (is_current ? std::any_of (thread.current.accesses.begin (),
+                                  thread.current.accesses.end (),
+                                  [&] (const byte_access &theirs) {
+                                    return ours.conflicts_with (theirs);
+                                  })
+                   : thread.work.conflicts_with (ours))
+      return true;
+  return false;
+}
+
 /* One of HOLDS that will never be released, or null.  That is one whose thread
    is SELF, is gone, or waits for such an acquire in its turn.  */
 const node *
@@ -54,25 +75,12 @@ ends_by_itself (node &work)
 
 }
 
-/* Run this thread's ready calls, as `executor::help' does.  */
-bool
-task_graph::help (runtime_lock &lock, const std::function<bool ()> &is_over,
-                  bool may_spin)
-{
-  caller &self = this_caller ();
-  self.is_helping.store (true, std::memory_order_relaxed);
-  lock.unlock ();
-  bool result = m_cores.help (&self, is_over, may_spin);
-  self.is_helping.store (false, std::memory_order_relaxed);
-  lock.lock ();
-  return result;
-}
-
-/* Sleep until AWAITED is done, or for DURATION.  */
+/* With LOCK released: sleep until AWAITED is done, or for DURATION.  */
 void
 task_graph::sleep_until (runtime_lock &lock, completion awaited,
                          double duration)
 {
+  lock.lock ();
   caller &self = this_caller ();
   alarm &set = create (m_alarms, awaited.subject->origin);
   set.sleeper = &self;
@@ -83,7 +91,36 @@ task_graph::sleep_until (runtime_lock &lock, completion awaited,
   m_cores.note_host_asleep (true);
   self.asleep.sleep (duration, [=] { return !awaited.is_done (); });
   m_cores.note_host_asleep (false);
-  lock.lock ();
+}
+
+bool
+task_graph::await_running_calls (runtime_lock &lock,
+                                 const access_list &accesses)
+{
+  /* A deferred call is in the graph, so it is only watched for a while.  */
+  bool watches_deferred = true;
+  for (caller *other = m_callers; other;)
+    {
+      uint64_t seen = other->running.load (std::memory_order_acquire);
+      if (seen == 0 || other == own_caller
+          || !(watches_deferred || other->is_running_current)
+          || !conflicts_with_running (*other, accesses))
+        {
+          other = other->next;
+          continue;
+        }
+      lock.unlock ();
+      double start = clock_time ();
+      while (other->running == seen && other->threads_started_by != seen)
+        if (sched_yield (); clock_time () - start > patience_with_other_thread)
+          other->threads_started_by = seen;
+      lock.lock ();
+      if (other->running == seen)
+        return false;
+      watches_deferred = false;
+      other = m_callers;
+    }
+  return true;
 }
 
 bool
@@ -96,7 +133,7 @@ task_graph::await_briefly (runtime_lock &lock, const completion_list &awaited,
 
   /* The newest tends to end last, so starting there saves wake-ups.  */
   auto left = awaited.rbegin ();
-
+  const caller *self = &this_caller ();
   double deadline = clock_time () + patience;
   auto is_over = [&] {
     while (left != awaited.rend () && left->is_done ())
@@ -105,8 +142,10 @@ task_graph::await_briefly (runtime_lock &lock, const completion_list &awaited,
   };
   if (!is_over ())
     {
-      while (!help (lock, std::ref (is_over), true))
+      lock.unlock ();
+      while (!m_cores.help (self, std::ref (is_over)))
         sleep_until (lock, *left, deadline - clock_time ());
+      lock.lock ();
     }
   return left == awaited.rend ();
 }
@@ -223,8 +262,10 @@ task_graph::throttle_slowly (runtime_lock &lock)
   if (own.pending ().size () > window && m_cores.has_backlog ())
     {
       size_t share = (own.pending ().size () - window * 3 / 4) / workers;
-      help (
-          lock, [&] { return share-- == 0; }, false);
+      lock.unlock ();
+      m_cores.help (
+          &self, [&] { return share-- == 0; }, false);
+      lock.lock ();
       own.recycle ();
     }
 

@@ -155,6 +155,7 @@ distribution::end ()
   m_steps.reset ();
   m_places.reset ();
   m_checksums.clear ();
+  m_held.clear ();
 }
 
 bool
@@ -179,6 +180,7 @@ distribution::begin_call (runtime_lock &lock, footprint &call)
             hash_values (task, static_cast<const char *> (call.packed)) },
           &task);
 
+  note_if_held (call.accesses);
   find_inputs ();
   for (const shared_buffer &buffer : m_buffers)
     if (byte_range range = buffer.range; buffer.use != buffer_use::read)
@@ -223,6 +225,14 @@ distribution::gather (runtime_lock &lock, byte_range range, gathering kind,
 {
   if (!is_active)
     return;
+  if (kind == gathering::read || kind == gathering::read_and_write)
+    {
+      forget_released ();
+      m_held.push_back (
+          { { range, kind == gathering::read ? STARPU_GCC_READ
+                                             : STARPU_GCC_READ_WRITE },
+            range.begin });
+    }
   bool is_all = range == all_addresses;
   record ({ what, false, where, is_all ? 0 : describe (range),
             static_cast<uint64_t> (kind) });

@@ -131,6 +131,9 @@ private:
                        const std::vector<directory::piece *> &pieces,
                        site where);
 
+  void forget_released ();
+  void note_if_held (const access_list &accesses);
+
   /* inputs.cc */
   struct checksum
   {
@@ -177,6 +180,10 @@ private:
   const starpu_gcc_task *m_called = nullptr;
   std::vector<shared_buffer> m_buffers;
   int m_runner = 0;
+  /* The uses that acquires and the calls behind them make, each with where the
+     acquired registration starts.  Only the rank that runs a call has its node,
+     yet all must know that it cannot be waited for.  */
+  std::vector<std::pair<byte_access, uintptr_t>> m_held;
   /* The parts of those that no task has written, and rank 0's constants.  */
   std::vector<shared_buffer> m_inputs;
   std::vector<aligned_memory> m_constants;

@@ -5,6 +5,8 @@
 
 #include "base/hashing.h"
 
+#include <set>
+
 namespace starpu_gcc
 {
 
@@ -20,6 +22,37 @@ distribution::agree_on_pieces (const std::vector<directory::piece *> &pieces,
   record ({ automatic_wait, false, where, hash, 0 });
 }
 
+void
+distribution::forget_released ()
+{
+  auto is_released = [this] (auto &held) {
+    registration *acquired = m_registrations.starting_at (held.second);
+    return !acquired || acquired->holds.empty ();
+  };
+  m_held.erase (std::remove_if (m_held.begin (), m_held.end (), is_released),
+                m_held.end ());
+}
+
+/* Remember a call's ACCESSES if an acquire holds it back.  */
+void
+distribution::note_if_held (const access_list &accesses)
+{
+  forget_released ();
+  std::set<uintptr_t> holders;
+  for (const auto &[held, holder] : m_held)
+    for (const byte_access &each : accesses)
+      if (each.conflicts_with (held))
+        holders.insert (holder);
+  for (uintptr_t holder : holders)
+    for (const byte_access &each : accesses)
+      if (std::none_of (m_held.begin (), m_held.end (), [&] (auto &old) {
+            return old.second == holder && old.first.parameter
+                   && old.first.range == each.range
+                   && old.first.mode == each.mode;
+          }))
+        m_held.emplace_back (each, holder);
+}
+
 /* Each rank's host may then change its copy, unknown to the others.  So only a
    named owner's is trusted, and other bytes become input again.  */
 void
@@ -28,8 +61,15 @@ distribution::bring_to_hosts (runtime_lock &lock,
                               site where)
 {
   std::vector<directory::piece *> lacking;
-  std::copy_if (pieces.begin (), pieces.end (), std::back_inserter (lacking),
-                std::mem_fn (&directory::piece::is_lacking));
+  forget_released ();
+  for (directory::piece *each : pieces)
+    if (each->is_lacking ()
+        && std::none_of (m_held.begin (), m_held.end (), [=] (auto &held) {
+             return held.first.parameter
+                    && held.first.conflicts_with (
+                        { each->range, STARPU_GCC_READ });
+           }))
+      lacking.push_back (each);
   if (lacking.empty ())
     return;
   agree_on_pieces (lacking, where);

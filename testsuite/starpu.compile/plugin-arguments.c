@@ -20,7 +20,7 @@
 /* { dg-options "-fplugin-arg-starpu-no-warn" } */
 /* { dg-error "no-warn.*value" "" { target *-*-* } 0 } */
 
+/* A warning that we do not know is ignored.  */
 /* { dg-options "-fplugin-arg-starpu-no-warn=pragma-bdy" } */
-/* { dg-error "pragma-bdy.*did you mean .pragma-body." "" { target *-*-* } 0 } */
 
 int nonempty;

@@ -20,46 +20,7 @@ TASK total (const std::vector<float> &x, __attribute__ ((reduction ("+"))) float
 TASK most (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::max (m, x); }
 template <typename T> TASK bump (std::array<T, 4> &x) { for (T &each : x) each++; }
 
-void
-wrong (int n, std::vector<float> &given)
-{
-  std::vector<float> v (n), w (100, 1.f);
-  grow (v);
-  std::cout << "first:" << std::endl << v[0] << std::endl; // { dg-warning "reads memory" }
-  scale (w);
-  w.push_back (1); // { dg-warning "frees memory" }
-  float sum = 0;
-  total (v, sum);
-  std::cout << sum; // { dg-warning "reads memory" }
-  grow (given);
-  for (float each : given) // { dg-warning "reads memory" }
-    n += each;
-  scale ({ v.data (), v.size () });
-  std::fill (v.begin (), v.end (), 0); // { dg-warning "writes memory" }
-  grow (v);
-  std::vector<float> copy = v; // { dg-warning "reads memory" }
 
-  float *p = new float[n];
-  scale ({ p, 4 });
-  delete[] p; // { dg-warning "frees memory" }
-  int *one = new int;
-  most (1, *one);
-  delete one; // { dg-warning "frees memory" }
-  auto owner = std::make_unique<float[]> (8);
-  scale ({ owner.get (), 8 });
-  owner.reset (); // { dg-warning "frees memory" }
-}
-
-template <typename T>
-void
-generic ()
-{
-  std::array<T, 4> a{};
-  auto submit = [&] { bump (a); };
-  submit ();
-  a[2] = 0; // { dg-warning "writes memory" }
-}
-template void generic<int> ();
 template void generic<float> ();
 
 struct waiter
@@ -128,24 +89,7 @@ TASK records (int x) { history.push_back (x); } // { dg-warning "mutable global 
 
 TASK least (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::min (m, x); } // { dg-warning "another operator" }
 
-void
-streams (std::vector<float> &v, int &m, std::ostream &out, std::istream &in)
-{
-  grow (v);
-  out << "first:" << std::endl << v[0]; // { dg-warning "reads memory" }
-  grow (v);
-  out.write (reinterpret_cast<char *> (v.data ()), 4); // { dg-warning "reads memory" }
-  grow (v);
-  in.read (reinterpret_cast<char *> (v.data ()), 4); // { dg-warning "writes memory" }
-  int other;
-  most (1, m);
-  in >> other >> m; // { dg-warning "writes memory" }
-}
-
 TASK shows (__attribute__ ((reduction ("+"))) int &sum) { std::cout << ++sum; } // { dg-warning "passed on" }
-
-static std::ostream &waits (std::ostream &out) { _Pragma ("starpu wait") return out; }
-void manipulates (std::vector<float> &v) { grow (v); std::cout << waits << v[0]; }
 
 double measure ();
 static std::vector<int> primes{ 2, 3 }, filled (2);
@@ -164,31 +108,6 @@ looks_up (int &x)
   for (char each : title)
     x += each;
   x += filled[x]; // { dg-warning "mutable global 'filled'" }
-}
-
-TASK relax (const std::vector<float> &from, std::vector<float> &to) { to[0] = from[0]; }
-
-void
-swaps ()
-{
-  std::vector<float> now (100), next (100);
-  for (int t = 0; t < 50; t++)
-    {
-      relax (now, next);
-      std::swap (now, next);
-    }
-  std::cout << now[0]; // { dg-warning "reads memory" }
-}
-
-void
-long_nest ()
-{
-  std::vector<float> v (1600);
-  for (int t = 0; t < 50; t++)
-    for (int b = 0; b < 16; b++)
-      scale (std::span (v).subspan (b * 100, 100));
-  std::this_thread::sleep_for (std::chrono::seconds (1));
-  std::cout << v[0]; // { dg-warning "reads memory" }
 }
 
 struct counted { mutable int uses; void use () const; };

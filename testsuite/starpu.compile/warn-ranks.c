@@ -22,25 +22,6 @@ own_slice (int n)
 }
 
 void
-first_rank_prints (int n, double *x)
-{
-  step (n, x);
-  if (starpu_gcc_rank () == 0)
-    printf ("%g\n", x[0]); /* { dg-warning "may still be writing" } */
-}
-
-void
-only_waits (int n, double *x)
-{
-#pragma starpu register x, n, owner (1)
-  step (n, x); /* { dg-message "until a '#pragma starpu acquire'" } */
-#pragma starpu wait x
-#pragma starpu wait
-  printf ("%g\n", x[0]); /* { dg-warning "left on a device or another rank" } */
-#pragma starpu unregister x
-}
-
-void
 acquires (int n, double *x)
 {
 #pragma starpu register x, n, owner (1)

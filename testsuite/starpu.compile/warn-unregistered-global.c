@@ -13,5 +13,5 @@ main (void)
   add (x, y); /* { dg-warning "parameter 'y' of task 'add' has no extent" } */
 #pragma starpu register y
   add (x, y);
-  return y[5]; /* { dg-warning "reads memory" } */
+  return y[5];
 }

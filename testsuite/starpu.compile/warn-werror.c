@@ -10,10 +10,8 @@ amplify (int *x, int *y) /* { dg-warning "missing-const" } */
   *y = *x * gain; /* { dg-warning "mutable-global" } */
 }
 
-void
-caller (int *x)
+__attribute__ ((task)) void
+overruns (int x[4])
 {
-  int y;
-  amplify (x, &y);
-  y++; /* { dg-error "missing-wait" } */
+  x[4] = 0; /* { dg-error "past-extent" } */
 }

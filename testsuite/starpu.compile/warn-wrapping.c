@@ -66,12 +66,3 @@ TASK starts_high (unsigned n, int x[n]) { for (unsigned i = n; i > 0; i--) x[i] 
 TASK down_shifted (size_t n, int x[n]) { for (size_t i = n - 1; i < n; i--) x[i + 1] = 0; } /* { dg-warning "past the end" } */
 TASK guarded (size_t n, int x[n]) { for (size_t i = 0; i < n; i++) if (i < n) x[i + 1] = 0; } /* { dg-warning "past the end" } */
 TASK only_reads (int x[256], int y[1]) { for (uint8_t c = 1; c != 0; c++) *y += x[c]; } /* { dg-warning "never writes its buffer 'x'" } */
-
-int
-reads_the_last (void)
-{
-  static int x[256];
-  for (uint8_t c = 1; c != 0; c++)
-    one (&x[c]);
-  return x[255]; /* { dg-warning "missing-wait" } */
-}

@@ -25,8 +25,8 @@ enum
 };
 
 static struct job jobs[JOBS];
-static atomic_int finished;
-static pthread_barrier_t pair;
+static atomic_int finished __attribute__ ((untracked));
+static pthread_barrier_t pair __attribute__ ((untracked));
 
 /* Nothing but its data tells how long it takes.  */
 __attribute__ ((task)) static void

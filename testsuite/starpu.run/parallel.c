@@ -9,7 +9,7 @@
 #include "aux/check.h"
 #include <pthread.h>
 
-static pthread_barrier_t host_and_two_tasks;
+static pthread_barrier_t host_and_two_tasks __attribute__ ((untracked));
 
 __attribute__ ((task)) static void
 meet (const int *shared, int *own)

@@ -3,7 +3,7 @@
    update it in place.  Whatever else uses the array sees all earlier calls.  */
 /* { dg-c-only } */
 /* { dg-once } */
-/* { dg-options "-pthread -fplugin-arg-starpu-no-warn=missing-wait" } */
+/* { dg-options "-pthread" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "random" } */
 /* { dg-set-target-env-var STARPU_NCPU "3" } */
 

@@ -1,6 +1,6 @@
 /* Reductions in the caller, in batches and as single tasks, mixed at random.
    SPDX-License-Identifier: GPL-3.0-or-later */
-/* { dg-options "-fplugin-arg-starpu-no-warn=reduction-use,missing-wait" } */
+/* { dg-options "-fplugin-arg-starpu-no-warn=reduction-use" } */
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "random" } */

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Tasks are ordered only where one writes bytes that another uses.  Those that
    ought to overlap wait to meet each other, so a false dependency hangs.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=missing-wait" } */
 /* { dg-no-oracle } */
 /* { dg-c-only } */
 /* { dg-once } */
@@ -18,7 +17,7 @@ enum
   CELLS = BLOCKS * N + 2
 };
 
-static pthread_barrier_t all_blocks, pair;
+__attribute__ ((untracked)) static pthread_barrier_t all_blocks, pair;
 
 __attribute__ ((task)) static void
 fill (pthread_barrier_t *meeting __attribute__ ((untracked)), int n,

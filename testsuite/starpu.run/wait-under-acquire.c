@@ -9,7 +9,7 @@
 #include "aux/check.h"
 #include <semaphore.h>
 
-static sem_t submitted;
+static sem_t submitted __attribute__ ((untracked));
 
 __attribute__ ((task)) static void
 last (int n, const int x[n], __attribute__ ((output)) int result[1])

@@ -42,7 +42,7 @@ correct (void)
   printf ("%ld %d\n", sum, x[99]);
 }
 
-static atomic_int has_read;
+static atomic_int has_read __attribute__ ((untracked));
 
 TASK static void
 store_late (int cell[1])
@@ -52,14 +52,21 @@ store_late (int cell[1])
   *cell = 1;
 }
 
-/* The host reads what a pending call writes.  */
+static int cell[1];
+
+/* This reads what a pending call writes, and does not say so.  */
+TASK static void
+peek (void)
+{
+  printf ("%d\n", cell[0]);
+  atomic_store_explicit (&has_read, 1, memory_order_relaxed);
+}
+
 static void
 racing (void)
 {
-  int *volatile hidden = x;
-  store_late (hidden);
-  printf ("%d\n", x[0]);
-  atomic_store_explicit (&has_read, 1, memory_order_relaxed);
+  store_late (cell);
+  peek ();
 #pragma starpu wait
 }
 

@@ -180,7 +180,8 @@ merges (void)
   double large = huge, zero = 0;
   add_to (1e308, &large);
 #pragma starpu wait
-  printf ("%g %d\n", large, fetestexcept (FE_OVERFLOW) != 0);
+  huge = large;
+  printf ("%g %d\n", huge, fetestexcept (FE_OVERFLOW) != 0);
   fesetround (FE_DOWNWARD);
   add_to (0, &zero);
 #pragma starpu wait
