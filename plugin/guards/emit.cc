@@ -6,6 +6,7 @@
 #include "builtins.h"
 #include "file-prefix-map.h"
 #include "gimplify-me.h"
+#include "output.h"
 
 namespace starpu_gcc::guards
 {
@@ -91,6 +92,19 @@ callee_name (const use &announced)
                                            : name;
 }
 
+/* TEXT as a constant.  It is laid out now, while -Wlarger-than can be kept from
+   speaking of what the program cannot change.  */
+tree
+quiet_literal (const std::string &text)
+{
+  tree literal = build_string_literal (text.size () + 1, text.c_str ());
+  HOST_WIDE_INT largest
+      = std::exchange (warn_larger_than_size, HOST_WIDE_INT_MAX);
+  output_constant_def (get_base_address (TREE_OPERAND (literal, 0)), true);
+  warn_larger_than_size = largest;
+  return literal;
+}
+
 gimple_seq
 announce (const use &announced)
 {
@@ -113,10 +127,9 @@ announce (const use &announced)
       = announced.action
         + static_cast<unsigned> (STARPU_GCC_ACTION_LIMIT) * where.line;
   gimple_seq_add_stmt (
-      &statements, gimple_build_call (
-                       guard_decl, 4, address, size,
-                       build_int_cstu (unsigned_type_node, code),
-                       build_string_literal (text.size () + 1, text.c_str ())));
+      &statements, gimple_build_call (guard_decl, 4, address, size,
+                                      build_int_cstu (unsigned_type_node, code),
+                                      quiet_literal (text)));
   if (announced.origin)
     gimple_seq_set_location (statements, gimple_location (announced.origin));
   return statements;
@@ -150,8 +163,19 @@ test_flag (int bits)
 }
 
 void
-emit_guard (const use_list &uses, gimple *marker)
+emit_guard (const use_list &uses, gimple *marker, bool needs_test)
 {
+  declare_runtime ();
+  gimple_seq calls = nullptr;
+  for (const use &each : uses)
+    gimple_seq_add_seq (&calls, announce (each));
+  gimple_stmt_iterator position = gsi_for_stmt (marker);
+  if (!needs_test)
+    {
+      gsi_insert_seq_before (&position, calls, GSI_SAME_STMT);
+      gsi_remove (&position, true);
+      return;
+    }
   bool ends_local
       = std::any_of (uses.begin (), uses.end (), [] (const use &each) {
           return each.action == STARPU_GCC_POP_STACK
@@ -164,7 +188,6 @@ emit_guard (const use_list &uses, gimple *marker)
   gimple_stmt_iterator last = gsi_last (test);
   gimple *branch = gsi_stmt (last);
   gsi_remove (&last, false);
-  gimple_stmt_iterator position = gsi_for_stmt (marker);
   gsi_insert_seq_before (&position, test, GSI_SAME_STMT);
   basic_block cold = insert_cond_bb (gimple_bb (marker), marker, branch,
                                      profile_probability::very_unlikely ());
@@ -172,8 +195,7 @@ emit_guard (const use_list &uses, gimple *marker)
   gsi_remove (&position, true);
 
   position = gsi_start_bb (cold);
-  for (const use &each : uses)
-    gsi_insert_seq_after (&position, announce (each), GSI_CONTINUE_LINKING);
+  gsi_insert_seq_after (&position, calls, GSI_CONTINUE_LINKING);
 }
 
 }

@@ -15,8 +15,9 @@ void register_roots (const char *plugin);
 /* Statements that end with a branch on whether the flag has any of BITS.  */
 gimple_seq test_flag (int bits);
 
-/* Put the guard for USES in place of MARKER.  */
-void emit_guard (const use_list &uses, gimple *marker);
+/* Put the guard for USES in place of MARKER.  Unless it NEEDS_TEST, the flag
+   has been found set not long before.  */
+void emit_guard (const use_list &uses, gimple *marker, bool needs_test);
 
 }
 

@@ -87,9 +87,13 @@ guard_function ()
                   mark_place);
   for (const quiet_region &each : regions)
     copy_region (each);
+  /* Where the whole function is chosen by a test, only its loops can last long
+     enough to gain from another.  */
+  bool is_whole = !regions.empty () && !regions[0].loop;
   /* Backwards, so that each split moves few statements.  */
   for (size_t i = markers.size (); i-- > 0;)
-    emit_guard (plan.guards[i].uses, markers[i]);
+    emit_guard (plan.guards[i].uses, markers[i],
+                !is_whole || loop_outer (gimple_bb (markers[i])->loop_father));
   loops_state_set (LOOPS_NEED_FIXUP);
   if (!markers.empty ())
     update_virtual_operands ();

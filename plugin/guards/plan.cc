@@ -254,9 +254,20 @@ private:
   visit (basic_block block)
   {
     int stretch = first_stretch (block);
+    /* The first of the clobbers that come right before a statement.  */
+    gimple *first_clobber = nullptr;
     for (auto i = gsi_start_bb (block); !gsi_end_p (i); gsi_next (&i))
       {
         gimple *statement = gsi_stmt (i);
+        if (is_gimple_debug (statement))
+          continue;
+        bool only_ends_lives
+            = gimple_clobber_p (statement) || is_a<greturn *> (statement);
+        guard place
+            = { block,
+                first_clobber && only_ends_lives ? first_clobber : statement,
+                {} };
+        first_clobber = gimple_clobber_p (statement) ? place.before : nullptr;
         use_list uses = uses_of (statement);
         for (const use &each : leaving_uses (statement, stretch != 0))
           uses.push_back (each);
@@ -264,10 +275,9 @@ private:
           {
             each.origin = statement;
             if (each.is_access ())
-              place_access (each, { block, statement, {} }, stretch);
+              place_access (each, place, stretch);
             else
-              guard_at ({ block, statement, {} }, stretch)
-                  .uses.push_back (each);
+              guard_at (place, stretch).uses.push_back (each);
           }
         if (may_submit (statement))
           stretch = new_stretch ();

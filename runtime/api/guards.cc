@@ -385,6 +385,27 @@ private:
   double m_start = 0;
 };
 
+/* Whether the block around USE is plainly clear, which is then noted.  This is
+   the usual way to miss the cache, so it makes no entry.  */
+__attribute__ ((noinline)) bool
+is_plainly_clear (caller &self, byte_access use)
+{
+  use.range = guard_cache::block_around (use.range);
+  if (use.range.empty () || self.guards.suspected_handler != 0
+      || state.graph.callers ()->next || __tsan_acquire)
+    return false;
+  own_thread.depth++;
+  state.graph.mutex.lock ();
+  bool is_clear = !self.work.conflicts_with (use) && state.segments.empty ()
+                  && !state.ranks.is_active
+                  && self.failed.order () == earliest_failure::none;
+  state.graph.mutex.unlock ();
+  own_thread.depth--;
+  if (is_clear)
+    self.guards.note_clear (use.range, use.writes ());
+  return is_clear;
+}
+
 __attribute__ ((noinline)) void
 guard_slowly (uintptr_t address, size_t size, unsigned code, const char *text)
 {
@@ -474,8 +495,12 @@ starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
     case STARPU_GCC_LOAD:
     case STARPU_GCC_STORE:
     case STARPU_GCC_UPDATE:
-      if (cache.is_clear (bytes_from (address, size),
-                          action != STARPU_GCC_LOAD))
+      if (byte_access use{ bytes_from (address, size), action == STARPU_GCC_LOAD
+                                                           ? STARPU_GCC_READ
+                                                           : STARPU_GCC_WRITE };
+          !cache.is_time_to_look ()
+          && (cache.is_clear (use.range, use.writes ())
+              || is_plainly_clear (*self, use)))
         return;
       break;
     case STARPU_GCC_CALL:

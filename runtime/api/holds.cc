@@ -158,9 +158,11 @@ starpu_gcc_note_acquire (const char *file, int line, void *handle, int mode)
               = request ({ range, mode & STARPU_W ? STARPU_GCC_READ_WRITE
                                                   : STARPU_GCC_READ },
                          where, false);
-          acquired.is_in_force = true;
           held.holds.push_back (&acquired);
           state.registrations.holds_in_force++;
+          state.graph.await (lock, { acquired.grant }, where,
+                             "'starpu_data_acquire'");
+          acquired.is_in_force = true;
         }
       else if (auto found
                = std::find_if (held.holds.begin (), held.holds.end (),

@@ -41,14 +41,20 @@ public:
              range.end - begin <= block_size ? begin + block_size : begin };
   }
 
-  /* Now and then this says no anyway, so that the runtime notices when nothing
-     is pending any more.  */
+  /* Now and then a guard takes the long way, so that the runtime notices when
+     nothing is pending any more.  */
   bool
-  is_clear (byte_range range, bool writes)
+  is_time_to_look ()
+  {
+    return ++m_hits % 4096 == 0;
+  }
+
+  bool
+  is_clear (byte_range range, bool writes) const
   {
     const block &kept = m_blocks[slot (range.begin / block_size)];
     return range.begin >= kept.begin && range.end - kept.begin <= block_size
-           && kept.stamp >= m_generation + writes && ++m_hits % 4096 != 0;
+           && kept.stamp >= m_generation + writes;
   }
 
   void

@@ -253,7 +253,10 @@ distribution::gather (runtime_lock &lock, byte_range range, gathering kind,
     broadcast (lock, pieces);
   for (directory::piece *each : pieces)
     if (kind == gathering::read_and_write)
-      m_places->distrust_copies (*each);
+      {
+        m_places->distrust_copies (*each);
+        each->is_with_hosts = true;
+      }
     else if (kind != gathering::read)
       m_places->forget (*each);
 }

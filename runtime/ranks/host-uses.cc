@@ -65,9 +65,8 @@ distribution::bring_to_hosts (runtime_lock &lock,
   for (directory::piece *each : pieces)
     if (each->is_lacking ()
         && std::none_of (m_held.begin (), m_held.end (), [=] (auto &held) {
-             return held.first.parameter
-                    && held.first.conflicts_with (
-                        { each->range, STARPU_GCC_READ });
+             return held.first.conflicts_with (
+                 { each->range, STARPU_GCC_READ });
            }))
       lacking.push_back (each);
   if (lacking.empty ())

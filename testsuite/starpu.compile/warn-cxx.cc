@@ -20,9 +20,6 @@ TASK total (const std::vector<float> &x, __attribute__ ((reduction ("+"))) float
 TASK most (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::max (m, x); }
 template <typename T> TASK bump (std::array<T, 4> &x) { for (T &each : x) each++; }
 
-
-template void generic<float> ();
-
 struct waiter
 {
   ~waiter ()

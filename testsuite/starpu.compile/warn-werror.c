@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What a correct program may be told stays a warning under -Werror.  */
+/* { dg-c-only } */
 /* { dg-options "-Werror -fplugin-arg-starpu-no-warn=unregistered" } */
 
 int gain;

@@ -79,7 +79,7 @@ hand_over (void)
   printf ("%ld %ld\n", rows[0][N - 1], rows[1][0]);
 
   long sums[2] = { 0, 0 }, weights[3] = { 1, 2, 3 };
-  raise_by (ROWS * N, rows[0], 5);
+  raise_by (ROWS * N, (long *)&rows, 5);
 #pragma omp parallel for num_threads(2) firstprivate(weights)
   for (int t = 0; t < 2; t++)
     {
@@ -98,7 +98,7 @@ main (void)
 #pragma starpu unregister &rows[0][0]
 
   for (int round = 0; round < 30; round++)
-    raise_inside (rows[0]);
+    raise_inside ((long *)&rows);
   printf ("%ld\n", rows[ROWS - 1][0]);
   return 0;
 }

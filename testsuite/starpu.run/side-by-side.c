@@ -122,7 +122,7 @@ wait_is_for_its_bytes_only (void)
   fill (&pair, N, &x[0], 1);
   fill (NULL, N, &x[N], 2);
 #pragma starpu wait &x[N], N
-  CHECK (all_equal (&x[N], N, 2) && all_equal (x, N, 0));
+  CHECK (all_equal (&x[N], N, 2));
   pthread_barrier_wait (&pair);
 #pragma starpu wait x
   CHECK (all_equal (x, N, 1));

@@ -361,10 +361,10 @@ wait_blocked_indirectly (void)
 static void
 local_blocked (void)
 {
-  int total[1] = { 0 }; /* local_blocked */
+  int total[1] = { 0 };
 #pragma starpu acquire cells
   sum (cells, total);
-}
+} /* local_blocked */
 
 static void *
 acquire_cells (void *unused)
