@@ -48,7 +48,13 @@ run_step (int trips, struct part parts[PARTS])
 #endif
   for (int p = 0; p < PARTS; p++)
     advance (trips, &parts[p]);
+#ifdef WITHOUT_WAIT
+  /* Reading the results waits for them.  */
+  for (int p = 0; p < PARTS; p++)
+    (void)*(volatile uint64_t *)&parts[p].value;
+#else
 #pragma starpu wait
+#endif
 }
 
 int

@@ -146,17 +146,21 @@ bench/memory-opencl: bench/memory-opencl.c bench/resident.h \
 
 pattern_programs = bench/fork-join bench/fork-join-openmp \
   bench/fork-join-sequential bench/reduction bench/reduction-sequential \
-  bench/windows bench/windows-sequential
+  bench/windows bench/windows-sequential bench/fork-join-guarded
 fork_join_sources = bench/fork-join.c bench/clock.h bench/grain/kernels.h \
   examples/arguments.h bench/grain-kernels.o
 reduction_sources = bench/reduction.c bench/clock.h bench/resident.h
 windows_sources = bench/windows.c bench/clock.h examples/arguments.h
 
-EXTRA_DIST += bench/fork-join.c bench/reduction.c bench/windows.c
+EXTRA_DIST += bench/fork-join.c bench/reduction.c bench/windows.c \
+  bench/guards
 CLEANFILES += $(pattern_programs)
 
 bench/fork-join: $(fork_join_sources) $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/fork-join-guarded: $(fork_join_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) -DWITHOUT_WAIT $(bench_inputs)
 
 bench/fork-join-openmp: $(fork_join_sources)
 	$(AM_V_GEN)$(without_plugin) -fopenmp $(bench_inputs)

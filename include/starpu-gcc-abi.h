@@ -272,6 +272,8 @@ extern "C"
     STARPU_GCC_READ_STRING,
     STARPU_GCC_COPY_STRING,
     STARPU_GCC_APPEND_STRING,
+    /* Print by the format at ADDRESS, from the va_list at SIZE.  */
+    STARPU_GCC_PRINT_LIST,
     /* With the heap block at ADDRESS.  */
     STARPU_GCC_FREE,
     STARPU_GCC_REALLOC,
@@ -409,6 +411,10 @@ extern "C"
      TEXT is two strings in a row: the file, and the function that is called. */
   void starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
                          const char *text);
+
+  /* A whole guard, before AddressSanitizer poisons the SIZE bytes of LOCAL.  */
+  void starpu_gcc_end_of_scope (const char *text, int line, const void *local,
+                                size_t size);
 
   /* Around a call that works on `untracked' data.  */
   unsigned starpu_gcc_suspend_guards (void);

@@ -50,7 +50,6 @@ factorise (const struct matrix *a)
             gemm (n, tile (a, i, k), tile (a, j, k), tile (a, i, j));
         }
     }
-#pragma starpu wait
 }
 
 #endif

@@ -114,12 +114,8 @@ solve (int order, int blocks, const struct block a[], double *x, double *r)
           add_multiple (b->rows, 1, &alpha, &p[i], &x[i]);
           turn (b->rows, &beta, &r[i], &p[i]);
         }
-        /* clang-format off */
-#pragma starpu wait &residual
-      /* clang-format on */
     }
 
-#pragma starpu wait
   free (p);
   free (q);
   return iterations;

@@ -35,11 +35,10 @@ multiply (const struct matrix *a, int transposed, const double *x, double *y)
     for (int j = 0; j <= i; j++)
       gemv (n, transposed, tile (a, i, j), &x[(transposed ? i : j) * n],
             &y[(transposed ? j : i) * n]);
-#pragma starpu wait
 }
 
-/* A wait leaves registered tiles where they are, and other ranks may still be
-   at work on theirs.  But the last tile depends on every call.  */
+/* Reading a clock waits for this rank alone, and others may still be at work on
+   their tiles.  But the last tile depends on every call.  */
 static void
 factorise_on_all_ranks (const struct matrix *a)
 {

@@ -65,7 +65,6 @@ main (int argc, char **argv)
 
   light (n, plate);
   diffuse (steps, n, plate, plate + n);
-#pragma starpu wait
 
   double heat = 0;
   for (int i = 0; i < n; i++)

@@ -71,8 +71,6 @@ merge_sort (std::vector<T> &values)
       /* Pending tasks keep the elements that they were given.  */
       values.swap (merged);
     }
-    /* A task's exception comes out here.  */
-#pragma starpu wait
 }
 
 template <typename T>

@@ -21,6 +21,7 @@ simulate (int n, int blocks, int steps, double *rods[2])
       for (int b = 0; b < blocks; b++)
         advance (n, &in[b * n], &out[b * n + 1]);
     }
+    /* On several ranks, the time is to include bringing the result to all.  */
 #pragma starpu wait
 }
 

@@ -38,7 +38,12 @@ public:
         if (m_letters[i] == 'v')
           return read_insertion (i);
         if (m_letters[i] == 'p' || m_letters[i] == 'q')
-          return read_format (i);
+          {
+            read_format (i);
+            if (m_letters[0] == 'o')
+              add (0, STARPU_GCC_STORE, printed_size (i));
+            return true;
+          }
         read_argument (i);
       }
     return true;
@@ -158,8 +163,11 @@ private:
         return add (i, STARPU_GCC_STORE, size_in_name ());
       case 'x':
         return add (i, STARPU_GCC_STORE, pointee_size (i));
-      case 'o':
-        return add_open_write (i);
+      case 'l':
+        /* Only a va_list that is an array is passed by its address.  */
+        if (TREE_CODE (va_list_type_node) != ARRAY_TYPE)
+          return uses.push_back ({ STARPU_GCC_UNKNOWN_BYTES });
+        return add_indirect (i, STARPU_GCC_PRINT_LIST, argument (i + 1));
       case 's':
         return add (i, STARPU_GCC_READ_STRING, unlimited);
       case 'b':
@@ -299,12 +307,27 @@ private:
     return true;
   }
 
-  bool
+  /* How many bytes the format at INDEX gives, which the guard finds by trying.
+   */
+  tree
+  printed_size (unsigned index) const
+  {
+    std::vector<tree> arguments = { null_pointer_node, size_zero_node };
+    for (; index < count (); index++)
+      arguments.push_back (argument (index));
+    return size_sum (
+        build_call_expr_loc_array (
+            UNKNOWN_LOCATION, builtin_decl_explicit (BUILT_IN_SNPRINTF),
+            static_cast<int> (arguments.size ()), arguments.data ()),
+        size_one_node);
+  }
+
+  void
   read_format (unsigned index)
   {
     add (index, STARPU_GCC_READ_STRING, TYPE_MAX_VALUE (sizetype));
     if (!has_pointer_from (index + 1))
-      return true;
+      return;
     bool prints = m_letters[index] == 'p';
     unsigned next = index + 1;
     const char *text = c_getstr (argument (index));
@@ -318,7 +341,6 @@ private:
         }
     if (!is_understood)
       uses.push_back ({ STARPU_GCC_UNKNOWN_BYTES });
-    return true;
   }
 
   const char *m_letters;

@@ -61,6 +61,12 @@ const known_function known_functions[] = {
   { "__sprintf_chk", "o--p" },
   { "snprintf", "wnp" },
   { "__snprintf_chk", "wn--p" },
+  { "vprintf", "1l-" },
+  { "__vprintf_chk", "1-l-" },
+  { "vfprintf", "fl-" },
+  { "__vfprintf_chk", "f-l-" },
+  { "vsnprintf", "wnl-" },
+  { "__vsnprintf_chk", "wn--l-" },
   { "scanf", "0q" },
   { "fscanf", "fq" },
   { "sscanf", "sq" },
@@ -184,7 +190,10 @@ const known_function known_functions[] = {
   { "_ZNSi3getEv _ZNSi4peekEv _ZNSi6ignoreE* _ZNKSi6gcountEv "
     "_ZNSt14basic_ifstreamIc*D1Ev",
     "i" },
-  { "_ZNSt7__cxx111?basic_*stringstreamIc*C1ERKNS_12basic_string*", "-t" },
+  { "_ZNSt7__cxx111?basic_*string[sb]*Ic*C[12]ERKNS_12basic_string*", "-t" },
+  { "_ZNSt7__cxx111?basic_*string[sb]*Ic*C[12]EONS_12basic_string*", "-T" },
+  { "_ZNSi5seekgE* _ZNSi5tellgEv _ZNSi5ungetEv _ZNSi7putbackEc", "i*" },
+  { "_ZNSo5seekpE*", "u*" },
   { "_ZNSt1?basic_*fstreamIc*C1EPKc* _ZNSt1?basic_*f*Ic*4openEPKc*", "-s" },
   { "_ZNSt1?basic_*fstreamIc*C1ERKNSt7__cxx11* "
     "_ZNSt1?basic_*f*Ic*4openERKNSt7__cxx11*",
@@ -197,7 +206,7 @@ const known_function known_functions[] = {
     "_ZNSt7__cxx111?basic_*stringstreamIc*C1ESt13_Ios_Openmode "
     "_ZNKSt7__cxx111?basic_*string[sb]*Ic*3strEv "
     "_ZNKRSt7__cxx111?basic_*string[sb]*Ic*3strEv "
-    "_ZNSt7__cxx1115basic_stringbufIc*7_M_syncE* "
+    "_ZNSt7__cxx1115basic_stringbufIc*7_M_syncE* " "_ZNSt7__cxx1115basic_stringbufIc*_M_stringbuf_initE*  "
     "_ZNSt1?basic_*f*Ic*[CD][12]Ev _ZNSt1?basic_*f*Ic*5closeEv "
     "_ZNSt1?basic_*f*Ic*7is_openEv _ZNSt12__basic_fileIcED* "
     "_ZNKSt12__basic_fileIcE7is_openEv _ZSt5fixed* _ZSt10scientific* "
@@ -211,7 +220,7 @@ const known_function known_functions[] = {
     "starpu_pause starpu_resume starpu_is_initialized starpu_worker_get_* "
     "_starpu_worker_get_* starpu_*_worker_get_count starpu_data_acquire* "
     "starpu_data_release* starpu_gcc_get_rank* starpu_gcc_codelet_at "
-    "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals " "starpu_gcc_note_threads  "
+    "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals " "starpu_gcc_note_threads starpu_gcc_end_of_scope " "  "
     "MPI_Comm_rank MPI_Comm_size",
     "*" },
   { "starpu_gcc_handle_at starpu_gcc_note_acquire", "*", {}, true },

@@ -10,6 +10,7 @@
 #include "lowering/runtime.h"
 #include "lowering/untracked.h"
 
+#include "asan.h"
 #include "context.h"
 
 namespace starpu_gcc
@@ -117,7 +118,10 @@ private:
   visit_call (gimple_stmt_iterator *position, gcall *visited)
   {
     tree callee = gimple_call_fndecl (visited);
-    if (has_name (callee, "starpu_gcc_call_options"))
+    if (m_is_guarded && asan_mark_p (visited, ASAN_MARK_POISON)
+        && TREE_CODE (gimple_call_arg (visited, 1)) == ADDR_EXPR)
+      end_scope (position, visited);
+    else if (has_name (callee, "starpu_gcc_call_options"))
       hold_options (position, visited);
     else if (has_name (callee, "starpu_shutdown") && DECL_EXTERNAL (callee))
       redirect_shutdown (position);
@@ -161,6 +165,22 @@ private:
     insert_call (position, RUNTIME_FUNCTION (starpu_gcc_stop_starpu),
                  { file_constant (where), line_constant (where) });
     gsi_replace (position, gimple_build_nop (), false);
+  }
+
+  /* Under AddressSanitizer, the POISONING of a local takes the place of its
+     clobber.  It is plain stores by the time that guards are added.  */
+  static void
+  end_scope (gimple_stmt_iterator *position, gcall *poisoning)
+  {
+    tree local = gimple_call_arg (poisoning, 1);
+    location_t where = DECL_SOURCE_LOCATION (TREE_OPERAND (local, 0));
+    std::string text
+        = std::string (LOCATION_FILE (where) ? LOCATION_FILE (where) : "")
+          + std::string (1, '\0');
+    insert_call (position, RUNTIME_FUNCTION (starpu_gcc_end_of_scope),
+                 { build_string_literal (text.size () + 1, text.c_str ()),
+                   line_constant (where), unshare_expr (local),
+                   gimple_call_arg (poisoning, 2) });
   }
 
   /* Guards must skip the calls that StarPU's own acquire holds back.  */

@@ -84,6 +84,11 @@ public:
         return claim (bytes_from (address, claim_string (size, SIZE_MAX) + 1),
                       STARPU_GCC_WRITE);
 
+      case STARPU_GCC_PRINT_LIST:
+        claim_string (address, SIZE_MAX);
+        return claim_strings (printed_strings (object_at<const char> (address),
+                                               *object_at<va_list> (size)));
+
       case STARPU_GCC_FREE:
       case STARPU_GCC_REALLOC:
       case STARPU_GCC_DELETE:
@@ -339,6 +344,15 @@ private:
   }
 
   void
+  claim_strings (const std::optional<std::vector<const char *>> &strings)
+  {
+    if (!strings)
+      return claim_unknown_bytes ();
+    for (const char *each : *strings)
+      claim_string (byte_range::of (each, 0).begin, SIZE_MAX);
+  }
+
+  void
   claim_buffer (std::optional<byte_range> buffer)
   {
     buffer ? claim (*buffer, STARPU_GCC_WRITE) : claim_unknown_bytes ();
@@ -528,4 +542,14 @@ void
 starpu_gcc_resume_guards (unsigned suspended)
 {
   starpu_gcc_pending |= suspended;
+}
+
+void
+starpu_gcc_end_of_scope (const char *text, int line, const void *local,
+                         size_t size)
+{
+  if (!starpu_gcc_pending || !task_graph::own_caller || own_thread.depth > 0)
+    return;
+  starpu_gcc_guard (byte_range::of (local, 0).begin, size,
+                    STARPU_GCC_END_LIFE + STARPU_GCC_ACTION_LIMIT * line, text);
 }

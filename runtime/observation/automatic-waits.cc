@@ -28,6 +28,7 @@ explain_wait (int action, const std::string &callee)
     case STARPU_GCC_UPDATE:
     case STARPU_GCC_READ_STRING:
     case STARPU_GCC_READ_TEXT:
+    case STARPU_GCC_PRINT_LIST:
       return subject
              + " needs a call's result; make other calls first, or move this "
                "into a task";

@@ -3,11 +3,13 @@
 
 #include "process/library-objects.h"
 
+#include <cstring>
 #include <dlfcn.h>
 #include <ext/stdio_filebuf.h>
 #include <ext/stdio_sync_filebuf.h>
 #include <fstream>
 #include <malloc.h>
+#include <printf.h>
 #include <sstream>
 #include <typeinfo>
 
@@ -24,6 +26,15 @@ definer_of (const char *symbol, void *scope = RTLD_DEFAULT)
   Dl_info found{};
   dladdr (dlsym (scope, symbol), &found);
   return found.dli_fbase;
+}
+
+template <typename T>
+void
+skip (va_list arguments)
+{
+  // NOLINTNEXTLINE(clang-analyzer-valist.Uninitialized): the caller has copied
+  // it.
+  va_arg (arguments, T);
 }
 
 /* These only make protected members visible.  */
@@ -100,6 +111,38 @@ buffer_of (std::streambuf *stream)
   if (*type == typeid (std::stringbuf))
     return open_streambuf::buffer (*stream);
   return {};
+}
+
+std::optional<std::vector<const char *>>
+printed_strings (const char *format, va_list arguments)
+{
+  /* A string that has a precision need have no end.  */
+  for (const char *dot = format; (dot = strchr (dot, '.')); dot++)
+    if (size_t digits = strspn (dot + 1, "*$0123456789");
+        digits > 0 && dot[1 + digits] == 's')
+      return {};
+  std::vector<int> types (parse_printf_format (format, 0, nullptr));
+  parse_printf_format (format, types.size (), types.data ());
+  if (std::any_of (types.begin (), types.end (), [] (int type) {
+        return type == PA_WSTRING || (type & PA_FLAG_PTR)
+               || (type & ~PA_FLAG_MASK) >= PA_LAST;
+      }))
+    return {};
+
+  std::vector<const char *> strings;
+  va_list left;
+  va_copy (left, arguments);
+  for (int type : types)
+    if (type == PA_STRING)
+      strings.push_back (va_arg (left, const char *));
+    else if (type == (PA_DOUBLE | PA_FLAG_LONG_DOUBLE))
+      skip<long double> (left);
+    else if ((type & ~PA_FLAG_MASK) == PA_DOUBLE)
+      skip<double> (left);
+    else
+      skip<long> (left);
+  va_end (left);
+  return strings;
 }
 
 }

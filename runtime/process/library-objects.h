@@ -9,6 +9,7 @@
 
 #include "base/byte-range.h"
 
+#include <cstdarg>
 #include <cstdio>
 #include <iosfwd>
 #include <optional>
@@ -22,6 +23,11 @@ std::optional<byte_range> heap_block_at (void *pointer, bool is_from_new);
 /* The memory that input and output go through.  */
 std::optional<byte_range> buffer_of (FILE *stream);
 std::optional<byte_range> buffer_of (std::streambuf *stream);
+
+/* The C strings that vprintf would read for FORMAT and ARGUMENTS, if it would
+   use no other memory.  */
+std::optional<std::vector<const char *>> printed_strings (const char *format,
+                                                          va_list arguments);
 
 }
 

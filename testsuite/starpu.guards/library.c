@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <setjmp.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,6 +29,15 @@ static unsigned seen;
 static char text[64], other[64];
 
 static void
+say (const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  vprintf (format, arguments);
+  va_end (arguments);
+}
+
+static void
 strings (void)
 {
   spell (6, text, 'a');
@@ -46,6 +56,8 @@ strings (void)
   const char *volatile format = "%s\n";
   spell (9, text, 'd');
   printf (format, text);
+  spell (5, text, 'v');
+  say ("%g %d %s\n", 1.5, 2, text);
   int exponent = 0;
   hash (sizeof exponent, (char *)&exponent, &seen);
   printf ("%g\n", frexp (seen % 2 + 1000, &exponent));

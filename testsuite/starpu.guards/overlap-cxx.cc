@@ -85,7 +85,10 @@ main ()
       HAVE_RUN (0);
       std::cout << line.str () << ' ' << name.find ("short") << std::endl;
       log << "block " << b << '\n' << std::flush;
-      seen->steps++;
+      int parsed = 0;
+      std::istringstream words ("1 and " + name);
+      words.seekg (0) >> parsed;
+      seen->steps += parsed;
       HAVE_RUN (0);
     }
 

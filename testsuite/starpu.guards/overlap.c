@@ -9,6 +9,7 @@
 
 #include <math.h>
 #include <pthread.h>
+#include <stdarg.h>
 #include <string.h>
 #include <time.h>
 
@@ -35,12 +36,22 @@ struct link
   int value;
 };
 
+static void
+say (FILE *log, const char *format, ...)
+{
+  va_list arguments;
+  va_start (arguments, format);
+  vfprintf (log, format, arguments);
+  va_end (arguments);
+}
+
 /* Some of what ordinary loops do between their calls.  */
 static void
 chores (FILE *log, struct link **list, int b)
 {
   char *name = malloc (32);
-  snprintf (name, 32, "block %d", b);
+  sprintf (name, "block %d", b);
+  say (log, "%s %Lg %d\n", name, 1.5L, b);
   char copy[40];
   strcpy (copy, name);
   fprintf (log, "%s %.3s %g %p\n", name, copy, exp (rand () % 3), (void *)in);

@@ -75,7 +75,7 @@ struct block
 };
 
 __attribute__ ((noinline)) static word
-read_elsewhere (const word *x, int n)
+read_elsewhere (const word *__restrict x, int n)
 {
   return x[n - 1] + x[0];
 }

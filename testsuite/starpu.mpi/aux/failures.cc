@@ -40,6 +40,17 @@ quit (const int &cell)
 static int cells[4];
 static int other[1];
 
+static struct arrow
+{
+  int *target;
+} arrows[4];
+
+__attribute__ ((task)) static void
+point (struct arrow &changed)
+{
+  changed.target = nullptr;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -53,6 +64,11 @@ main (int argc, char **argv)
 
   if (name == "task" && is_odd)
     bump (2, cells[0]); /* extra */
+  if (name == "branch" && !is_odd)
+    other[0] = cells[1];
+  if (name == "pointers")
+    for (auto &each : arrows)
+      point (each);
   if (name == "values")
     bump (is_odd, cells[0]);
   if (name == "memory")
