@@ -64,6 +64,16 @@ body_checker::check_global (const global_use &use)
 {
   tree variable = use.variable;
   tree type = strip_array_types (TREE_TYPE (variable));
+  if (has_attribute (variable, "untracked"))
+    {
+      if (use.written && m_file.is_distributed
+          && m_file.is_news (warning_kind::mutable_global, use.location))
+        warn (warning_kind::mutable_global, use.location,
+              "task %qD writes the %<untracked%> variable %qD, which changes "
+              "only on the rank that runs it",
+              m_task.function, variable);
+      return;
+    }
   if (!VAR_P (variable) || TREE_READONLY (variable) || TYPE_READONLY (type)
       || TYPE_ATOMIC (type) || cxx::is_std (type, "atomic")
       || DECL_THREAD_LOCAL_P (variable) || DECL_ARTIFICIAL (variable)

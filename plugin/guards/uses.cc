@@ -143,8 +143,7 @@ add_builtin_uses (gcall *call, tree callee, use_list &uses)
 void
 add_call_uses (gcall *call, use_list &uses)
 {
-  if (gimple_call_flags (call) & (ECF_CONST | ECF_NOVOPS | ECF_RETURNS_TWICE)
-      && !gimple_call_builtin_p (call, BUILT_IN_FORK))
+  if (gimple_call_flags (call) & (ECF_CONST | ECF_NOVOPS | ECF_RETURNS_TWICE))
     return;
   if (gimple_call_internal_p (call))
     return add_internal_call_uses (call, uses);

@@ -394,6 +394,7 @@ private:
           deferred.put_off ();
         deferred.seal ();
       }
+    m_self.has_held_calls |= state.registrations.holds_in_force > 0;
     if (m_made.has_reduction)
       state.reduced.submit_merges (handle);
   }

@@ -130,8 +130,9 @@ task_graph::is_own_work_done ()
   if (own_caller && !own_caller->work.is_idle ())
     return false;
   for (caller *thread = m_callers; thread; thread = thread->next)
-    if (!thread->work.is_idle ()
-        && is_own_concern (*thread, *thread->work.pending ().back ()))
+    if (thread->work.is_idle ())
+      thread->has_held_calls = false;
+    else if (thread->has_exited || thread->has_held_calls)
       return false;
   return true;
 }

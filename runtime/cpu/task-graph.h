@@ -59,6 +59,8 @@ struct caller
      innermost `try' block or `noexcept' function.  */
   uint64_t last_call = 0;
   uint64_t last_call_outside = 0;
+  /* Whether an acquire may have held back any of its pending calls.  */
+  bool has_held_calls = false;
   guard_cache guards;
 
   /* These need no lock.  Workers leave the first two here for its next wait. */

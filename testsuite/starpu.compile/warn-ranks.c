@@ -69,3 +69,11 @@ registers_a_part (double *x)
 #pragma starpu wait
   printf ("%g\n", x[8]);
 }
+
+static int calls __attribute__ ((untracked));
+
+__attribute__ ((task)) void
+counts (void)
+{
+  calls++; /* { dg-warning "only on the rank that runs it" } */
+}

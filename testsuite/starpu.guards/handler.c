@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Guards do nothing in a signal handler.  */
 /* { dg-no-oracle } */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-c-only } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "late" } */
 

@@ -1,7 +1,7 @@
 /* The C++ library waits only for the bytes that it uses.
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-no-oracle } */
-/* { dg-options "-std=c++20 -pthread -fplugin-arg-starpu-no-warn=mutable-global" } */
+/* { dg-options "-std=c++20 -pthread" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "late" } */
 
 #include "aux/counting.h"

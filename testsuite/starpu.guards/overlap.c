@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The host waits for the calls that it conflicts with, and for no others.  */
 /* { dg-no-oracle } */
-/* { dg-options "-pthread -fplugin-arg-starpu-no-warn=mutable-global" } */
+/* { dg-options "-pthread" } */
 /* { dg-c-only } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "late" } */
 
