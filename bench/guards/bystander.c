@@ -1,4 +1,4 @@
-/* The time of a guard that finds no conflict, while a thousand calls are pending.
+/* The time of a guard that finds no conflict, among a thousand pending calls.
    Usage: bystander near|far
    SPDX-License-Identifier: GPL-3.0-or-later */
 
@@ -36,7 +36,7 @@ linger (const char from[SLICE], char to[SLICE])
   memcpy (to, from, SLICE);
 }
 
-/* The addresses come from the data, so each access has a guard of its own.  Near
+/* The addresses come from the data, so each access has a guard of its own. Near
    ones are in the guards' cache, and far ones are not.  */
 static double
 time_accesses (unsigned char *cells, unsigned mask)

@@ -37,7 +37,8 @@ merge_sort (unsigned *x, unsigned *spare, int n)
   merge_sort (x, spare, half);
   merge_sort (x + half, spare, n - half);
   for (int i = 0, left = 0, right = half; i < n; i++)
-    spare[i] = right == n || (left < half && x[left] <= x[right]) ? x[left++] : x[right++];
+    spare[i] = right == n || (left < half && x[left] <= x[right]) ? x[left++]
+                                                                  : x[right++];
   memcpy (x, spare, n * sizeof *x);
 }
 
@@ -65,7 +66,8 @@ insert (struct tree *root, unsigned key)
       root->key = key;
     }
   else if (key != root->key)
-    root->children[key > root->key] = insert (root->children[key > root->key], key);
+    root->children[key > root->key]
+        = insert (root->children[key > root->key], key);
   return root;
 }
 
@@ -74,7 +76,8 @@ consume (struct tree *root)
 {
   if (!root)
     return 0;
-  unsigned sum = root->key + 3 * consume (root->children[0]) + consume (root->children[1]);
+  unsigned sum = root->key + 3 * consume (root->children[0])
+                 + consume (root->children[1]);
   free (root);
   return sum;
 }
@@ -91,7 +94,10 @@ trees (unsigned *x)
 static unsigned
 hashing (unsigned *x)
 {
-  enum { SLOTS = 1 << 18 };
+  enum
+  {
+    SLOTS = 1 << 18
+  };
   unsigned *table = calloc (SLOTS, sizeof *table);
   unsigned probes = 0;
   for (int round = 0; round < 20; round++)
@@ -134,7 +140,8 @@ struct machine
 static void
 add (struct machine *state)
 {
-  state->registers[*state->next % 8] += state->registers[*state->next / 8 % 8] + 1;
+  state->registers[*state->next % 8]
+      += state->registers[*state->next / 8 % 8] + 1;
 }
 
 static void
@@ -163,7 +170,11 @@ main (int argc, char **argv)
   {
     const char *name;
     unsigned (*run) (unsigned *);
-  } workloads[] = { { "sorting", sorting }, { "trees", trees }, { "hashing", hashing }, { "matrices", matrices }, { "interpreting", interpreting } };
+  } workloads[] = { { "sorting", sorting },
+                    { "trees", trees },
+                    { "hashing", hashing },
+                    { "matrices", matrices },
+                    { "interpreting", interpreting } };
   unsigned *numbers = random_numbers ();
   for (size_t i = 0; i < sizeof workloads / sizeof *workloads; i++)
     if (argc == 2 && strcmp (argv[1], workloads[i].name) == 0)

@@ -206,7 +206,8 @@ const known_function known_functions[] = {
     "_ZNSt7__cxx111?basic_*stringstreamIc*C1ESt13_Ios_Openmode "
     "_ZNKSt7__cxx111?basic_*string[sb]*Ic*3strEv "
     "_ZNKRSt7__cxx111?basic_*string[sb]*Ic*3strEv "
-    "_ZNSt7__cxx1115basic_stringbufIc*7_M_syncE* " "_ZNSt7__cxx1115basic_stringbufIc*_M_stringbuf_initE*  "
+    "_ZNSt7__cxx1115basic_stringbufIc*7_M_syncE* "
+    "_ZNSt7__cxx1115basic_stringbufIc*_M_stringbuf_initE* "
     "_ZNSt1?basic_*f*Ic*[CD][12]Ev _ZNSt1?basic_*f*Ic*5closeEv "
     "_ZNSt1?basic_*f*Ic*7is_openEv _ZNSt12__basic_fileIcED* "
     "_ZNKSt12__basic_fileIcE7is_openEv _ZSt5fixed* _ZSt10scientific* "
@@ -220,7 +221,8 @@ const known_function known_functions[] = {
     "starpu_pause starpu_resume starpu_is_initialized starpu_worker_get_* "
     "_starpu_worker_get_* starpu_*_worker_get_count starpu_data_acquire* "
     "starpu_data_release* starpu_gcc_get_rank* starpu_gcc_codelet_at "
-    "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals " "starpu_gcc_note_threads starpu_gcc_end_of_scope " "  "
+    "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals "
+    "starpu_gcc_note_threads starpu_gcc_end_of_scope "
     "MPI_Comm_rank MPI_Comm_size",
     "*" },
   { "starpu_gcc_handle_at starpu_gcc_note_acquire", "*", {}, true },
