@@ -95,7 +95,9 @@ endif
 libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
 libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden \
   -ftls-model=initial-exec
-libstarpu_gcc_la_LDFLAGS = -version-info 3:0:0 -Wl,--no-undefined
+# A guard must not reach the program's guarded copy of an inline function.
+libstarpu_gcc_la_LDFLAGS = -version-info 3:0:0 -Wl,--no-undefined \
+  -Wl,-Bsymbolic-functions
 libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
 
 # Apart, so that other programs do not link MPI.

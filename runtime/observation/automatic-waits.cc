@@ -104,7 +104,8 @@ automatic_waits::describe () const
   if (!m_lost_at.empty ())
     text += "\n" + m_lost_at
             + ": this build has lost its guards, so each call ends before it "
-              "returns; with -flto, link with the plugin too\n";
+              "returns; with -flto, link with the plugin too, and with "
+              "--gc-sections do not use gold\n";
   return text;
 }
 
