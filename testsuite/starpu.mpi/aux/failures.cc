@@ -67,8 +67,11 @@ main (int argc, char **argv)
   if (name == "branch" && !is_odd)
     other[0] = cells[1];
   if (name == "pointers")
-    for (auto &each : arrows)
-      point (each);
+    {
+      for (auto &each : arrows)
+        point (each);
+#pragma starpu wait
+    }
   if (name == "values")
     bump (is_odd, cells[0]);
   if (name == "memory")
