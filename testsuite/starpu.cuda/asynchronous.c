@@ -12,7 +12,7 @@
 #include <starpu.h>
 
 static volatile int *gate;
-static int returned;
+static int returned __attribute__ ((untracked));
 
 static void gated (int n, int *x) __attribute__ ((task));
 

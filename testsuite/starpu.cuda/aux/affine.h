@@ -11,7 +11,7 @@
 /* Not a multiple of any block size.  */
 #define LENGTH 1009
 
-static int calls_on_cpu;
+static int calls_on_cpu __attribute__ ((untracked));
 
 static void
 affine_loop (int n, int *x, int factor, int offset)
