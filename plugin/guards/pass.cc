@@ -55,9 +55,7 @@ analyze_function ()
   return plan;
 }
 
-/* A statement that holds the place of PLANNED while blocks are copied and
- * split.
- */
+/* A statement that keeps PLANNED's place while blocks are copied and split. */
 gimple *
 mark_place (const guard &planned)
 {

@@ -47,12 +47,6 @@ is_worth_copying (const quiet_region &region, const guard_counts &guards)
          && saved > costly_share * work;
 }
 
-bool
-has_loops ()
-{
-  return current_loops->tree_root->inner != nullptr;
-}
-
 }
 
 std::vector<quiet_region>
@@ -82,7 +76,7 @@ choose_regions (const guard_plan &plan)
   whole.blocks.push_back (block);
   /* Large loops whose guards are outside them are not copied for nothing.  */
   if (is_quiet (current_function_decl)
-      && (!has_loops () || chosen.size () == plan.quiet_loops.size ())
+      && chosen.size () == plan.quiet_loops.size ()
       && is_worth_copying (whole, guards))
     return { whole };
   return chosen;

@@ -173,9 +173,7 @@ public:
       state.segments.settle (all_addresses);
     if (depth == drain_depth::all_memory)
       state.segments.give_to_host ({ all_addresses, STARPU_GCC_READ_WRITE });
-    m_self.effects.receive (false);
-    if (state.has_threaded_blas && state.graph.is_idle ())
-      state.blas.restore ();
+    receive_side_effects (false);
     cache.drained = depth;
   }
 
@@ -455,10 +453,8 @@ update_guard_flag ()
   if (is_settled)
     {
       follow_for_sanitizer ();
-      self->effects.receive (false);
+      receive_side_effects (false);
       self->guards.is_code_checked = false;
-      if (state.has_threaded_blas && state.graph.is_idle ())
-        state.blas.restore ();
     }
   starpu_gcc_pending
       = (is_settled ? 0 : STARPU_GCC_PENDING_CALLS)
@@ -548,7 +544,7 @@ void
 starpu_gcc_end_of_scope (const char *text, int line, const void *local,
                          size_t size)
 {
-  if (!starpu_gcc_pending || !task_graph::own_caller || own_thread.depth > 0)
+  if (!starpu_gcc_pending)
     return;
   starpu_gcc_guard (byte_range::of (local, 0).begin, size,
                     STARPU_GCC_END_LIFE + STARPU_GCC_ACTION_LIMIT * line, text);

@@ -145,6 +145,10 @@ void wait_for_unblocked (runtime_lock &lock, site where, const char *what);
 void begin_wait (byte_range range);
 void note_wait (byte_range range, awaited calls, site where, const char *what);
 
+/* This thread has waited: give it what its calls have changed of its state,
+   errno only WITH_ERRNO, and give BLAS its threads if nothing runs any more. */
+void receive_side_effects (bool with_errno);
+
 /* guards.cc */
 
 /* Let this thread's guards stop calling us if they have nothing to find.  */

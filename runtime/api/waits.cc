@@ -148,12 +148,18 @@ begin_wait (byte_range range)
 }
 
 void
-note_wait (byte_range range, awaited calls, site where, const char *what)
+receive_side_effects (bool with_errno)
 {
   if (caller *self = task_graph::own_caller)
-    self->effects.receive (true);
+    self->effects.receive (with_errno);
   if (state.has_threaded_blas && state.graph.is_idle ())
     state.blas.restore ();
+}
+
+void
+note_wait (byte_range range, awaited calls, site where, const char *what)
+{
+  receive_side_effects (true);
   notify (&observer::waited, range, calls, where, what);
 }
 
