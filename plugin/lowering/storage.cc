@@ -41,13 +41,6 @@ size_of (tree type)
                                 : NULL_TREE;
 }
 
-tree
-element_run::size () const
-{
-  return size_binop (MULT_EXPR, fold_convert (sizetype, count),
-                     fold_convert (sizetype, element_size));
-}
-
 std::optional<element_run>
 elements_at (tree address, tree type)
 {

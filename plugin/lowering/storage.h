@@ -20,8 +20,6 @@ struct element_run
   tree count;
   /* Null if the elements have no size.  */
   tree element_size;
-
-  tree size () const;
 };
 
 /* The elements of the array, span or vector of type TYPE at ADDRESS, which may
