@@ -222,7 +222,8 @@ void
 starpu_gcc_admit_signals (int admits)
 {
   using namespace starpu_gcc;
-  if (!own_thread.is_worker)
+  /* A worker may get a task before it has ever entered the executor.  */
+  if (starpu_worker_get_id () < 0)
     return;
   sigset_t blocked = admits ? program_signal_mask : asynchronous_signals ();
   pthread_sigmask (SIG_SETMASK, &blocked, nullptr);
