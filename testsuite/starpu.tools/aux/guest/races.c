@@ -42,11 +42,13 @@ correct (void)
   printf ("%ld %d\n", sum, x[99]);
 }
 
-static atomic_int has_read __attribute__ ((untracked));
+/* The two calls meet, since a race shows only between calls that run at once. */
+__attribute__ ((untracked)) static atomic_int has_begun, has_read;
 
 TASK static void
 store_late (int cell[1])
 {
+  atomic_store_explicit (&has_begun, 1, memory_order_relaxed);
   while (!atomic_load_explicit (&has_read, memory_order_relaxed))
     continue;
   *cell = 1;
@@ -58,6 +60,8 @@ static int cell[1];
 TASK static void
 peek (void)
 {
+  while (!atomic_load_explicit (&has_begun, memory_order_relaxed))
+    continue;
   printf ("%d\n", cell[0]);
   atomic_store_explicit (&has_read, 1, memory_order_relaxed);
 }
