@@ -42,6 +42,7 @@ include plugin/local.mk
 
 # A file for each folder, for --enable-whole-folders and for clang-tidy.
 whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
+  whole/plugin-kernels-polyhedral.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
   whole/plugin-checks.cc whole/plugin-paths.cc whole/plugin-cuda.cc \
   whole/plugin-guards.cc whole/plugin.cc

@@ -146,6 +146,108 @@ extern "C"
     size_t argument_bytes;
   };
 
+  /* A loop that the cores may share.  */
+  struct starpu_gcc_loop
+  {
+    /* Two strings in a row, the second empty.  */
+    const char *file;
+    int line;
+    /* Whether its body may be any code of the program's.  */
+    int calls_anything;
+    /* Whether its time follows its work, as it has no loop or call that was not
+     * counted.  */
+    int is_steady;
+    /* The runtime's own: nanoseconds for each unit of work, or 0.  */
+    float cost;
+  };
+
+  /* Runs the iterations from FIRST up to LIMIT, which is left out.  */
+  typedef void starpu_gcc_loop_body (void *closure, int64_t first,
+                                     int64_t limit);
+
+  enum
+  {
+    /* Native code runs fewer statements than this as they were written.  */
+    STARPU_GCC_SMALL_NEST = 2048,
+    /* The most dimensions that a band has, and the most polyhedra.  */
+    STARPU_GCC_BAND_DEPTH = 4,
+    STARPU_GCC_BAND_POLYHEDRA = 64,
+    /* The most that a box of a product has in the third dimension.  */
+    STARPU_GCC_PRODUCT_DEPTH = 256
+  };
+
+  /* What native code is told as it starts.  */
+  struct starpu_gcc_host
+  {
+    int64_t cores;
+    /* STARPU_GCC_SMALL_NEST, unless a test has changed that.  */
+    int64_t small_nest;
+    /* Of the processor's widest vectors; or 0 if the thread's floating-point
+     * modes rule native code out.  */
+    int64_t vector_bytes;
+  };
+
+  struct starpu_gcc_interval
+  {
+    int64_t first;
+    int64_t last;
+  };
+
+  /* Runs the points of a band that are in the box with those SIDES.  */
+  typedef void starpu_gcc_box_body (void *closure,
+                                    const struct starpu_gcc_interval *sides);
+
+  /* How the data that a band uses changes along a dimension.  */
+  enum starpu_gcc_role
+  {
+    /* It hardly does, as with steps of time.  */
+    STARPU_GCC_REPEATING,
+    STARPU_GCC_PLANE,
+    /* It is contiguous.  */
+    STARPU_GCC_ROW,
+    /* It is not, but the innermost loop goes along it so as to be free of
+       recurrences.  */
+    STARPU_GCC_JAMMED
+  };
+
+  enum starpu_gcc_polyhedron_kind
+  {
+    /* It includes the points of a statement, or some of them.  */
+    STARPU_GCC_STATEMENT,
+    /* It is exactly those of a matrix product.  */
+    STARPU_GCC_PRODUCT,
+    /* It includes the pairs of a product's points that must not be in one box.
+     */
+    STARPU_GCC_CONFLICT
+  };
+
+  /* Nested loops in which no dependence goes backwards, and which may therefore
+     be cut into tiles.  With products, the dimensions are their rows, columns
+     and depth.  */
+  struct starpu_gcc_band
+  {
+    int depth;
+    /* Those of the first two dimensions that no dependence crosses, as a mask.
+     */
+    int independent;
+    int roles[STARPU_GCC_BAND_DEPTH];
+    /* Whether its statements are in further loops.  */
+    int is_deeper;
+    /* The bytes of all arrays for each point, or of a product's packed columns;
+       and those of one element.  */
+    int point_bytes;
+    int element_bytes;
+    /* The first body runs any box.  The others run boxes that hold only their
+     * product.  */
+    int body_count;
+    int parameter_count;
+    /* Each polyhedron is its kind, its body and its number of inequalities.
+       Each of those follows as a factor for each coordinate and for each
+       parameter, and a constant.  */
+    int polyhedron_count;
+    const int64_t *polyhedra;
+  };
+
   /* An integer among the packed arguments.  */
   struct starpu_gcc_integer
   {
@@ -165,6 +267,10 @@ extern "C"
        arguments.  */
     void (*invoke) (void *arguments);
     const struct starpu_gcc_generated *generated;
+    /* If not null, code for CPU cores that may run in place of INVOKE, and then
+       says that it HAS_RUN. SIZES has each parameter's in bytes, or a negative
+       number.  */
+    void (*native) (void *arguments, const int64_t *sizes, int *has_run);
     struct starpu_gcc_task *task;
 
     /* It changes with the code, and is 0 if that is in another file.  */
@@ -347,6 +453,25 @@ extern "C"
   void *starpu_gcc_scratch (int slot, int64_t size);
   void starpu_gcc_fetch (void *to, const void *buffer, int64_t offset,
                          size_t size);
+
+  /* Run BODY on all iterations below COUNT, or run the BODIES of BAND with its
+     PARAMETERS, on as many cores as pays.  WORK grows with the time that takes;
+     for native code it counts statements.  */
+  void starpu_gcc_parallel_for (struct starpu_gcc_loop *loop,
+                                starpu_gcc_loop_body *body, void *closure,
+                                int64_t count, int64_t work);
+  void starpu_gcc_run_band (struct starpu_gcc_loop *loop,
+                            const struct starpu_gcc_band *band,
+                            const int64_t *parameters,
+                            starpu_gcc_box_body *const *bodies, void *closure,
+                            int64_t work);
+
+  void starpu_gcc_describe_host (struct starpu_gcc_host *host);
+  /* Memory of SIZE bytes, in place of EARLIER, which may be null; and the end
+   * of its use.  */
+  void *starpu_gcc_reserve (const char *file, int line, void *earlier,
+                            int64_t size);
+  void starpu_gcc_unreserve (void *memory);
 
   /* The pragmas.  */
   void starpu_gcc_initialize (const char *file, int line);

@@ -35,6 +35,16 @@ suppress_undefined_warning (tree function)
 #endif
 }
 
+void
+suppress_all_warnings (tree t)
+{
+#if BUILDING_GCC_MAJOR >= 12
+  suppress_warning (t);
+#else
+  TREE_NO_WARNING (t) = 1;
+#endif
+}
+
 bool
 make_warnings_errors (bool wanted)
 {

@@ -25,6 +25,9 @@ void register_starpu_namespace (const std::vector<attribute_spec> &attributes);
 /* Keep GCC from warning that FUNCTION is never defined.  */
 void suppress_undefined_warning (tree function);
 
+/* Keep GCC from warning of anything in T, which we have generated.  */
+void suppress_all_warnings (tree t);
+
 /* Turn -Werror on or off, as WANTED says.  Returns whether it was on.  */
 bool make_warnings_errors (bool wanted);
 

@@ -135,6 +135,8 @@ plugin_sources = \
   plugin/kernels/generate.h \
   plugin/kernels/intervals.cc \
   plugin/kernels/intervals.h \
+  plugin/kernels/isl.cc \
+  plugin/kernels/isl.h \
   plugin/kernels/listing.cc \
   plugin/kernels/listing.h \
   plugin/kernels/liveness.cc \
@@ -145,6 +147,25 @@ plugin_sources = \
   plugin/kernels/passes.h \
   plugin/kernels/plan.cc \
   plugin/kernels/plan.h \
+  plugin/kernels/polyhedral/bands.cc \
+  plugin/kernels/polyhedral/bands.h \
+  plugin/kernels/polyhedral/expansion.cc \
+  plugin/kernels/polyhedral/expansion.h \
+  plugin/kernels/polyhedral/extraction.cc \
+  plugin/kernels/polyhedral/model.cc \
+  plugin/kernels/polyhedral/model.h \
+  plugin/kernels/polyhedral/optimizer.cc \
+  plugin/kernels/polyhedral/optimizer.h \
+  plugin/kernels/polyhedral/ordering.cc \
+  plugin/kernels/polyhedral/ordering.h \
+  plugin/kernels/polyhedral/products.cc \
+  plugin/kernels/polyhedral/products.h \
+  plugin/kernels/polyhedral/scanning.cc \
+  plugin/kernels/polyhedral/scanning.h \
+  plugin/kernels/polyhedral/tiling.cc \
+  plugin/kernels/polyhedral/tiling.h \
+  plugin/kernels/polyhedral/unrolling.cc \
+  plugin/kernels/polyhedral/unrolling.h \
   plugin/kernels/polynomial.cc \
   plugin/kernels/polynomial.h \
   plugin/kernels/printer.cc \
@@ -156,6 +177,8 @@ plugin_sources = \
   plugin/kernels/restructure.h \
   plugin/kernels/schedule.cc \
   plugin/kernels/schedule.h \
+  plugin/kernels/scratch-rows.cc \
+  plugin/kernels/scratch-rows.h \
   plugin/kernels/skeletons/accumulators.cc \
   plugin/kernels/skeletons/accumulators.h \
   plugin/kernels/skeletons/array-reductions.cc \
@@ -182,16 +205,21 @@ plugin_sources = \
   plugin/kernels/slices.h \
   plugin/kernels/solver.cc \
   plugin/kernels/solver.h \
+  plugin/kernels/splitting.cc \
+  plugin/kernels/splitting.h \
   plugin/kernels/statements.cc \
   plugin/kernels/statements.h \
   plugin/kernels/strides.cc \
   plugin/kernels/strides.h \
+  plugin/kernels/tiles.h \
   plugin/kernels/types.cc \
   plugin/kernels/types.h \
   plugin/kernels/updates.cc \
   plugin/kernels/updates.h \
   plugin/kernels/verifier.cc \
   plugin/kernels/verifier.h \
+  plugin/kernels/work.cc \
+  plugin/kernels/work.h \
   plugin/lowering/blocks.cc \
   plugin/lowering/blocks.h \
   plugin/lowering/body-hash.cc \
@@ -206,16 +234,25 @@ plugin_sources = \
   plugin/lowering/codelet.h \
   plugin/lowering/generated.cc \
   plugin/lowering/generated.h \
+  plugin/lowering/ir-expressions.cc \
+  plugin/lowering/ir-function.h \
+  plugin/lowering/ir-statements.cc \
   plugin/lowering/launch-pragmas.cc \
   plugin/lowering/launch-pragmas.h \
   plugin/lowering/launch.cc \
   plugin/lowering/launch.h \
   plugin/lowering/loop-sizes.cc \
   plugin/lowering/loop-sizes.h \
+  plugin/lowering/mathematics.cc \
+  plugin/lowering/mathematics.h \
+  plugin/lowering/native.cc \
+  plugin/lowering/native.h \
   plugin/lowering/packing.cc \
   plugin/lowering/packing.h \
   plugin/lowering/plans.cc \
   plugin/lowering/plans.h \
+  plugin/lowering/processors.cc \
+  plugin/lowering/processors.h \
   plugin/lowering/programs.cc \
   plugin/lowering/programs.h \
   plugin/lowering/runtime.cc \

@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 # Each folder includes only itself and those before it; build-aux/lint checks.
-runtime_layers = base process tasks order cpu memory devices placement ranks \
-  observation api
+runtime_layers = base process tasks order cpu loops memory devices placement \
+  ranks observation api
 
 runtime_sources = \
   runtime/base/address-map.h runtime/base/biased-mutex.h \
@@ -26,28 +26,35 @@ runtime_sources = \
   runtime/order/domain.cc runtime/order/domain.h runtime/order/node.cc \
   runtime/order/node.h runtime/cpu/executor.cc runtime/cpu/executor.h \
   runtime/cpu/grain.cc runtime/cpu/grain.h runtime/cpu/guard-cache.h \
-  runtime/cpu/job-queue.h runtime/cpu/starpu-hooks.cc \
+  runtime/cpu/job-queue.h runtime/cpu/loops.cc runtime/cpu/starpu-hooks.cc \
   runtime/cpu/starpu-hooks.h runtime/cpu/task-graph.cc \
-  runtime/cpu/task-graph.h runtime/cpu/wait-queue.h runtime/cpu/waits.cc \
-  runtime/memory/reductions.cc runtime/memory/reductions.h \
-  runtime/memory/segments.cc runtime/memory/segments.h \
-  runtime/memory/starpu-bridge.cc runtime/memory/starpu-bridge.h \
-  runtime/devices/cuda.cc runtime/devices/device-set.cc \
-  runtime/devices/device-set.h runtime/devices/device.h \
-  runtime/devices/drivers.cc runtime/devices/drivers.h \
-  runtime/devices/generated.cc runtime/devices/opencl.cc \
-  runtime/devices/staging.cc runtime/devices/staging.h \
-  runtime/devices/targets.cc runtime/placement/earliest-finish.cc \
-  runtime/placement/earliest-finish.h runtime/placement/history-files.cc \
-  runtime/placement/history.cc runtime/placement/history.h \
-  runtime/placement/placement.cc runtime/placement/placement.h \
-  runtime/ranks/agreement.cc runtime/ranks/agreement.h \
-  runtime/ranks/directory.cc runtime/ranks/directory.h \
-  runtime/ranks/distribution.cc runtime/ranks/distribution.h \
-  runtime/ranks/host-uses.cc runtime/ranks/inputs.cc \
-  runtime/ranks/messages.cc runtime/ranks/messages.h runtime/ranks/network.h \
-  runtime/ranks/transfers.cc runtime/observation/advice.cc \
-  runtime/observation/advice.h runtime/observation/automatic-waits.cc \
+  runtime/cpu/task-graph.h runtime/cpu/team.cc runtime/cpu/team.h \
+  runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/loops/band.cc \
+  runtime/loops/band.h runtime/loops/polyhedra.cc runtime/loops/polyhedra.h \
+  runtime/loops/processor.cc runtime/loops/processor.h \
+  runtime/loops/scratch.cc runtime/loops/tile-sizes.cc \
+  runtime/loops/tile-sizes.h runtime/loops/user-loop.cc \
+  runtime/loops/user-loop.h runtime/loops/wavefront.cc \
+  runtime/loops/wavefront.h runtime/memory/reductions.cc \
+  runtime/memory/reductions.h runtime/memory/segments.cc \
+  runtime/memory/segments.h runtime/memory/starpu-bridge.cc \
+  runtime/memory/starpu-bridge.h runtime/devices/cuda.cc \
+  runtime/devices/device-set.cc runtime/devices/device-set.h \
+  runtime/devices/device.h runtime/devices/drivers.cc \
+  runtime/devices/drivers.h runtime/devices/generated.cc \
+  runtime/devices/opencl.cc runtime/devices/staging.cc \
+  runtime/devices/staging.h runtime/devices/targets.cc \
+  runtime/placement/earliest-finish.cc runtime/placement/earliest-finish.h \
+  runtime/placement/history-files.cc runtime/placement/history.cc \
+  runtime/placement/history.h runtime/placement/placement.cc \
+  runtime/placement/placement.h runtime/ranks/agreement.cc \
+  runtime/ranks/agreement.h runtime/ranks/directory.cc \
+  runtime/ranks/directory.h runtime/ranks/distribution.cc \
+  runtime/ranks/distribution.h runtime/ranks/host-uses.cc \
+  runtime/ranks/inputs.cc runtime/ranks/messages.cc runtime/ranks/messages.h \
+  runtime/ranks/network.h runtime/ranks/transfers.cc \
+  runtime/observation/advice.cc runtime/observation/advice.h \
+  runtime/observation/automatic-waits.cc \
   runtime/observation/automatic-waits.h runtime/observation/calls.cc \
   runtime/observation/copies.cc runtime/observation/dependencies.cc \
   runtime/observation/dependencies.h runtime/observation/events.cc \
@@ -62,9 +69,10 @@ runtime_sources = \
   runtime/observation/units.cc runtime/observation/units.h \
   runtime/api/call.h runtime/api/direct-calls.cc runtime/api/exceptions.cc \
   runtime/api/execution.cc runtime/api/guards.cc runtime/api/heap.cc \
-  runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/process-hooks.cc \
-  runtime/api/registrations.cc runtime/api/runtime.h runtime/api/startup.cc \
-  runtime/api/submission.cc runtime/api/waits.cc
+  runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/loops.cc \
+  runtime/api/process-hooks.cc runtime/api/registrations.cc \
+  runtime/api/runtime.h runtime/api/startup.cc runtime/api/submission.cc \
+  runtime/api/waits.cc
 
 mpi_sources = \
   runtime/ranks/mpi/network.cc runtime/ranks/mpi/sharing.cc \

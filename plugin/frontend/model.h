@@ -85,6 +85,8 @@ struct implementation
   starpu_gcc_target target;
   std::optional<kernel_launch> launch;
   std::shared_ptr<const offloaded_task> generated{};
+  /* For the body: what has the native code that may run in its place.  */
+  std::shared_ptr<const offloaded_task> native{};
 
   /* What the history of its calls is keyed on.  */
   uint64_t body_hash = 0;

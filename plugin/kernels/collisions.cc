@@ -233,7 +233,7 @@ collision_tester::test (const access &first, const access &second, bool ordered)
 
   for (const index_pair &each : indexes)
     for (const std::vector<polynomial> &strides :
-         guess_strides (each.first, each.second, m_varying))
+         guess_strides ({ each.first, each.second }, m_varying))
       if (!needed)
         {
           bool meet = false;

@@ -99,6 +99,12 @@ private:
   {
     const expr_set &stored = m_tester.varying ().stored;
     std::vector<access> all = find_accesses (m_loop, [&] (expr root) {
+      /* An iteration that allocates an array has its own.  */
+      if (root->type->is_handle ()
+          && (m_loop.is_independent
+              || (root->where == storage::scratch
+                  && m_result.privates.count (root))))
+        return m_shared.count (root) != 0;
       return m_shared.count (root)
              || std::any_of (stored.begin (), stored.end (), [=] (expr each) {
                   return may_alias (each, root);

@@ -23,9 +23,10 @@ std::optional<statement>
 join (const statement &first, statement second)
 {
   if (!first.is (action::count) || !second.is (action::count) || first.promised
-      || second.promised || first.value != second.value
-      || first.limit != second.limit || first.step != second.step
-      || first.down != second.down || is_short (first))
+      || second.promised || first.is_independent || second.is_independent
+      || first.value != second.value || first.limit != second.limit
+      || first.step != second.step || first.down != second.down
+      || is_short (first))
     return {};
   substitute (second.body, { { second.target,
                                convert (second.target->type, first.target) } });

@@ -9,6 +9,7 @@
 #include "kernels/plan.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/verifier.h"
+#include "kernels/work.h"
 
 namespace starpu_gcc::ir
 {
@@ -82,6 +83,16 @@ nulls_are_true (const function &source)
   return condition;
 }
 
+/* That BODY is not so short that it had better run as it was written, on
+ * DEVICE.  */
+expr
+is_worth_sharing (const statements &body, const machine &device)
+{
+  return is_steady (body) ? less (device.small_nest / number (8),
+                                  work_of (body, {}, effects (body)))
+                          : truth_value (true);
+}
+
 bool
 has_doubles (type_ref type)
 {
@@ -149,30 +160,56 @@ generate (function &source, const generator_options &options)
   result.units = variable ("units", int64 (), storage::parameter);
   result.small_nest = variable ("small_nest", int64 (), storage::parameter);
   std::map<uint64_t, verdict> parallel;
-  for (bool is_cpu : { true, false })
+  /* For devices, and for the host.  */
+  std::map<uint64_t, std::string> rescheduled[2];
+  bool has_nests[2] = {};
+  expr at_call = assumed.at_call;
+  for (device_kind each :
+       { device_kind::cpu, device_kind::gpu, device_kind::host })
     {
-      kind = is_cpu ? device_kind::cpu : device_kind::gpu;
-      std::string for_device = is_cpu ? " for CPUs" : " for GPUs";
-      schedule chosen = make_schedule (source.body, kind);
+      kind = each;
+      bool is_cpu = kind == device_kind::cpu;
+      bool is_host = kind == device_kind::host;
+      std::string for_device = is_host  ? " for the host"
+                               : is_cpu ? " for CPUs"
+                                        : " for GPUs";
+      machine device{ kind, is_cpu, result.units, source.lengths,
+                      result.small_nest };
+      schedule chosen = make_schedule (source.body, device);
       passed ("schedule" + for_device, stage::nests, chosen.body);
-      assumed.add (chosen.condition);
+      rescheduled[is_host].merge (chosen.rescheduled_loops);
       parallel.merge (chosen.parallel_loops);
-      apply_skeletons (chosen.body, { kind, is_cpu, result.units,
-                                      source.lengths, result.small_nest });
+      has_nests[is_host] |= has_nest (chosen.body) || has_tiles (chosen.body);
+      apply_skeletons (chosen.body, device);
       passed ("skeletons" + for_device, stage::launches, chosen.body);
+      if (is_host)
+        {
+          result.native = std::move (chosen.body);
+          result.native_condition
+              = both (both (at_call, chosen.condition),
+                      is_worth_sharing (source.body, device));
+          continue;
+        }
+      assumed.add (chosen.condition);
       make_plan (chosen.body,
                  legal_name (source.name) + (is_cpu ? "_cpu" : ""));
       passed ("plan" + for_device, stage::plan, chosen.body);
       result.variants.push_back (
           { chosen.body, requirements_of (chosen.body) });
     }
-  if (parallel.empty ())
+  if (!has_nests[false])
     result.variants.clear ();
+  if (!has_nests[true])
+    result.native.clear ();
+
   result.condition
       = both (both (buffers_are_distinct (source), nulls_are_true (source)),
               assumed.at_call);
-  result.remarks = remark_on_loops (source.body, parallel,
-                                    options.verbose || parallel.empty ());
+  result.remarks = remark_on_loops (
+      source.body, parallel,
+      options.verbose || !(has_nests[false] || has_nests[true]));
+  result.rescheduled_for_devices = std::move (rescheduled[false]);
+  result.rescheduled_for_host = std::move (rescheduled[true]);
   return result;
 }
 

@@ -39,7 +39,7 @@ struct variant
 
 struct generated_code
 {
-  /* By device_kind.  There are none if no loop is parallel.  */
+  /* For a CPU device and for a GPU.  There are none if no loop is parallel.  */
   std::vector<variant> variants;
   /* The parameter of the plans that counts the device's cores.  */
   expr units;
@@ -47,7 +47,15 @@ struct generated_code
   expr small_nest;
   /* A call may use the plans only if this holds.  */
   expr condition;
+  /* The code for the host's cores, which is empty if it would be the body; and
+   * what that needs.  */
+  statements native;
+  expr native_condition;
   std::vector<remark> remarks;
+  /* By their locations, the loops that run in another order than they were
+   * written in, and what that is.  */
+  std::map<uint64_t, std::string> rescheduled_for_host;
+  std::map<uint64_t, std::string> rescheduled_for_devices;
 };
 
 struct generator_options

@@ -3,6 +3,8 @@
 
 #include "kernels/listing.h"
 
+#include "kernels/tiles.h"
+
 #include "kernels/plan.h"
 #include "kernels/schedule.h"
 
@@ -57,8 +59,9 @@ listing::heading (const statement &each)
     case action::count:
       result = "for " + target + " from " + value
                + (each.down ? " down to " : " up to ") + text (each.limit);
-      return is_constant (each.step, 1) ? result
-                                        : result + " by " + text (each.step);
+      if (!is_constant (each.step, 1))
+        result += " by " + text (each.step);
+      return each.is_independent ? result + ", independent" : result;
     case action::block:
       return "block " + std::to_string (each.label);
     case action::exit:
@@ -77,6 +80,8 @@ listing::heading (const statement &each)
       return "allocate " + target + "[" + value + "]";
     case action::launch:
       return "launch " + value + " (" + each.launched->summary + ")";
+    case action::tiles:
+      return "tiles " + value + " (" + each.band->summary + ")";
     case action::barrier:
       return "barrier";
     }

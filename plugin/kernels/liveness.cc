@@ -52,7 +52,8 @@ liveness::step_over (const statement &passed)
       step_over (passed.body);
       m_at_exits.erase (passed.label);
     }
-  else if (passed.is (action::branch) || passed.is_loop ())
+  else if (passed.is (action::branch) || passed.is_loop ()
+           || passed.is (action::tiles))
     {
       liveness taken = *this;
       taken.step_over (passed.body);
@@ -77,7 +78,7 @@ liveness::inside (const statement &owner) const
   liveness result = *this;
   if (owner.is (action::block))
     result.m_at_exits[owner.label] = std::make_shared<expr_set> (variables);
-  else if (owner.is_loop ())
+  else if (owner.is_loop () || owner.is (action::tiles))
     result.step_over (owner);
   return result;
 }

@@ -15,6 +15,8 @@ struct kernel
   std::string summary;
   std::string name{};
   std::vector<expr> parameters{};
+  /* Whether the launch's estimate of its work is more than a guess.  */
+  bool is_steady = true;
 };
 
 /* Make a plan of BODY, whose parallel loops are launches.  What else needs the

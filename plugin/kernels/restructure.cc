@@ -112,7 +112,7 @@ interchange (const statement &outer, const surroundings &outside)
                        body, {}, inner.where) };
     }
   result.body = { with_body (outer, body) };
-  result.promised = false;
+  result.promised = result.is_independent = false;
   return result;
 }
 

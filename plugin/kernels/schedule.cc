@@ -7,7 +7,11 @@
 #include "kernels/extremes.h"
 #include "kernels/fusion.h"
 #include "kernels/intervals.h"
+#include "kernels/polyhedral/optimizer.h"
 #include "kernels/restructure.h"
+#include "kernels/scratch-rows.h"
+#include "kernels/splitting.h"
+#include "kernels/work.h"
 #include "kernels/skeletons/products.h"
 
 #include <algorithm>
@@ -19,7 +23,9 @@ namespace starpu_gcc::ir
 namespace
 {
 
-constexpr size_t most_dimensions = 3;
+constexpr size_t most_dimensions = 6;
+/* Setting up tiles costs as much as this many launches.  */
+constexpr int64_t launches_per_band = 8;
 
 /* Whether all that INNER accumulates is accumulated by OUTER too.  */
 bool
@@ -99,14 +105,27 @@ raise_flags (statement nest, const expr_map &flags, parallel_nest &shape)
   return before;
 }
 
+/* Whether LOOP has nothing in it but further loops, of which one is not short.
+ */
+bool
+leads_to_long_loop (const statement &loop)
+{
+  return loop.body.size () == 1 && loop.body[0].is (action::count)
+         && (!is_short (loop.body[0]) || leads_to_long_loop (loop.body[0]));
+}
+
 class scheduler
 {
 public:
-  explicit scheduler (device_kind device) : m_device (device) {}
+  explicit scheduler (const machine &device)
+      : m_machine (device), m_device (device.kind)
+  {
+  }
 
   schedule
   run (const statements &body)
   {
+    polyhedral::begin_rescheduling ();
     m_result.body = place_all (body, {});
     m_result.condition = m_assumed.at_call;
     return m_result;
@@ -124,8 +143,9 @@ private:
     statements result;
     std::vector<surroundings> points = at_end.of_each (list);
     for (size_t i = 0; i < list.size (); i++)
-      append (result, list[i].is_loop () ? place_loop (list[i], points[i], true)
-                                         : place_inside (list[i], points[i]));
+      append (result, list[i].is_loop ()
+                          ? place_written_loop (list[i], points[i])
+                          : place_inside (list[i], points[i]));
     return result;
   }
 
@@ -142,12 +162,109 @@ private:
     return { result };
   }
 
+  /* Try the changes that may make a whole nest parallel, or faster, and then
+   * place what results.  */
+  statements
+  place_written_loop (statement loop, const surroundings &outside)
+  {
+    if (m_host_loops == 0)
+      renew_budget ();
+    bool is_parallel = !analyze (loop, outside).blocked;
+    if (std::optional<statement> changed
+        = is_parallel ? std::nullopt
+                      : privatize_rows (loop, outside, m_machine.lengths);
+        changed && !analyze (*changed, outside).blocked)
+      {
+        loop = *changed;
+        is_parallel = true;
+      }
+    if (std::optional<statement> parts
+        = is_parallel ? std::nullopt
+                      : split_at_pivot (loop, outside, m_assumed))
+      {
+        m_result.rescheduled_loops[loop.where.location]
+            = "three parts, each of them parallel";
+        return place_inside (*parts, outside);
+      }
+
+    std::optional<polyhedral::rescheduled> better;
+    if (m_device == device_kind::host)
+      better = polyhedral::tile (loop, outside, is_parallel, m_machine.lengths);
+    else if (!is_parallel && !is_exposed (loop, outside))
+      better = polyhedral::skew_for_device (loop, outside);
+    if (!better)
+      return place_loop (loop, outside, true);
+
+    better->code = place_pieces (better->code, outside,
+                                 [this] (auto &piece, auto &point) {
+                                   return place_loop (piece, point, true);
+                                 });
+
+    return if_worthwhile (*better, loop);
+  }
+
+  /* Whether distributing and interchanging makes all of LOOP parallel.  */
+  static bool
+  is_exposed (const statement &loop, const surroundings &outside)
+  {
+    assumptions ignored;
+    return !expose_parallelism (loop, outside, true, ignored).empty ();
+  }
+
+  /* BETTER where it is right and pays, and else LOOP.  */
+  statements
+  if_worthwhile (const polyhedral::rescheduled &better, const statement &loop)
+  {
+    m_result.rescheduled_loops.insert (better.changes.begin (),
+                                       better.changes.end ());
+    assumptions needed;
+    needed.add (better.assumed);
+    expr condition = needed.at_loop;
+    if (m_device == device_kind::host)
+      condition = both (less (m_machine.small_nest * number (launches_per_band),
+                              work_of ({ loop }, {}, effects (loop))),
+                        better.assumed);
+    else
+      m_assumed.add (needed.at_call);
+    return if_assumed (condition, better.code, loop);
+  }
+
+  /* CODE if CONDITION holds, and else LOOP.  */
+  statements
+  if_assumed (expr condition, statements code, const statement &loop) const
+  {
+    if (m_device == device_kind::host
+        && !(condition = with_checked_loads (condition, m_machine.lengths)))
+      return { loop };
+    if (is_constant (condition, 1))
+      return code;
+    statement choice = branch (condition, std::move (code),
+                               duplicate ({ loop }), loop.where);
+    choice.is_speculative = true;
+    return { choice };
+  }
+
+  /* Have the products in LIST, which is part of a parallel loop, run in tiles.
+   */
+  void
+  tile_products (statements &list, const surroundings &at_end)
+  {
+    statements result;
+    std::vector<surroundings> points = at_end.of_each (list);
+    for (size_t i = 0; i < list.size (); i++)
+      if (std::optional<polyhedral::rescheduled> better
+          = polyhedral::tile (list[i], points[i], true, m_machine.lengths))
+        append (result, if_worthwhile (*better, list[i]));
+      else if (result.push_back (list[i]);
+               polyhedral::nesting_depth (list[i].body) >= 3)
+        tile_products (result.back ().body, points[i].inside (list[i]));
+    list = std::move (result);
+  }
+
   statements
   place_loop (const statement &loop, const surroundings &outside,
               bool may_rearrange)
   {
-    if (m_host_loops == 0 && may_rearrange)
-      renew_budget ();
     verdict found = analyze (loop, outside);
     if (!found.blocked)
       found.blocked = find_order_obstacle (loop, found, outside);
@@ -163,6 +280,10 @@ private:
     if (may_rearrange
         && (found.blocked || has_array_reduction (found.reductions)))
       pieces = expose_parallelism (loop, outside, !found.blocked, m_assumed);
+    /* A core does better to pass over its rows once, and sum into a copy of the
+     * array.  */
+    if (m_device == device_kind::host && !found.blocked && pieces.size () > 1)
+      pieces.clear ();
     if (!pieces.empty ())
       return place_pieces (pieces, outside, [this] (auto &piece, auto &point) {
         return place_loop (piece, point, false);
@@ -171,7 +292,8 @@ private:
       return place_inside (loop, outside);
 
     pieces = { loop };
-    if (found.is_independent () && contains_loop (loop.body))
+    if (found.is_independent () && contains_loop (loop.body)
+        && m_device != device_kind::host)
       {
         /* A CPU does best with the user's own order, but for a product.  */
         assumptions needed;
@@ -210,7 +332,7 @@ private:
     if (found.blocked || find_order_obstacle (loop, found, outside))
       return { loop };
     if (m_team_depth == 0)
-      m_result.parallel_loops.try_emplace (loop.where.location, found);
+      note_parallel (loop, found);
     if (const reduction *extreme = find_ordered (found.reductions))
       return check_order (loop, *extreme, outside, m_assumed,
                           [&] (const statement &any_order) {
@@ -222,21 +344,34 @@ private:
     nest->reductions = found.reductions;
     nest->has_results = !found.last_privates.empty () || found.on_trust;
     assumptions needed = found.assumed;
-    if (found.last_privates.empty ())
-      extend_band ({ &loop }, loop.body, outside.inside (loop), *nest, needed);
-    m_assumed.add (needed.at_call);
-
+    bool may_have_products = m_device == device_kind::host
+                             && found.is_independent ()
+                             && polyhedral::nesting_depth (loop.body) >= 3;
     statement result{ action::nest, loop.where, {}, {}, { loop } };
     separate_variables (result.body[0], found, *nest);
+    if (may_have_products)
+      {
+        statements body = result.body[0].body;
+        tile_products (body, outside.inside (result.body[0]));
+        result.body[0].body = body;
+      }
+    if (found.last_privates.empty () && !has_tiles (result.body))
+      extend_band ({ &loop }, loop.body, outside.inside (loop), *nest, needed);
+    m_assumed.add (needed.at_call);
     if (m_device == device_kind::gpu && nest->band.size () == 1
         && found.is_independent () && found.last_privates.empty ()
-        && m_team_depth == 0)
+        && m_team_depth == 0 && !has_allocation (result.body))
       schedule_rows (result.body[0], outside, *nest);
     result.nest = nest;
-    statements code = raise_flags (result, found.flags, *nest);
-    if (is_constant (needed.at_loop, 1))
-      return code;
-    return { branch (needed.at_loop, code, duplicate ({ loop }), loop.where) };
+    return if_assumed (needed.at_loop, raise_flags (result, found.flags, *nest),
+                       loop);
+  }
+
+  void
+  note_parallel (const statement &loop, const verdict &found)
+  {
+    if (!loop.is_independent)
+      m_result.parallel_loops.try_emplace (loop.where.location, found);
   }
 
   /* Find the loops in the body of LOOP that a group could share out.  */
@@ -281,7 +416,7 @@ private:
       return extend_band (loops, body[0].body, at_end.inside (body[0]), nest,
                           needed);
     if (loops.size () == most_dimensions || !ends_in_sole_loop (body)
-        || is_short (body.back ()))
+        || (is_short (body.back ()) && !leads_to_long_loop (body.back ())))
       return;
 
     const statement &inner = body.back ();
@@ -301,16 +436,16 @@ private:
           && !exposed_variables (loops[0]->body).count (each))
         return;
     std::optional<interval> trips = bounds (trip_count (inner), loops, varying);
-    if (!trips)
+    if (!trips || (m_device == device_kind::host && has_load (trips->high)))
       return;
-
     nest.band.push_back ({ inner.target, trips->high });
-    m_result.parallel_loops.try_emplace (inner.where.location, found);
+    note_parallel (inner, found);
     needed.add (found.assumed);
     loops.push_back (&inner);
     extend_band (loops, inner.body, at_end.inside (inner), nest, needed);
   }
 
+  const machine &m_machine;
   device_kind m_device;
   int m_host_loops = 0;
   int m_team_depth = 0;
@@ -321,7 +456,7 @@ private:
 }
 
 schedule
-make_schedule (const statements &body, device_kind device)
+make_schedule (const statements &body, const machine &device)
 {
   return scheduler (device).run (body);
 }

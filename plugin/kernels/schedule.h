@@ -9,11 +9,28 @@
 namespace starpu_gcc::ir
 {
 
-/* A CPU wants few work-items that do much, and a GPU many that do little.  */
+/* A CPU wants few work-items that do much, and a GPU many that do little.  The
+   host is a CPU that runs native code, with no driver between.  */
 enum class device_kind
 {
   cpu,
-  gpu
+  gpu,
+  host
+};
+
+/* What passes know of the device and of the call.  */
+struct machine
+{
+  device_kind kind;
+  /* Whether loops are to be written with vector types, as its compiler would
+   * not do so itself.  */
+  bool has_lanes;
+  /* How many cores or multiprocessors it has.  */
+  expr units;
+  /* How many elements each of the task's buffers has.  */
+  expr_map lengths;
+  /* A nest that runs fewer statements than this is not worth a launch.  */
+  expr small_nest;
 };
 
 /* A loop whose iterations are shared out among work-items.  */
@@ -50,9 +67,11 @@ struct schedule
   expr condition;
   /* By their locations, the loops that are in a band.  */
   std::map<uint64_t, verdict> parallel_loops;
+  /* Likewise those that isl has given another order, and what that is.  */
+  std::map<uint64_t, std::string> rescheduled_loops;
 };
 
-schedule make_schedule (const statements &body, device_kind device);
+schedule make_schedule (const statements &body, const machine &device);
 
 /* The loop of the band of NEST, a statement, that has COUNTER.  */
 statement &band_loop (statement &nest, expr counter);

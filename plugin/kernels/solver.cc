@@ -3,23 +3,10 @@
 
 #include "kernels/solver.h"
 
-#include "kernels/statements.h"
+#include "kernels/isl.h"
 
-#include <dlfcn.h>
-#include <isl/ctx.h>
-#include <isl/mat.h>
-#include <isl/options.h>
-#include <isl/set.h>
-#include <isl/val.h>
+#include <map>
 #include <unordered_map>
-
-/* The isl function NAME.  */
-#define ISL(name)                                                              \
-  ([] {                                                                        \
-    static auto *function                                                      \
-        = reinterpret_cast<decltype (&isl_##name)> (find ("isl_" #name));      \
-    return function;                                                           \
-  }())
 
 namespace starpu_gcc::ir
 {
@@ -46,28 +33,10 @@ count_repeat ()
     throw over_budget ();
 }
 
-/* Some builds of GCC export an older isl of their own, which would override a
-   library that the plugin was linked with.  A file with no kernel is also
-   spared loading it.  */
-void *
-find (const char *name)
-{
-  static void *library = dlopen (ISL_LIBRARY, RTLD_LAZY | RTLD_DEEPBIND);
-  void *function = library ? dlsym (library, name) : nullptr;
-  if (!function)
-    throw refusal{ {}, "the analysis needs " ISL_LIBRARY "; install isl" };
-  return function;
-}
-
 isl_ctx *
 context ()
 {
-  static isl_ctx *const shared = [] {
-    isl_ctx *created = ISL (ctx_alloc) ();
-    ISL (options_set_on_error) (created, ISL_ON_ERROR_CONTINUE);
-    ISL (ctx_set_max_operations) (created, steps_per_question);
-    return created;
-  }();
+  static isl_ctx *const shared = isl::new_context (steps_per_question);
   return shared;
 }
 
@@ -103,48 +72,6 @@ give_up ()
 {
   questions_left -= questions_per_budget / 4;
   throw over_budget ();
-}
-
-/* Append the rows of MATRIX to LIST, and if they are EQUALITIES, their
-   negations too.  One with too large a number is left out.  */
-void
-add_rows (isl_mat *matrix, bool equalities, std::vector<inequality> &list)
-{
-  for (int row = 0; row < ISL (mat_rows) (matrix); row++)
-    {
-      std::vector<int64_t> numbers;
-      bool fits = true;
-      for (int column = 0; column < ISL (mat_cols) (matrix); column++)
-        {
-          isl_val *value = ISL (mat_get_element_val) (matrix, row, column);
-          fits = fits && ISL (val_n_abs_num_chunks) (value, 1) < 7;
-          numbers.push_back (fits ? ISL (val_get_num_si) (value) : 0);
-          ISL (val_free) (value);
-        }
-      for (int copy = 0; fits && copy <= equalities; copy++)
-        {
-          list.push_back (
-              { { numbers.begin (), numbers.end () - 1 }, numbers.back () });
-          for (int64_t &each : numbers)
-            each = -each;
-        }
-    }
-  ISL (mat_free) (matrix);
-}
-
-isl_stat
-add_alternative (isl_basic_set *set, void *result)
-{
-  std::vector<inequality> &list
-      = static_cast<shadow *> (result)->emplace_back ();
-  add_rows (ISL (basic_set_equalities_matrix) (set, isl_dim_set, isl_dim_param,
-                                               isl_dim_div, isl_dim_cst),
-            true, list);
-  add_rows (ISL (basic_set_inequalities_matrix) (
-                set, isl_dim_set, isl_dim_param, isl_dim_div, isl_dim_cst),
-            false, list);
-  ISL (basic_set_free) (set);
-  return isl_stat_ok;
 }
 
 }
@@ -184,12 +111,17 @@ project (const formula &condition, const std::vector<size_t> &kept)
   isl_set *set
       = ISL (set_project_out) (read_set (text), isl_dim_set, kept.size (),
                                condition.dimensions - kept.size ());
-  set = ISL (set_coalesce) (ISL (set_remove_divs) (set));
   shadow result;
-  isl_stat status = ISL (set_foreach_basic_set) (set, add_alternative, &result);
-  ISL (set_free) (set);
-  if (status != isl_stat_ok)
-    give_up ();
+  try
+    {
+      for (const isl::basic_set &piece :
+           isl::pieces_of (ISL (set_coalesce) (ISL (set_remove_divs) (set))))
+        result.push_back (isl::inequalities_of (piece));
+    }
+  catch (over_budget)
+    {
+      give_up ();
+    }
   return answers[{ text, kept.size () }] = result;
 }
 

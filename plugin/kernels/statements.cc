@@ -127,6 +127,20 @@ has_barrier (const statements &list)
       list, [] (const statement &each) { return each.is (action::barrier); });
 }
 
+bool
+has_tiles (const statements &list)
+{
+  return contains_statement (
+      list, [] (const statement &each) { return each.is (action::tiles); });
+}
+
+bool
+has_allocation (const statements &list)
+{
+  return contains_statement (
+      list, [] (const statement &each) { return each.is (action::allocate); });
+}
+
 const statement *
 find_escape (const statements &list)
 {

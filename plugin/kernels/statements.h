@@ -31,6 +31,7 @@ struct refusal
 struct statement;
 struct parallel_nest;
 struct kernel;
+struct tiled_band;
 using statements = std::vector<statement>;
 
 enum class action
@@ -59,9 +60,13 @@ enum class action
   /* On the host: let the scratch handle TARGET have VALUE elements.  */
   allocate,
   /* On the host: queue BODY as the kernel LAUNCHED.  VALUE lists for each
-     dimension how many groups there are, and how many work-items in one.  */
+     dimension how many groups there are, and how many work-items in one.  In
+     native code, LIMIT is about how many statements it runs.  */
   launch,
 
+  /* In native code: BODY for each of some boxes that make up BAND.  VALUE lists
+     the band's parameters, and LIMIT is about how many statements it runs.  */
+  tiles,
   /* In a kernel: wait for the group's other work-items.  */
   barrier,
   /* In a kernel: the assignment TARGET = VALUE, as one step.  */
@@ -83,6 +88,12 @@ struct statement
   bool down = false;
   /* Whether the loop follows `#pragma starpu parallel'.  */
   bool promised = false;
+  /* Whether it is proved that no iteration of the loop uses an element of a
+     buffer that another writes.  */
+  bool is_independent = false;
+  /* Whether the branch tests an assumption, which the source might not have
+   * computed.  */
+  bool is_speculative = false;
   /* Whether the loop stands in for its counted form where that is wrong.  */
   bool is_uncountable = false;
   /* How many iterations to ask the device's compiler to unroll, if not 0.  */
@@ -92,6 +103,7 @@ struct statement
 
   std::shared_ptr<const parallel_nest> nest{};
   std::shared_ptr<const kernel> launched{};
+  std::shared_ptr<const tiled_band> band{};
 
   bool
   is (action wanted) const
@@ -156,6 +168,8 @@ contains_statement (const statements &list,
 bool contains_loop (const statements &list);
 bool has_nest (const statements &list);
 bool has_barrier (const statements &list);
+bool has_tiles (const statements &list);
+bool has_allocation (const statements &list);
 
 /* How many LIST has, at any depth.  */
 size_t count_statements (const statements &list);

@@ -68,6 +68,34 @@ is_made_of (polynomial stride, const std::vector<candidate> &known)
   return is_number ? stride.terms.empty () : stride.degree () == 0;
 }
 
+/* In a matrix with constant rows of N, a diagonal has a stride of about N.  Of
+   two such numbers, the row is taken to be the one that is used more, or else
+   the rounder.  */
+void
+drop_diagonals (std::vector<candidate> &candidates)
+{
+  constexpr int64_t steepest = 2;
+  std::map<int64_t, int> uses;
+  for (const candidate &each : candidates)
+    if (each.stride.degree () == 0)
+      uses[each.scale ()]++;
+  auto merit = [&] (int64_t size) {
+    return std::tuple (uses[size], size & -size, -size);
+  };
+  auto is_diagonal = [&] (const candidate &each) {
+    if (each.stride.degree () == 0
+        && each.scale () >= 2 * shortest_constant_row)
+      for (int64_t row = each.scale () - steepest;
+           row <= each.scale () + steepest; row++)
+        if (merit (row) > merit (each.scale ()))
+          return true;
+    return false;
+  };
+  candidates.erase (
+      std::remove_if (candidates.begin (), candidates.end (), is_diagonal),
+      candidates.end ());
+}
+
 std::vector<polynomial>
 choose_strides (std::vector<candidate> candidates, bool with_constants)
 {
@@ -113,17 +141,18 @@ commonest_factor (const polynomial &p)
 }
 
 std::vector<std::vector<polynomial>>
-guess_strides (const polynomial &a, const polynomial &b, const effects &varying)
+guess_strides (const std::vector<polynomial> &indexes, const effects &varying)
 {
   std::vector<candidate> candidates;
-  add_candidates (a, varying, candidates);
-  add_candidates (b, varying, candidates);
+  for (const polynomial &each : indexes)
+    add_candidates (each, varying, candidates);
+  drop_diagonals (candidates);
 
   std::vector<std::vector<polynomial>> guesses;
   std::vector<polynomial> strides = choose_strides (candidates, false);
   if (!strides.empty ())
     guesses.push_back (strides);
-  else if (expr factor = commonest_factor (a - b);
+  else if (expr factor = commonest_factor (indexes.front () - indexes.back ());
            factor && !varying.changes (factor))
     guesses.push_back ({ polynomial (1, { factor }) });
   if (std::vector<polynomial> more = choose_strides (candidates, true);

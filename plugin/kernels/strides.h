@@ -10,12 +10,11 @@
 namespace starpu_gcc::ir
 {
 
-/* Lists of strides, longest first, that the indexes A and B of one array may be
+/* Lists of strides, longest first, that the INDEXES of one array may be
    made of, in a loop with the effects VARYING.  A wrong guess does no harm: it
    only fails to give a proof.  */
-std::vector<std::vector<polynomial>> guess_strides (const polynomial &a,
-                                                    const polynomial &b,
-                                                    const effects &varying);
+std::vector<std::vector<polynomial>>
+guess_strides (const std::vector<polynomial> &indexes, const effects &varying);
 
 /* How many times the stride INNER fits in the stride OUTER.  */
 polynomial row_length (const polynomial &outer, const polynomial &inner);

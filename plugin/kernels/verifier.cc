@@ -285,11 +285,16 @@ private:
         check_nest (each);
         break;
       case action::allocate:
-        return require (m_stage >= stage::nests && !m_launch
+        return require (m_stage >= stage::nests
+                            && (!m_launch || m_device == device_kind::host)
                             && each.target->where == storage::scratch,
                         "cannot be allocated here", each.target);
       case action::launch:
         return check_launch (each);
+      case action::tiles:
+        require (m_device == device_kind::host && m_stage >= stage::nests,
+                 "there are tiles");
+        break;
       case action::barrier:
         return require (m_launch, "a barrier is outside any kernel");
       }

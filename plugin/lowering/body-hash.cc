@@ -276,7 +276,7 @@ hash_bodies (std::vector<task> &tasks)
         else
           continue;
         /* The body and the generator settle the kernels' text.  */
-        if (each.generated)
+        if (each.generated || each.native)
           digest.add_text (STARPU_GCC_VERSION);
         each.body_hash = digest.value () | 1;
         each.asks_for_worker = digest.asks_for_worker;

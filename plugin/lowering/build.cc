@@ -64,21 +64,6 @@ unused_symbol (const std::string &prefix)
   return symbol;
 }
 
-std::vector<tree>
-pointer_parameters (const std::vector<const char *> &names, location_t where)
-{
-  std::vector<tree> parameters;
-  for (const char *name : names)
-    {
-      tree parm
-          = build_decl (where, PARM_DECL, get_identifier (name), ptr_type_node);
-      DECL_ARG_TYPE (parm) = ptr_type_node;
-      TREE_USED (parm) = DECL_ARTIFICIAL (parm) = 1;
-      parameters.push_back (parm);
-    }
-  return parameters;
-}
-
 tree
 function_type_for (const std::vector<tree> &parameters)
 {
@@ -107,6 +92,40 @@ string_constant (const std::string &text)
   TREE_READONLY (variable) = 1;
   define_variable (variable, std::exchange (characters, variable));
   return literal;
+}
+
+tree
+aligned_constant (const std::string &bytes)
+{
+  tree text = build_string (bytes.size (), bytes.data ());
+  TREE_TYPE (text) = build_array_type_nelts (
+      char_type_node, std::max<size_t> (bytes.size (), 1));
+  tree variable
+      = declare_variable (unused_symbol ("starpu_gcc.table"), TREE_TYPE (text));
+  TREE_READONLY (variable) = DECL_USER_ALIGN (variable) = 1;
+  SET_DECL_ALIGN (variable, 16 * BITS_PER_UNIT);
+  define_variable (variable, text);
+  return address_of (variable);
+}
+
+tree
+new_parameter (const char *name, tree type, location_t where)
+{
+  tree parm = build_decl (where, PARM_DECL, get_identifier (name), type);
+  DECL_ARG_TYPE (parm) = type;
+  TREE_USED (parm) = DECL_ARTIFICIAL (parm) = 1;
+  return parm;
+}
+
+std::vector<tree>
+pointer_parameters (const std::vector<const char *> &names, location_t where)
+{
+  std::vector<tree> parameters (names.size ());
+  std::transform (names.begin (), names.end (), parameters.begin (),
+                  [=] (const char *name) {
+                    return new_parameter (name, ptr_type_node, where);
+                  });
+  return parameters;
 }
 
 tree
@@ -263,9 +282,11 @@ function_builder::add (tree statement)
   m_statements.push_back (statement);
 }
 
-tree
-function_builder::finish ()
+void
+function_builder::make_current ()
 {
+  if (std::exchange (m_is_current, true))
+    return;
   location_t where = DECL_SOURCE_LOCATION (m_function);
   tree *link = &DECL_ARGUMENTS (m_function);
   for (tree parm : m_parameters)
@@ -280,6 +301,13 @@ function_builder::finish ()
   DECL_CONTEXT (result) = m_function;
   DECL_ARTIFICIAL (result) = DECL_IGNORED_P (result) = 1;
   DECL_RESULT (m_function) = result;
+  push_struct_function (m_function);
+}
+
+tree
+function_builder::finish ()
+{
+  make_current ();
 
   tree block = make_node (BLOCK);
   BLOCK_SUPERCONTEXT (block) = m_function;
@@ -291,8 +319,9 @@ function_builder::finish ()
   TREE_SIDE_EFFECTS (body) = 1;
   DECL_SAVED_TREE (m_function) = body;
 
-  push_struct_function (m_function);
-  cfun->function_start_locus = cfun->function_end_locus = where;
+  cfun->last_clique = buffer_clique;
+  cfun->function_start_locus = cfun->function_end_locus
+      = DECL_SOURCE_LOCATION (m_function);
   pop_cfun ();
 
   /* A task whose body has moved out is known to the compiler already.  */

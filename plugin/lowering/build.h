@@ -10,6 +10,8 @@ namespace starpu_gcc
 {
 
 tree string_constant (const std::string &text);
+/* The address of a constant with BYTES, which is aligned for any number.  */
+tree aligned_constant (const std::string &bytes);
 tree int_constant (HOST_WIDE_INT value);
 tree address_of (tree object);
 tree assign (tree place, tree value);
@@ -38,6 +40,14 @@ void define_variable (tree variable, tree initial);
 
 /* A constant array of VALUES, converted to ELEMENT.  */
 tree array_of (tree element, const std::vector<tree> &values);
+
+tree new_parameter (const char *name, tree type, location_t where);
+std::vector<tree> pointer_parameters (const std::vector<const char *> &names,
+                                      location_t where);
+
+/* In a function that we build, references with this clique and different bases
+ * do not alias.  */
+constexpr unsigned short buffer_clique = 2;
 
 /* Makes the body of a function that returns nothing.  */
 class function_builder
@@ -73,6 +83,8 @@ public:
 
   void add (tree statement);
 
+  /* Make it GCC's current function, until it is finished.  */
+  void make_current ();
   /* Hand the function to the compiler.  */
   tree finish ();
 
@@ -80,6 +92,7 @@ private:
   tree m_function;
   std::vector<tree> m_parameters;
   tree m_locals = NULL_TREE;
+  bool m_is_current = false;
   std::vector<tree> m_statements;
 };
 

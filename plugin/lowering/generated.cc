@@ -14,36 +14,6 @@ namespace starpu_gcc
 namespace
 {
 
-/* Tell HOST where the IR's parameters are, given its first two.  */
-void
-bind_parameters (host_function &host, const task &owner,
-                 const packed_arguments &packed, const translated_task &source)
-{
-  for (size_t i = 0; i < owner.parameters.size (); i++)
-    {
-      const parameter &each = owner.parameters[i];
-      ir::expr variable = source.parameters[i];
-      if (!variable)
-        continue;
-      tree slot = fold_build_pointer_plus_hwi (
-          host.parameter (0),
-          int_byte_position (packed.field (i))
-              + static_cast<HOST_WIDE_INT> (each.pointer_offset));
-      host.bind (variable, each.kind == STARPU_GCC_CONSTANT
-                               ? read_member (slot, { "", 0, ptr_type_node })
-                               : slot);
-      if (each.is_buffer ())
-        host.set (
-            source.code.lengths.at (variable),
-            build2 (TRUNC_DIV_EXPR, tree_type<int64_t> (),
-                    read_member (host.parameter (1), { "", i * sizeof (int64_t),
-                                                       tree_type<int64_t> () }),
-                    build_int_cst (tree_type<int64_t> (),
-                                   static_cast<HOST_WIDE_INT> (
-                                       variable->type->element->size))));
-    }
-}
-
 int
 need_flags (const ir::requirements &needs)
 {
@@ -64,7 +34,7 @@ define_generated (const std::string &symbol, const task &owner,
 
   host_function check (symbol + ".check", where,
                        { "arguments", "sizes", "holds" });
-  bind_parameters (check, owner, packed, generated.source);
+  check.bind_arguments (owner, packed, generated.source);
   check.add (
       assign (read_member (check.parameter (2), { "", 0, integer_type_node }),
               check.value (generated.code.condition)));
@@ -79,7 +49,7 @@ define_generated (const std::string &symbol, const task &owner,
       const ir::variant &variant = generated.code.variants[kind];
       host_function run (symbol + ".run" + std::to_string (kind), where,
                          { "arguments", "sizes" });
-      bind_parameters (run, owner, packed, generated.source);
+      run.bind_arguments (owner, packed, generated.source);
       run.set (generated.code.units,
                call (where, RUNTIME_FUNCTION (starpu_gcc_device_units), {}));
       run.set (generated.code.small_nest,

@@ -4,51 +4,28 @@
 #ifndef STARPU_GCC_LOWERING_PLANS_H
 #define STARPU_GCC_LOWERING_PLANS_H
 
-#include "translation/offload.h"
-
-#include "lowering/build.h"
+#include "lowering/ir-function.h"
 
 namespace starpu_gcc
 {
 
-/* A function that runs code of the IR.  */
-class host_function : public function_builder
+/* A function whose buffers are on a device.  */
+class host_function : public ir_function
 {
 public:
   host_function (const std::string &symbol, location_t where,
-                 const std::vector<const char *> &pointer_names)
-      : function_builder (symbol, where, pointer_names), m_where (where)
-  {
-  }
-
-  /* Let VARIABLE be what is at ADDRESS, or NAMED start as INITIAL.  */
-  void bind (ir::expr variable, tree address);
-  void set (ir::expr named, tree initial);
-
-  tree value (ir::expr e);
+                 const std::vector<const char *> &pointer_names);
 
   /* Add PLAN, whose kernels are in PROGRAM.  */
   void add_plan (const ir::statements &plan, tree program);
 
 private:
-  tree variable (ir::expr named);
-  tree address (ir::expr place);
-  tree offset (ir::expr place);
-  tree load (ir::expr place);
-  tree operation (ir::expr e);
-  tree function_call (ir::expr e);
-  tree loop (const ir::statement &source);
+  tree in_buffer (ir::expr place) override;
+  tree lower_special (const ir::statement &source) override;
   tree launch (const ir::statement &source);
-  tree lower (const ir::statement &source);
-  tree lower (const ir::statements &list);
 
-  location_t m_where;
   tree m_program = NULL_TREE;
-  std::map<ir::expr, tree> m_variables;
-  /* Of parameters and tables.  */
-  std::map<ir::expr, tree> m_addresses;
   std::map<ir::expr, int> m_slots;
-  std::map<int, tree> m_labels;
 };
 
 }

@@ -98,13 +98,19 @@ call_with_site (location_t where, tree function, std::vector<tree> arguments)
   return call (where, function, arguments);
 }
 
-tree
-file_constant (location_t where)
+std::string
+user_file (location_t where)
 {
   const char *file = user_location (where).file;
   /* As for __FILE__, which -ffile-prefix-map changes.  */
   auto remap = cpp_get_callbacks (parse_in)->remap_filename;
-  return string_constant (!file ? "" : remap ? remap (file) : file);
+  return !file ? "" : remap ? remap (file) : file;
+}
+
+tree
+file_constant (location_t where)
+{
+  return string_constant (user_file (where));
 }
 
 tree

@@ -56,6 +56,7 @@ tree call_with_site (location_t where, tree function,
                      std::vector<tree> arguments);
 
 /* The line that a user takes WHERE for: not one inside a macro.  */
+std::string user_file (location_t where);
 tree file_constant (location_t where);
 tree line_constant (location_t where);
 

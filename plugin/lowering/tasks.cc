@@ -9,6 +9,7 @@
 #include "lowering/codelet.h"
 #include "lowering/generated.h"
 #include "lowering/launch.h"
+#include "lowering/native.h"
 #include "lowering/runtime.h"
 #include "lowering/wrapper.h"
 #include "targets.h"
@@ -225,6 +226,10 @@ lower_implementation (const task &owner, size_t index,
                    { MEMBER (described, thunk), address_of (thunk) },
                    { MEMBER (described, invoke), invoker },
                    { MEMBER (described, generated), generated },
+                   { MEMBER (described, native),
+                     each.native ? address_of (define_native (
+                         symbol + ".native", owner, packed, *each.native))
+                                 : null_pointer_node },
                    { MEMBER (described, task), pointer_to (task_description) },
                    { MEMBER (described, body_hash),
                      build_int_cstu (uint64_type_node, each.body_hash) },

@@ -66,6 +66,13 @@ report_loops (const task &owner, const offloaded_task &result)
                 each.is_parallel ? "parallel" : "sequential",
                 each.text.c_str ());
     }
+  for (auto [changes, target] :
+       { std::pair (&result.code.rescheduled_for_host, "CPU cores"),
+         { &result.code.rescheduled_for_devices, "devices" } })
+    for (const auto &[location, order] : *changes)
+      if (settings.verbose && location)
+        inform (location_of (owner, { location }),
+                "on %s, this loop runs as %s", target, order.c_str ());
   for (ir::position each : result.source.loops)
     if (settings.verbose && mentioned.insert (each.location).second)
       inform (location_of (owner, each),
@@ -255,8 +262,12 @@ offload (task &owner)
   if (!generate_code (owner, *result, requested)
       || !report_loops (owner, *result))
     return;
+  if (!result->code.native.empty ())
+    owner.implementations[0].native = result;
+  else if (result->code.variants.empty ())
+    report_no_parallel_loop (owner, result->code, requested);
   if (result->code.variants.empty ())
-    return report_no_parallel_loop (owner, result->code, requested);
+    return;
 
   protect_outputs (owner, result->source);
   std::string cuda_text = print (owner, *result);

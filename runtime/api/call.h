@@ -58,6 +58,8 @@ public:
   std::atomic<bool> is_cancelled{ false };
   surroundings of_caller{};
   argument_copy arguments;
+  /* If its task has native code, the sizes of its buffers.  */
+  std::vector<int64_t> native_sizes;
 
 private:
   bool is_known_short ();

@@ -120,12 +120,18 @@ run_direct_call (const starpu_gcc_implementation &implementation,
   if (observed)
     notify (&observer::started, *observed, implementation.target);
   std::vector<scratch_memory> scratch;
+  std::vector<int64_t> sizes;
   bool is_on_cpu = implementation.target == STARPU_GCC_CPU;
-  keep_failure (is_on_cpu
-                    ? run_implementation (implementation, packed.get (), where)
-                    : run_staged (implementation, packed.get (), binding,
-                                  interfaces, scratch, where),
-                state.unowned_failure, earliest_failure::none - 1);
+  keep_failure (
+      is_on_cpu ? run_implementation (
+          implementation, packed.get (),
+          list_sizes (task,
+                      { binding.buffers.begin (), binding.buffers.end () },
+                      sizes),
+          where)
+                : run_staged (implementation, packed.get (), binding,
+                              interfaces, scratch, where),
+      state.unowned_failure, earliest_failure::none - 1);
   /* The task's callback is the program's, so there is no later chance.  */
   if (!is_on_cpu && (observed || !scratch.empty ()))
     state.devices.own_worker ().driver.synchronize ();

@@ -204,7 +204,8 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
     if (is_dropped ())
       return;
     double start = clock_time ();
-    failure failed = run_implementation (chosen, arguments.packed, origin);
+    failure failed = run_implementation (chosen, arguments.packed,
+                                         native_sizes.data (), origin);
     duration = std::max (static_cast<float> (clock_time () - start), 1.F);
     if (failed.exception)
       keep_failure (failed, caller_of (*this).failed, order);
@@ -235,7 +236,7 @@ run_staged (const starpu_gcc_implementation &implementation, void *packed,
                           { binding.buffers.begin (), binding.buffers.end () },
                           where);
   else
-    failed = run_implementation (implementation, packed, where);
+    failed = run_implementation (implementation, packed, nullptr, where);
   worker.driver.check_errors (task.name, where);
   staged.scatter ();
   return failed;

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "api/runtime.h"
+#include "devices/drivers.h"
 #include "base/settings.h"
 #include "process/entry.h"
 
@@ -16,6 +17,10 @@ runtime &state = *new runtime;
 
 namespace
 {
+
+/* Starting StarPU takes about half of this, which is what a second core would
+ * save.  */
+constexpr float work_worth_starting = 5 * millisecond;
 
 grain_setting
 read_grain_setting (site where)
@@ -178,6 +183,46 @@ need_starpu (site where)
   static std::once_flag installed;
   std::call_once (installed, atexit, stop_at_exit);
   return true;
+}
+
+bool
+start_workers_for (float expected, site where)
+{
+  static const bool is_wanted
+      = observation::is_asked_for () || value_of ("STARPU_GCC_SMALL_NEST");
+  if (!is_wanted
+      && expected + static_cast<float> (state.time_without_workers)
+             < work_worth_starting)
+    return false;
+  if (state.is_forked || own_thread.depth > 0)
+    return false;
+
+  /* A task that runs before the start has nothing pending around it.  */
+  entry entered;
+  frame *task = std::exchange (own_thread.innermost, nullptr);
+  bool has_workers = false;
+  if (!inside_task ())
+    {
+      runtime_lock lock = enter_runtime (where, "a parallel loop");
+      has_workers = need_starpu (where);
+    }
+  own_thread.innermost = task;
+  return has_workers;
+}
+
+void
+note_time_without_workers (double time)
+{
+  state.time_without_workers += static_cast<int64_t> (time);
+}
+
+bool
+can_put_off_start (site where)
+{
+  return static_cast<float> (state.time_without_workers) < work_worth_starting
+         && !observation::is_asked_for () && !value_of ("STARPU_GCC_GRAIN")
+         && !starpu_is_initialized () && state.registrations.size () == 0
+         && wanted_devices (state.tasks, where) == 0;
 }
 
 void

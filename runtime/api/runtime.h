@@ -48,6 +48,7 @@ struct runtime
   node_pool<node> grants;
   /* These need no lock.  The first is for calls that no thread made.  */
   earliest_failure unowned_failure;
+  std::atomic<int64_t> time_without_workers{ 0 };
   blas_threads blas;
 
   /* The rest describes the StarPU that we use, if we are ATTACHED to one.  */
@@ -92,6 +93,14 @@ runtime_lock enter_runtime (site where, const char *what);
 /* Start StarPU for WHERE unless it runs.  The result is false only if it cannot
    start, or has been stopped for good as the program exits.  */
 bool need_starpu (site where);
+
+/* Start StarPU for the loop at WHERE, if that pays: if the loop is EXPECTED to
+   take long, or others have taken some TIME already.  The result tells whether
+   there are workers now.  */
+bool start_workers_for (float expected, site where);
+void note_time_without_workers (double time);
+/* Whether it may still pay to do without them.  */
+bool can_put_off_start (site where);
 
 /* End the sharing of calls among ranks, or our use of StarPU, as WHAT at WHERE
    asks.  Values that have an owner stay there, unless WITH_OWNED.  */

@@ -123,7 +123,7 @@ start_with_defaults (site where)
 {
   const auto &variables = state.own_place.variables;
   starting_thread inherited;
-  uint32_t devices = wanted_devices (state.tasks.all_targets (), where);
+  uint32_t devices = wanted_devices (state.tasks, where);
   default_variables defaults;
   for (const auto &[name, value] : variables)
     defaults.set (name, value);

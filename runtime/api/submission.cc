@@ -45,7 +45,8 @@ must_run_at_once ()
 
 /* Run a call now, on this thread and on the pointers that it has.  */
 void
-run_at_once (const starpu_gcc_task &definition, void *packed, site where)
+run_at_once (const starpu_gcc_task &definition, void *packed,
+             const int64_t *sizes, site where)
 {
   const linked_task &task = linked (definition);
   int target = current_target ();
@@ -65,7 +66,7 @@ run_at_once (const starpu_gcc_task &definition, void *packed, site where)
            state.has_exited ? "earlier" : "from the host");
   observed_run timer (notify (&observer::unordered_call_made, definition, where,
                               own_thread.innermost || !state.has_exited));
-  keep_failure (run_implementation (*implementation, packed, where),
+  keep_failure (run_implementation (*implementation, packed, sizes, where),
                 state.unowned_failure, earliest_failure::none - 1);
 }
 
@@ -89,7 +90,8 @@ run_with_copies (const starpu_gcc_implementation &implementation,
         operation.combine (range.pointer (), copy, count);
         return failed;
       }
-  return run_implementation (implementation, made.packed, made.where);
+  return run_implementation (implementation, made.packed,
+                             made.native_sizes.data (), made.where);
 }
 
 /* Some schedulers index an array with it.  */
@@ -144,7 +146,7 @@ private:
         || !await_other_threads ())
       {
         m_lock.unlock ();
-        return run_at_once (*m_made.task, m_made.packed, m_made.where);
+        return run_at_once (*m_made.task, m_made.packed, nullptr, m_made.where);
       }
 
     state.cores.note_host (m_start);
@@ -298,7 +300,8 @@ private:
     failure failed
         = m_made.has_reduction
               ? run_with_copies (*m_short, m_made, 0)
-              : run_implementation (*m_short, m_made.packed, m_made.where);
+              : run_implementation (*m_short, m_made.packed,
+                                    m_made.native_sizes.data (), m_made.where);
     m_self.running.store (0, std::memory_order_release);
     m_self.is_running_current.store (false, std::memory_order_release);
     if (double end = is_timed ? clock_time () : 0;
@@ -358,6 +361,8 @@ private:
     deferred.of_caller = surroundings::of_this_thread ();
     if (size_t bytes = deferred.arguments.take (m_made))
       m_self.work.charge (bytes);
+    if (m_task.is_native)
+      deferred.native_sizes = m_made.native_sizes;
     keep_constants (deferred);
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
@@ -457,6 +462,29 @@ private:
   bool m_is_inside_other_call = false;
 };
 
+/* Run a call of native code at once, without starting StarPU.  Its loops do
+   that if they prove long enough.  */
+void
+run_before_start (const starpu_gcc_task &definition, void *packed,
+                  const int64_t *sizes, site where)
+{
+  footprint made;
+  made.task = &definition;
+  made.packed = packed;
+  made.where = where;
+  made.decode (sizes, registration_map ());
+  calibrate_clock ();
+  double start = clock_time ();
+  int64_t counted = state.time_without_workers;
+  run_at_once (definition, packed,
+               list_sizes (definition, made.accesses, made.native_sizes),
+               where);
+  /* Deciding to do this costs about as much as a short call.  */
+  state.time_without_workers
+      = counted
+        + static_cast<int64_t> (clock_time () - start + 20 * microsecond);
+}
+
 /* Make a call from one of the program's threads.  */
 void
 make_call (const starpu_gcc_task &definition, void *packed,
@@ -475,11 +503,17 @@ make_call (const starpu_gcc_task &definition, void *packed,
         where,
         ("a call of task '" + std::string (definition.name) + "'").c_str ());
   runtime_lock lock (state.graph.mutex);
+  if (!state.is_attached && linked (definition).is_native
+      && options.target <= STARPU_GCC_CPU && can_put_off_start (where))
+    {
+      lock.unlock ();
+      return run_before_start (definition, packed, sizes, where);
+    }
   if (!state.is_attached && !need_starpu (where))
     {
       lock.unlock ();
       check_extents (definition, sizes, where);
-      return run_at_once (definition, packed, where);
+      return run_at_once (definition, packed, sizes, where);
     }
 
   caller &self = state.graph.this_caller ();
@@ -488,6 +522,8 @@ make_call (const starpu_gcc_task &definition, void *packed,
   made.packed = packed;
   made.where = where;
   made.decode (sizes, state.registrations);
+  if (linked (definition).is_native)
+    list_sizes (definition, made.accesses, made.native_sizes);
 
   bool is_shared = state.ranks.is_active;
   if (!is_shared || state.ranks.begin_call (lock, made))
@@ -540,7 +576,7 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
       {
         entry entered;
         check_extents (*definition, sizes, where);
-        run_at_once (*definition, arguments, where);
+        run_at_once (*definition, arguments, sizes, where);
       }
       if (definition->can_throw)
         rethrow_task_exception (where);

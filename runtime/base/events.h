@@ -73,6 +73,11 @@ public:
   /* The task that is called at WHERE was linked without its guards.  */
   virtual void guards_lost (site where) = 0;
 
+  /* This thread has taken so many NANOSECONDS over the loop at WHERE, which may
+     be IN_TASK: from its start to its end, or in helping another thread.  */
+  virtual void loop_ran (site where, double nanoseconds, bool in_task) = 0;
+  virtual void loop_helped (site where, double nanoseconds, bool in_task) = 0;
+
   /* All ranks see a call, which RUNNER is to run.  */
   virtual void call_shared (const footprint &call, int runner) = 0;
 

@@ -30,23 +30,7 @@ constexpr float host_absence = 30 * microsecond;
 /* Stealing many jobs at once shares out the cost of the queue's cache lines. */
 constexpr size_t most_stolen = 32;
 
-/* While this thread runs jobs: where the next that it is to run goes.  */
-thread_local job **own_next;
-
-/* Spin for a moment.  Another thread may be waiting for this core.  */
-void
-relax (unsigned turn)
-{
-  if (turn % 64 == 63)
-    sched_yield ();
-#if defined __x86_64__
-  __builtin_ia32_pause ();
-#endif
 }
-
-}
-
-thread_local executor::worker *executor::own_worker;
 
 void
 executor::start (int count, bool with_devices)
@@ -200,8 +184,8 @@ executor::search (worker &self, float duration)
   ++m_searchers;
   double end = clock_time () + duration;
   bool is_found;
-  for (unsigned turn = 0; !(is_found = has_backlog ())
-                          && m_news == self.news_seen && clock_time () < end;
+  for (unsigned turn = 0; !(is_found = has_work ()) && m_news == self.news_seen
+                          && clock_time () < end;
        turn++)
     relax (turn);
   --m_searchers;
@@ -219,7 +203,7 @@ executor::sleep (worker &self, double idle)
                                     std::max<double> (longest_sleep, shared));
   return m_idle.sleep (duration, [&] {
     return m_news == self.news_seen
-           && (is_surplus (clock_time (), 1) || !has_backlog ());
+           && (is_surplus (clock_time (), 1) || !has_work ());
   });
 }
 
@@ -234,7 +218,7 @@ executor::work (int index)
         self.idle_since = now;
       double idle = now - self.idle_since;
       bool may_run = !is_surplus (now);
-      if (may_run && run_jobs (self))
+      if (may_run && (run_jobs (self) || help_loops (self)))
         {
           self.idle_since = 0;
           self.had_task = false;
@@ -310,6 +294,13 @@ executor::help (const void *owner, const std::function<bool ()> &is_over,
           idle_since = 0;
           continue;
         }
+      if (m_inviting != 0 && spinning && join_team (nullptr, false, [&] {
+            return is_over () || has_backlog ();
+          }))
+        {
+          idle_since = 0;
+          continue;
+        }
       double now = clock_time ();
       if (idle_since == 0)
         idle_since = now;
@@ -325,7 +316,7 @@ executor::help (const void *owner, const std::function<bool ()> &is_over,
   --m_helpers;
   if (next)
     push (*next);
-  else if (m_idle.sleepers () > cores_for_hosts (true) && has_backlog ())
+  else if (m_idle.sleepers () > cores_for_hosts (true) && has_work ())
     recruit (1);
   return has_ended;
 }
@@ -334,7 +325,7 @@ void
 executor::note_host_asleep (bool asleep)
 {
   m_hosts_asleep += asleep ? 1 : -1;
-  if (asleep && has_backlog ())
+  if (asleep && has_work ())
     recruit (1);
 }
 
@@ -343,73 +334,6 @@ executor::do_without_hosts ()
 {
   m_has_hosts = false;
   m_idle.wake ();
-}
-
-/* The job of helping with a parallel loop.  It is queued once for each thread
-   that may help, and lives until the last of those has come and gone.  */
-class executor::loop final : public job
-{
-public:
-  loop (executor &cores, size_t count, const std::function<void (size_t)> &body)
-      : m_cores (cores), m_count (count), m_body (body)
-  {
-  }
-
-  /* Run iterations until none is left to begin.  Each thread asks for two more,
-     so that all of them come in logarithmic time.  */
-  void
-  take_part ()
-  {
-    for (int i = 0;
-         i < 2 && m_begun + 1 < m_count && ++m_invited < m_cores.m_count; i++)
-      {
-        ++m_references;
-        m_cores.push (*this);
-      }
-    for (size_t index; (index = m_begun++) < m_count; ++m_ended)
-      m_body (index);
-  }
-
-  bool
-  has_ended () const
-  {
-    return m_ended == m_count;
-  }
-
-  void
-  leave ()
-  {
-    if (--m_references == 0)
-      delete this;
-  }
-
-  void
-  run () override
-  {
-    take_part ();
-    leave ();
-  }
-
-private:
-  executor &m_cores;
-  const size_t m_count;
-  const std::function<void (size_t)> &m_body;
-  std::atomic<size_t> m_begun{ 0 };
-  std::atomic<size_t> m_ended{ 0 };
-  std::atomic<int> m_invited{ 0 };
-  std::atomic<int> m_references{ 1 };
-};
-
-void
-executor::parallel_for (size_t count, const std::function<void (size_t)> &body)
-{
-  if (count == 1)
-    return body (0);
-  loop &shared = *new loop (*this, count, body);
-  shared.take_part ();
-  for (unsigned turn = 0; !shared.has_ended (); turn++)
-    relax (turn);
-  shared.leave ();
 }
 
 }

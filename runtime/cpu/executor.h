@@ -18,9 +18,11 @@
 
 #include "base/clock.h"
 #include "cpu/job-queue.h"
+#include "cpu/team.h"
 #include "cpu/wait-queue.h"
 
 #include <functional>
+#include <sched.h>
 #include <vector>
 
 namespace starpu_gcc
@@ -29,6 +31,17 @@ namespace starpu_gcc
 /* A thread that has just had work is likely to get more, and spins this long
    before it sleeps.  */
 constexpr float spinning_time = 300 * microsecond;
+
+/* Spin for a moment.  Another thread may be waiting for this core.  */
+inline void
+relax (unsigned turn)
+{
+  if (turn % 64 == 63)
+    sched_yield ();
+#if defined __x86_64__
+  __builtin_ia32_pause ();
+#endif
+}
 
 class executor
 {
@@ -70,8 +83,10 @@ public:
      the first that it submits.  */
   void submit (job &ready);
 
-  /* Call BODY, which must not throw, with each number below COUNT, on this
-     thread and on any that are idle.  Any thread may do so, in a job too.  */
+  /* Run LOOP on this thread and on any that have no job.  Any thread may do so,
+     in a job or a loop too.  */
+  void parallel_for (shared_loop &loop);
+  /* Likewise call BODY, which must not throw, with each number below COUNT.  */
   void parallel_for (size_t count, const std::function<void (size_t)> &body);
 
   /* On worker INDEX, which StarPU has no task for: run jobs, spin or sleep,
@@ -117,9 +132,9 @@ private:
     bool had_task = false;
   };
 
-  class loop;
-
   static constexpr size_t jobs_to_saturate = 64;
+  /* A loop that finds them all taken has busy threads enough around it.  */
+  static constexpr int team_count = 64;
 
   void push (job &ready);
   void recruit (int count);
@@ -130,19 +145,37 @@ private:
   bool run_jobs (worker &self);
   bool search (worker &self, float duration);
   bool sleep (worker &self, double idle);
+  bool
+  has_work () const
+  {
+    return m_inviting != 0 || has_backlog ();
+  }
 
-  static thread_local worker *own_worker;
+  /* These are in loops.cc.  */
+  team *take_team ();
+  void update_invitation (team &changed);
+  bool join_team (const team *ancestor, bool may_lock,
+                  const std::function<bool ()> &is_needed_elsewhere);
+  bool help_loops (worker &self);
+  void await_helpers (team &own);
+
+  static inline thread_local worker *own_worker;
+  /* While this thread runs jobs: where the next that it is to run goes.  */
+  static inline thread_local job **own_next;
 
   std::vector<worker> m_workers;
   /* The queue of all threads that are not workers.  */
   job_queue m_inbox;
   wait_queue m_idle;
+  team m_teams[team_count];
   alignas (64) std::atomic<int> m_count{ 0 };
   std::atomic<bool> m_has_devices{ false };
   std::atomic<bool> m_has_hosts{ true };
   /* Each of these is often written, and so has a cache line.  */
   alignas (64) std::atomic<unsigned> m_news{ 0 };
   alignas (64) std::atomic<int> m_searchers{ 0 };
+  /* A bit for each team whose loop has vacancies.  */
+  alignas (64) std::atomic<uint64_t> m_inviting{ 0 };
   alignas (64) std::atomic<int> m_helpers{ 0 };
   std::atomic<int> m_hosts_asleep{ 0 };
   alignas (64) std::atomic<double> m_host_seen{ 0 };

@@ -69,6 +69,23 @@ uses_starpu_directly (dl_phdr_info *object, size_t, void *)
   return 0;
 }
 
+/* Whether the kernel has a driver for some GPU or accelerator.  If not,
+   generated kernels have no use for OpenCL, whose drivers take ten times as
+   long to load as all else does.  */
+bool
+has_accelerator_file ()
+{
+  static const bool answer = [] {
+    for (const char *name :
+         { "/dev/nvidiactl", "/dev/kfd", "/dev/dri", "/dev/dxg", "/dev/accel",
+           "/dev/mali0", "/dev/kgsl-3d0", "/dev/galcore" })
+      if (access (name, F_OK) == 0)
+        return true;
+    return false;
+  }();
+  return answer;
+}
+
 bool
 asks_for_some (const char *variable)
 {
@@ -79,11 +96,11 @@ asks_for_some (const char *variable)
 }
 
 uint32_t
-wanted_devices (uint32_t targets, site where)
+wanted_devices (task_table &tasks, site where)
 {
   if (dl_iterate_phdr (uses_starpu_directly, nullptr))
     return STARPU_OPENCL | STARPU_CUDA;
-  uint32_t wanted = targets;
+  uint32_t wanted = tasks.all_targets (has_accelerator_file ());
   if (int preferred = preferred_target (where);
       preferred != STARPU_GCC_ANY_TARGET)
     wanted |= target_mask (preferred);

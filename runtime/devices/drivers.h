@@ -4,17 +4,17 @@
 #ifndef STARPU_GCC_RUNTIME_DRIVERS_H
 #define STARPU_GCC_RUNTIME_DRIVERS_H
 
-#include "base/error.h"
+#include "tasks/table.h"
 
 #include <cstdint>
 
 namespace starpu_gcc
 {
 
-/* The kinds of device that StarPU should start, as a mask of targets: the
-   TARGETS that loaded tasks have code for, those or that a variable asks for,
-   or all if the program calls StarPU itself.  */
-uint32_t wanted_devices (uint32_t targets, site where);
+/* The kinds of device that StarPU should start, as a mask of targets: those
+   that loaded TASKS have code for, or that a variable asks for, or all if the
+   program calls StarPU itself.  */
+uint32_t wanted_devices (task_table &tasks, site where);
 
 /* While this lives, StarPU finds no OpenCL platform on the calling thread.  It
    looks for them even if it is to use none, and that loads every driver.  */

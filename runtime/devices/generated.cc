@@ -34,17 +34,6 @@ struct running_call
 
 thread_local running_call *running;
 
-std::vector<int64_t>
-sizes_of (const starpu_gcc_task &task, const access_list &buffers)
-{
-  std::vector<int64_t> sizes (task.parameter_count);
-  for (size_t i = 0; i < sizes.size (); i++)
-    for (const byte_access &buffer : buffers)
-      if (buffer.parameter->offset == task.parameters[i]->offset)
-        sizes[i] = static_cast<int64_t> (buffer.range.size ());
-  return sizes;
-}
-
 }
 
 bool
@@ -61,7 +50,8 @@ assumptions_hold (const starpu_gcc_generated &code, const starpu_gcc_task &task,
                   void *packed, const access_list &buffers)
 {
   int result = 0;
-  code.check (packed, sizes_of (task, buffers).data (), &result);
+  std::vector<int64_t> sizes;
+  code.check (packed, list_sizes (task, buffers, sizes), &result);
   return result != 0;
 }
 
@@ -82,8 +72,9 @@ device_worker::run_generated (const starpu_gcc_implementation &implementation,
 
   running_call current{ *this, task, packed, buffers, where };
   running = &current;
+  std::vector<int64_t> sizes;
   (traits.is_cpu ? code.run_on_cpu
-                 : code.run_on_gpu) (packed, sizes_of (task, buffers).data ());
+                 : code.run_on_gpu) (packed, list_sizes (task, buffers, sizes));
   running = nullptr;
   /* StarPU would spin until the kernels end.  */
   if (shares_cores)

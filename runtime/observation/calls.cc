@@ -150,6 +150,16 @@ run_observer::fell_back (step &call, std::string_view reason)
   call.facts.fallback = intern (std::string (reason));
 }
 
+text_id
+run_observer::own_lane ()
+{
+  if (int worker = starpu_worker_get_id (); worker >= 0)
+    return m_worker_lanes[worker];
+  if (!own.lane)
+    own.lane = intern ("caller " + std::to_string (m_caller_lanes++));
+  return own.lane;
+}
+
 void
 run_observer::started (step &call, int target)
 {
@@ -158,7 +168,7 @@ run_observer::started (step &call, int target)
   if (worker < 0 && !own.lane)
     {
       records_lock lock (m_records.mutex);
-      own.lane = intern ("caller " + std::to_string (m_caller_lanes++));
+      own_lane ();
     }
   facts.lane = worker < 0 ? own.lane : m_worker_lanes[worker];
   if (worker >= 0 && facts.kind == event_kind::call)
@@ -221,6 +231,33 @@ run_observer::guards_lost (site where)
 {
   records_lock lock (m_records.mutex);
   m_records.waits.note_lost_guards (where);
+}
+
+void
+run_observer::add_loop (event_kind kind, site where, double nanoseconds,
+                        bool in_task)
+{
+  event facts;
+  facts.kind = kind;
+  facts.end = now ();
+  facts.start = facts.end - static_cast<moment> (nanoseconds);
+  facts.venue = in_task ? STARPU_GCC_CPU : in_caller;
+  records_lock lock (m_records.mutex);
+  facts.place = intern (where.text ());
+  facts.lane = own_lane ();
+  m_records.add (facts);
+}
+
+void
+run_observer::loop_ran (site where, double nanoseconds, bool in_task)
+{
+  add_loop (event_kind::loop, where, nanoseconds, in_task);
+}
+
+void
+run_observer::loop_helped (site where, double nanoseconds, bool in_task)
+{
+  add_loop (event_kind::loop_help, where, nanoseconds, in_task);
 }
 
 event

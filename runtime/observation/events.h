@@ -35,6 +35,10 @@ enum class event_kind : uint8_t
   call,
   /* One that a task makes, within its own time.  */
   inner_call,
+  /* A loop on the thread that reached it, and the part that another thread ran.
+     Their venue is the caller unless they are inside a task or another loop. */
+  loop,
+  loop_help,
   /* Between the host and a device.  */
   copy,
   /* Between ranks.  */
@@ -69,6 +73,12 @@ struct event
   duration () const
   {
     return end - start;
+  }
+
+  bool
+  is_loop () const
+  {
+    return kind == event_kind::loop || kind == event_kind::loop_help;
   }
 
   bool

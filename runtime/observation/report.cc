@@ -65,12 +65,15 @@ public:
     m_ranks = summary.ranks;
     std::string text = "starpu-gcc: report: ";
     if (m_totals.tasks.empty ())
-      text += "no task was called\n";
+      text += "no task was called\n"
+              + (m_totals.loops.empty ()
+                     ? ""
+                     : lay_out (loop_rows ()) + lay_out (worker_rows ()));
     else
       text += describe_calls () + " in " + show_time (elapsed ()) + "\n"
-              + lay_out (task_rows ()) + lay_out (worker_rows ())
-              + lay_out (route_rows ()) + describe_path (summary)
-              + summary.waits.describe ();
+              + lay_out (task_rows ()) + lay_out (loop_rows ())
+              + lay_out (worker_rows ()) + lay_out (route_rows ())
+              + describe_path (summary) + summary.waits.describe ();
     for (const std::string &advice : give_advice (m_totals, summary))
       text += "\nadvice: " + advice + "\n";
     fflush (stdout);
@@ -135,6 +138,29 @@ private:
     for (int venue : venues)
       rows[0].insert (rows[0].end (), { venue_name (venue), "time" });
     rows[0].insert (rows[0].end (), { "kernel", "transfer", "bytes moved" });
+    for (const auto &[time, cells] : sorted)
+      rows.push_back (cells);
+    return rows;
+  }
+
+  /* The longest first.  */
+  std::vector<row>
+  loop_rows () const
+  {
+    std::multimap<moment, row, std::greater<>> sorted;
+    for (const auto &[place, loop] : m_totals.loops)
+      {
+        const std::string &path = text_of (place);
+        double cores = 1
+                       + static_cast<double> (loop.help)
+                             / static_cast<double> (
+                                 std::max<moment> (loop.runs.time, 1));
+        sorted.emplace (loop.runs.time,
+                        row{ path.substr (path.rfind ('/') + 1),
+                             std::to_string (loop.runs.count),
+                             show_time (loop.runs.time), show_number (cores) });
+      }
+    std::vector<row> rows = { { "loop", "runs", "time", "cores" } };
     for (const auto &[time, cells] : sorted)
       rows.push_back (cells);
     return rows;

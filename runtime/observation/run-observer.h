@@ -49,6 +49,8 @@ public:
   void guard_waited (site where, int action, const char *callee,
                      double nanoseconds) override;
   void guards_lost (site where) override;
+  void loop_ran (site where, double nanoseconds, bool in_task) override;
+  void loop_helped (site where, double nanoseconds, bool in_task) override;
   void call_shared (const footprint &call, int runner) override;
   step *message_shared (const starpu_gcc_task *task, byte_range range, int from,
                         int to) override;
@@ -79,6 +81,8 @@ private:
   const step_pointer &begin_ordered_call (const footprint &made);
   event describe_task (const starpu_gcc_task &task);
   void number_step (const step_pointer &shared, int runner);
+  text_id own_lane ();
+  void add_loop (event_kind kind, site where, double nanoseconds, bool in_task);
   void watch_copies ();
   void flush_copies ();
 

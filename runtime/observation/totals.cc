@@ -41,6 +41,16 @@ run_totals::add (const event &added)
   tally one = { 1, added.duration (), added.bytes };
   first_start = std::min (first_start, added.start);
   last_end = std::max (last_end, added.end);
+  if (added.is_loop ())
+    {
+      bool is_help = added.kind == event_kind::loop_help;
+      loop_totals &loop = loops[added.place];
+      is_help ? void (loop.help += one.time) : void (loop.runs += one);
+      /* A task's own time includes that of the loops that it reaches.  */
+      lane.used.time += is_help || added.venue == in_caller ? one.time : 0;
+      work.time += is_help && added.venue != in_caller ? one.time : 0;
+      return;
+    }
   if (added.kind != event_kind::inner_call)
     lane.used += one;
   if (added.kind == event_kind::call)

@@ -34,6 +34,13 @@ struct task_totals
   tally all_calls () const;
 };
 
+struct loop_totals
+{
+  tally runs;
+  /* The time of other threads than those that reached it.  */
+  moment help = 0;
+};
+
 struct lane_totals
 {
   tally used;
@@ -45,6 +52,8 @@ struct run_totals
   /* By name and definition.  */
   std::map<std::pair<text_id, text_id>, task_totals> tasks;
 
+  /* By their places.  */
+  std::map<text_id, loop_totals> loops;
   /* By rank and name: threads, and the ways that bytes take.  */
   using lane_map = std::map<std::pair<int, text_id>, lane_totals>;
   lane_map threads;

@@ -22,6 +22,7 @@ constexpr const char *trace_opening
 
 /* Viewers take minutes over more.  */
 constexpr uint64_t most_arrows = 300000;
+constexpr uint64_t most_loops = 300000;
 
 constexpr size_t trace_buffer_size = size_t{ 1 } << 18;
 
@@ -139,6 +140,8 @@ public:
     name_lane (facts);
     if (facts.is_transfer ())
       add_transfer (facts);
+    else if (facts.is_loop ())
+      add_loop (facts);
     else if (facts.kind != event_kind::worker)
       add_call (settled);
   }
@@ -196,6 +199,22 @@ private:
           add_arrow (each.earlier->facts, facts);
   }
 
+  void
+  add_loop (const event &facts)
+  {
+    if (++m_loops > most_loops)
+      return;
+    for (bool begins : { true, false })
+      {
+        m_out << R"({"ph":")" << (begins ? "B" : "E")
+              << R"(","name":"loop","cat":"loop")";
+        locate (facts, begins ? facts.start : facts.end);
+        if (begins)
+          m_out << R"(,"args":{"at":)" << quoted{ facts.place } << "}";
+        m_out << "},\n";
+      }
+  }
+
   /* Each end is tied to the call that is running at its time.  */
   void
   add_arrow (const event &from, const event &to)
@@ -231,6 +250,7 @@ private:
   std::set<std::pair<int, text_id>> m_lanes;
   uint64_t m_arrows = 0;
   uint64_t m_transfers = 0;
+  uint64_t m_loops = 0;
 };
 
 }

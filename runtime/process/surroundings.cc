@@ -59,6 +59,13 @@ surroundings::of_this_thread ()
 }
 
 void
+surroundings::set_openmp_threads (int count) const
+{
+  if (openmp_threads > 1)
+    omp_set_num_threads (count);
+}
+
+void
 side_effects::run (const surroundings &caller, uint64_t order, site where,
                    int threads, const std::function<void ()> &work)
 {

@@ -28,6 +28,9 @@ struct surroundings
   int openmp_threads;
 
   static surroundings of_this_thread ();
+
+  /* On the thread that they are of: give its OpenMP regions COUNT threads.  */
+  void set_openmp_threads (int count) const;
 };
 
 /* The floating-point flags that one thread's deferred calls have raised, and

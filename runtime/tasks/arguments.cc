@@ -114,6 +114,18 @@ static_assert ((STARPU_GCC_REDUCE
                    | STARPU_GCC_COMMUTE))
                == 0);
 
+const int64_t *
+list_sizes (const starpu_gcc_task &task, const access_list &buffers,
+            std::vector<int64_t> &sizes)
+{
+  sizes.assign (task.parameter_count + 1, 0);
+  for (size_t i = 0; i < task.parameter_count; i++)
+    for (const byte_access &buffer : buffers)
+      if (buffer.parameter->offset == task.parameters[i]->offset)
+        sizes[i] = static_cast<int64_t> (buffer.range.size ());
+  return sizes.data ();
+}
+
 void
 footprint::decode (const int64_t *sizes, const registration_map &registered)
 {

@@ -43,6 +43,12 @@ void redirect (void *packed, const starpu_gcc_parameter &parameter,
 void check_extents (const starpu_gcc_task &task, const int64_t *sizes,
                     site where);
 
+/* Fill in SIZES with how many bytes each parameter of TASK has among BUFFERS,
+ * and return it.  */
+const int64_t *list_sizes (const starpu_gcc_task &task,
+                           const access_list &buffers,
+                           std::vector<int64_t> &sizes);
+
 /* A call that is being made, and the bytes that it uses.  */
 struct footprint
 {
@@ -54,9 +60,12 @@ struct footprint
   /* Their sizes, added up.  */
   size_t bytes = 0;
   bool has_reduction = false;
+  /* Reused for each call that native code may run.  */
+  std::vector<int64_t> native_sizes;
 
-  /* Fill in the last three, given the parameters' SIZES and what is REGISTERED.
-     This is the only reader of extents, and reports those that are wrong.  */
+  /* Fill in ACCESSES and the two after it, given the parameters' SIZES and what
+     is REGISTERED. This is the only reader of extents, and reports those that
+     are wrong.  */
   void decode (const int64_t *sizes, const registration_map &registered);
 };
 

@@ -75,7 +75,7 @@ current_target ()
 
 failure
 run_implementation (const starpu_gcc_implementation &implementation,
-                    void *packed, site where)
+                    void *packed, const int64_t *sizes, site where)
 {
   const starpu_gcc_task &task = *implementation.task;
   frame current{ implementation, where, {} };
@@ -83,9 +83,12 @@ run_implementation (const starpu_gcc_implementation &implementation,
   try
     {
       program_scope outside_runtime;
-      if (linked (task).has_vector)
+      int has_run = 0;
+      if (implementation.native && sizes)
+        implementation.native (packed, sizes, &has_run);
+      if (!has_run && linked (task).has_vector)
         invoke_with_vectors (implementation, packed, where);
-      else
+      else if (!has_run)
         implementation.invoke (packed);
     }
   catch (abi::__forced_unwind &)

@@ -37,11 +37,12 @@ struct frame
 /* The target whose pointers this thread's innermost task has.  */
 int current_target ();
 
-/* Call IMPLEMENTATION with PACKED arguments, for the call at WHERE.  An
+/* Call IMPLEMENTATION with PACKED arguments, for the call at WHERE.  Its native
+   code is tried first if there are SIZES, which has each buffer's in bytes.  An
    exception is kept for the enclosing task's next wait, if there is such a
    task.  Otherwise it is the result.  */
 failure run_implementation (const starpu_gcc_implementation &implementation,
-                            void *packed, site where);
+                            void *packed, const int64_t *sizes, site where);
 
 /* Keeps the failure of the earliest of some calls.  Any thread may use it.  */
 class earliest_failure

@@ -225,6 +225,10 @@ update_codelet (linked_task &task)
           = std::find_if_not (list.begin (), list.end (), is_generated);
       auto generated = std::find_if (list.begin (), list.end (), is_generated);
       task.first[target] = written == list.end () ? nullptr : *written;
+      if (target == STARPU_GCC_CPU)
+        task.is_native
+            = std::any_of (list.begin (), list.end (),
+                           [] (auto *each) { return each->native != nullptr; });
       task.generated[target]
           = generated == list.end () ? nullptr : (*generated)->generated;
       if (!list.empty ())
@@ -297,12 +301,15 @@ task_table::remove (starpu_gcc_unit &unit)
 }
 
 uint32_t
-task_table::all_targets ()
+task_table::all_targets (bool with_generated_opencl)
 {
   std::lock_guard<std::mutex> guard (m_mutex);
   uint32_t targets = 0;
   for (const auto &each : m_by_codelet)
-    targets |= each.second.targets;
+    targets |= each.second.targets
+               & ~(with_generated_opencl || each.second.first[STARPU_GCC_OPENCL]
+                       ? 0
+                       : STARPU_OPENCL);
   return targets;
 }
 

@@ -48,6 +48,8 @@ struct linked_task
   /* Whether it has parameters of these kinds.  */
   bool has_object = false;
   bool has_vector = false;
+  /* Whether an implementation for CPUs has native code.  */
+  std::atomic<bool> is_native{ false };
   /* Whether its code may count on being a task of StarPU's.  */
   std::atomic<bool> needs_worker{ false };
 
@@ -90,8 +92,9 @@ public:
   void add (starpu_gcc_unit &unit, starpu_perfmodel &model);
   void remove (starpu_gcc_unit &unit);
 
-  /* The targets that some task has an implementation for.  */
-  uint32_t all_targets ();
+  /* The targets that some task has an implementation for.  Generated ones for
+     OpenCL count only WITH_GENERATED_OPENCL.  */
+  uint32_t all_targets (bool with_generated_opencl);
 
   /* That of the task whose function is WRAPPER, or null.  */
   starpu_codelet *codelet_of (void (*wrapper) ());

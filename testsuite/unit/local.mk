@@ -8,7 +8,8 @@ testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
   runtime/observation/steps.cc testsuite/unit/domain.cc \
   runtime/order/domain.cc runtime/order/node.cc testsuite/unit/executor.cc \
-  runtime/cpu/executor.cc runtime/base/clock.cc testsuite/unit/grain.cc \
+  runtime/cpu/executor.cc runtime/cpu/loops.cc runtime/cpu/team.cc \
+  runtime/base/clock.cc testsuite/unit/grain.cc \
   runtime/cpu/grain.cc testsuite/unit/quota.cc runtime/process/quota.cc \
   testsuite/unit/verifier.cc
 testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \

@@ -123,7 +123,7 @@ private:
             m_found.operand_at (operand, m_found.rows, top + row, level));
         statement across = count_up (row, number (0), number (block_rows), {});
         statement along = count_up (level, number (0), m_depth, {});
-        if (!product::runs_along (operand, m_found.depth))
+        if (!runs_along (operand, m_found.depth.target))
           std::swap (across, along);
         code.push_back (with_body (across, { with_body (along, { copy }) }));
       }

@@ -135,7 +135,7 @@ private:
   std::pair<expr, expr>
   place_of_load (const staged_operand &operand, expr turn) const
   {
-    bool along_depth = product::runs_along (operand.source, m_found.depth);
+    bool along_depth = runs_along (operand.source, m_found.depth.target);
     int64_t fast = along_depth ? m_tile_depth : m_tile_side;
     expr near = m_item % small (fast);
     expr far = m_item / small (fast) + turn * small (gpu_group_size / fast);

@@ -3,6 +3,8 @@
 
 #include "kernels/skeletons/grid.h"
 
+#include "kernels/work.h"
+
 #include "kernels/plan.h"
 
 #include <algorithm>
@@ -18,6 +20,9 @@ constexpr int64_t chunks_per_core = 16;
 /* A shorter run of an inner loop is not worth a work-item.  */
 constexpr int64_t shortest_inner_chunk = 256;
 constexpr int64_t shortest_column_chunk = 4096;
+/* The host's cores take chunks in runs, so more of them cost little.  */
+constexpr int64_t most_host_chunks = 1024;
+constexpr int64_t assumed_cores = 8;
 
 expr
 builtin (const char *name, int axis)
@@ -42,10 +47,15 @@ coalescing_score (const statement &loop, expr counter)
   return score;
 }
 
+/* A band with more loops than a grid has axes shares the slowest axis among the
+ * rest.  */
 grid
 share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
                   statements &host)
 {
+  constexpr size_t slowest = 2;
+  /* For each loop, a work-item's first iteration and its step.  */
+  std::map<expr, std::pair<expr, expr>> turns;
   std::vector<dimension> axes = by_coalescing (nest);
   grid shape;
   expr items_left = number (gpu_group_size);
@@ -71,20 +81,32 @@ share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
             groups,
             larger (most_groups / larger (shape.group_count (), number (1)),
                     number (1)));
-      shape.groups.push_back (on_host (name + "_groups", groups, host));
-      shape.items.push_back (items);
+      if (axis > slowest)
+        groups = smaller (groups,
+                          number (most_groups_on_other_axes)
+                              / larger (shape.groups[slowest], number (1)));
+      groups = on_host (name + "_groups", groups, host);
+      int own = static_cast<int> (std::min (axis, slowest));
+      expr id = axis > slowest ? global_id (own) / shape.groups[slowest]
+                               : global_id (own);
+      turns[axes[axis].counter]
+          = axis < slowest || axes.size () == slowest + 1
+                ? std::pair (id, builtin ("get_global_size", own))
+                : std::pair (id % groups, groups);
+      if (axis > slowest)
+        shape.groups[slowest] = shape.groups[slowest] * groups;
+      else
+        {
+          shape.groups.push_back (groups);
+          shape.items.push_back (items);
+        }
     }
 
   /* Inner loops first, as the way to them leads through the outer ones.  */
   for (auto each = nest.nest->band.rbegin (); each != nest.nest->band.rend ();
        ++each)
-    {
-      int axis = 0;
-      while (axes[axis].counter != each->counter)
-        axis++;
-      interleave (band_loop (nest, each->counter), global_id (axis),
-                  builtin ("get_global_size", axis));
-    }
+    interleave (band_loop (nest, each->counter), turns[each->counter].first,
+                turns[each->counter].second);
   return shape;
 }
 
@@ -116,10 +138,37 @@ shortest_chunk (const statement &nest, const statement &loop, expr trips,
                        : number (1);
 }
 
+/* At least SIZE iterations of LOOP, which has TRIPS: enough to pay for their
+   chunk, and to fill its vectors or its jammed rows.  */
+expr
+worthwhile_chunk (expr size, const statement &loop, expr trips,
+                  const machine &device, const effects &varying)
+{
+  if (is_steady (loop.body))
+    size = larger (size, device.small_nest
+                             / larger (work_of (loop.body, { &loop }, varying),
+                                       number (1)));
+  if (has_tiles (loop.body))
+    return size;
+  bool goes_across = false;
+  for (const access &each : find_handle_accesses (loop))
+    goes_across
+        |= each.path.size () > 1 && stride_of (each.place, loop.target) == 1;
+  int64_t multiple = !contains_loop (loop.body) ? 64 : goes_across ? 32 : 4;
+  return choose (less (trips, number (8 * multiple)), size,
+                 divide_up (size, number (multiple)) * number (multiple));
+}
+
 grid
-share_out_on_cpu (statement &nest, expr most_groups, expr units,
+share_out_on_cpu (statement &nest, expr most_groups, const machine &device,
                   statements &host)
 {
+  /* How a reduction is grouped must not depend on the number of the host's
+   * cores.  */
+  expr units
+      = device.kind == device_kind::host && !nest.nest->reductions.empty ()
+            ? number (assumed_cores)
+            : device.units;
   const std::vector<dimension> &band = nest.nest->band;
   effects varying (nest);
   grid shape;
@@ -133,12 +182,12 @@ share_out_on_cpu (statement &nest, expr most_groups, expr units,
       expr trips = on_host (name + "_trips", band[axis].most_trips, host);
       expr wanted = larger (
           most_groups / larger (shape.group_count (), number (1)), number (1));
-      expr size
-          = on_host (name + "_chunk",
-                     larger (divide_up (trips, wanted),
-                             axis ? number (shortest_inner_chunk)
-                                  : shortest_chunk (nest, loop, trips, units)),
-                     host);
+      expr size = larger (divide_up (trips, wanted),
+                          axis ? number (shortest_inner_chunk)
+                               : shortest_chunk (nest, loop, trips, units));
+      if (device.kind == device_kind::host)
+        size = worthwhile_chunk (size, loop, trips, device, varying);
+      size = on_host (name + "_chunk", size, host);
       shape.groups.push_back (
           on_host (name + "_chunks", divide_up (trips, size), host));
       shape.items.push_back (number (1));
@@ -249,9 +298,12 @@ share_out (statement &nest, const machine &device, expr most_groups,
 {
   if (device.kind == device_kind::gpu)
     return share_out_on_gpu (nest, most_groups, width, host);
-  return share_out_on_cpu (
-      nest, most_groups ? most_groups : device.units * number (chunks_per_core),
-      device.units, host);
+  return share_out_on_cpu (nest,
+                           most_groups ? most_groups
+                           : device.kind == device_kind::host
+                               ? number (most_host_chunks)
+                               : device.units * number (chunks_per_core),
+                           device, host);
 }
 
 statement

@@ -9,20 +9,6 @@
 namespace starpu_gcc::ir
 {
 
-/* What skeletons know of the device and of the call.  */
-struct machine
-{
-  device_kind kind;
-  /* Whether it computes on vector types.  */
-  bool has_lanes;
-  /* How many cores or multiprocessors it has.  */
-  expr units;
-  /* How many elements each of the task's buffers has.  */
-  expr_map lengths;
-  /* A nest that runs fewer statements than this is not worth a launch.  */
-  expr small_nest;
-};
-
 /* On a GPU, a group has this many work-items.  On a CPU it has one.  */
 constexpr int64_t gpu_group_size = 256;
 

@@ -3,6 +3,8 @@
 
 #include "kernels/skeletons/lanes.h"
 
+#include "kernels/polyhedral/unrolling.h"
+
 #include "kernels/skeletons/accumulators.h"
 #include "kernels/skeletons/vectors.h"
 
@@ -20,7 +22,8 @@ constexpr int64_t strip_bytes = 16384;
 constexpr int64_t widest_strip = 4096;
 /* The lines of this many rows stay in the cache while their columns go by.  */
 constexpr int64_t transposed_strip = 32;
-constexpr int64_t partial_sums = 128;
+constexpr int64_t partial_sums = 64;
+constexpr int64_t fewest_lanes = 8;
 /* Enough chains of additions to hide their latency.  */
 constexpr int64_t jammed_rows = 4;
 constexpr size_t most_jammed_statements = 24;
@@ -106,7 +109,8 @@ in_strips (const statement &loop, int64_t width,
 }
 
 void
-vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
+vectorize_across (statement &loop, const sinker &mover, const expr_set &carried,
+                  const machine &device)
 {
   /* At least one buffer's strip is used again and again.  */
   int64_t bytes = sizeof (float);
@@ -133,7 +137,7 @@ vectorize_across (statement &loop, const sinker &mover, const expr_set &carried)
                                  }),
                  run.end ());
       substitute (run, lanes);
-      return vectorize (with_body (strip, run));
+      return vectorize (with_body (strip, run), device);
     }));
     return code;
   });
@@ -174,7 +178,7 @@ spread_sums (statement &loop, expansion &code)
   if (std::none_of (code.accumulators.begin (), code.accumulators.end (),
                     [] (auto &each) { return each.first->type->is_real (); }))
     {
-      loop = block (new_label (), vectorize (loop));
+      loop = block (new_label (), vectorize (loop, code.device));
       return;
     }
 
@@ -194,14 +198,24 @@ spread_sums (statement &loop, expansion &code)
             code.prologue,
             { declare (array), for_all (assign (element (array, lane),
                                                 identity (kind, own->type))) });
-        code.epilogue.insert (
-            code.epilogue.begin (),
-            for_all (
-                assign (own, accumulate (kind, own, element (array, lane)))));
+        /* In halves, so that these too are vectors.  */
+        statements total;
+        for (int64_t half = partial_sums / 2; half >= fewest_lanes; half /= 2)
+          total.push_back (count_up (
+              lane, number (0), number (half),
+              { assign (element (array, lane),
+                        accumulate (
+                            kind, element (array, lane),
+                            element (array, wide (lane) + number (half)))) }));
+        total.push_back (count_up (
+            lane, number (0), number (fewest_lanes),
+            { assign (own, accumulate (kind, own, element (array, lane))) }));
+        code.epilogue.insert (code.epilogue.begin (), total.begin (),
+                              total.end ());
         substitute (body, { { own, element (array, wide (loop.target)
                                                        - strip.value) } });
       }
-    return vectorize (with_body (strip, body));
+    return vectorize (with_body (strip, body), code.device);
   });
 }
 
@@ -255,14 +269,18 @@ has_chain (const statement &loop)
 void
 use_lanes (statement &loop, expansion &code)
 {
-  if (loop.down || !is_constant (loop.step, 1) || code.nest.nest->has_results)
+  if (loop.down || !is_constant (loop.step, 1) || code.nest.nest->has_results
+      || has_tiles (loop.body) || has_allocation (loop.body))
     return;
-  unroll_short_loops (loop.body);
+  bool reduces_array = has_array_reduction (code.nest.nest->reductions);
+  code.device.has_lanes ? unroll_short_loops (loop.body)
+                        : polyhedral::unroll_windows (loop.body);
   if (!contains_loop (loop.body))
-    return spread_sums (loop, code);
+    return reduces_array ? void () : spread_sums (loop, code);
 
   hot_accesses hot = survey (loop);
-  bool is_strip = hot.far_across == 0 || hot.far_across < hot.far_along;
+  bool is_strip = !reduces_array
+                  && (hot.far_across == 0 || hot.far_across < hot.far_along);
   if (!is_strip)
     keep_accumulators_in_variables (loop.body);
   sinker mover (loop);
@@ -276,7 +294,7 @@ use_lanes (statement &loop, expansion &code)
 
   size_t size = count_statements (loop.body);
   if (is_strip)
-    vectorize_across (loop, mover, carried);
+    vectorize_across (loop, mover, carried, code.device);
   else if (size <= most_jammed_statements && has_chain (loop))
     jam (loop, mover, carried);
 }

@@ -35,8 +35,15 @@ find_operands (expr e, product &found)
   return list.size () <= most_operands;
 }
 
-/* The last statement of BODY, with the scalars that are set before it put in
-   their places; or nothing.  */
+bool
+is_plain_range (const statement &loop, const effects &varying)
+{
+  return loop.is (action::count) && is_constant (loop.step, 1) && !loop.down
+         && !varying.changes (loop.value) && !varying.changes (loop.limit);
+}
+
+}
+
 std::optional<statement>
 sole_assignment (const statements &body)
 {
@@ -58,15 +65,6 @@ sole_assignment (const statements &body)
         last->target = substitute (each.target, values);
     }
   return last;
-}
-
-bool
-is_plain_range (const statement &loop, const effects &varying)
-{
-  return loop.is (action::count) && is_constant (loop.step, 1) && !loop.down
-         && !varying.changes (loop.value) && !varying.changes (loop.limit);
-}
-
 }
 
 std::optional<product>
@@ -175,10 +173,10 @@ product::operand_at (expr operand, const statement &loop, expr index,
 }
 
 bool
-product::runs_along (expr operand, const statement &loop)
+runs_along (expr operand, expr counter)
 {
   return contains (operand, [&] (expr part) {
-    return is_in_buffer (part) && stride_of (part, loop.target) == 1;
+    return is_in_buffer (part) && stride_of (part, counter) == 1;
   });
 }
 

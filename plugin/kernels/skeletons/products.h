@@ -41,10 +41,14 @@ struct product
      the depth loop.  Past its end, LOOP's last iteration stands in.  */
   expr operand_at (expr operand, const statement &loop, expr index,
                    expr level) const;
-
-  /* Whether OPERAND reads neighbouring elements as LOOP goes on.  */
-  static bool runs_along (expr operand, const statement &loop);
 };
+
+/* Whether OPERAND reads neighbouring elements as COUNTER goes up.  */
+bool runs_along (expr operand, expr counter);
+
+/* The last statement of BODY, with the scalars that are set before it put in
+   their places; or nothing.  */
+std::optional<statement> sole_assignment (const statements &body);
 
 /* LOOP, whose outer two levels are independent, as a product.  */
 std::optional<product> match_product (const statement &loop);

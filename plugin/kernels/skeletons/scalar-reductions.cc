@@ -70,6 +70,8 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
   if (is_gpu)
     combine_in_group (parts, item, body);
   body.push_back (branch (equal (item, number (0)), merge));
+  if (code.device.kind == device_kind::host)
+    return block (new_label (), body);
   return launch (shape, body, code.nest.where, "The groups' totals, in order");
 }
 

@@ -3,6 +3,10 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/plan.h"
+#include "kernels/tiles.h"
+#include "kernels/work.h"
+
 #include "kernels/dialects.h"
 #include "kernels/skeletons/accumulators.h"
 #include "kernels/skeletons/lanes.h"
@@ -23,6 +27,13 @@ namespace
 constexpr int64_t groups_per_unit = 8;
 /* Work-items' copies of arrays take this many bytes, or one group's do.  */
 constexpr int64_t copies_limit = int64_t{ 64 } << 20;
+/* On the host, these do not depend on the number of cores, so that rounding
+ * does not.  */
+constexpr int64_t most_partial_sums = 256;
+constexpr int64_t most_real_copies = 32;
+/* There, a launch that stays on its core costs this part of what sharing one
+ * does.  */
+constexpr int64_t own_launches_per_shared = 16;
 
 std::string
 summary_of (const parallel_nest &nest)
@@ -67,6 +78,72 @@ order_for_cpu (statement &nest)
   nest.nest = std::make_shared<parallel_nest> (shape);
 }
 
+/* The bytes of the arrays that an iteration of NEST allocates.  */
+expr
+allocated_bytes (const statement &nest)
+{
+  expr bytes = number (0);
+  for_each_statement (nest.body, [&] (const statement &each) {
+    if (each.is (action::allocate))
+      bytes = bytes
+              + each.value
+                    * number (static_cast<int64_t> (
+                        each.target->type->element->size));
+  });
+  return bytes;
+}
+
+/* A kernel cannot allocate, so the host does so for all its work-items.  */
+void
+allocate_for_items (expansion &code)
+{
+  bool is_gpu = code.device.kind == device_kind::gpu;
+  expr group_size = number (is_gpu ? gpu_group_size : 1);
+  expr count = code.shape.group_count () * group_size;
+  expr item = variable ("item", int64 ());
+  code.prologue.push_back (assign (item, code.shape.group_number () * group_size
+                                             + code.shape.number_in_group ()));
+  std::map<expr, std::pair<expr, expr>> arrays;
+  for_each_statement (code.nest.body, [&] (statement &each) {
+    if (!each.is (action::allocate))
+      return;
+    arrays[each.target] = { twin (each.target), each.value };
+    code.before.push_back ({ action::allocate, each.where,
+                             arrays[each.target].first, count * each.value });
+    each = block (new_label (), {});
+  });
+  std::function<expr (expr)> move = [&] (expr part) {
+    if (!part.is (op::element) || !arrays.count (part[0]))
+      return expr ();
+    auto [all, length] = arrays[part[0]];
+    expr index = rewrite (part[1], move);
+    return element (all, is_gpu ? index * count + item : item * length + index);
+  };
+  rewrite (code.nest.body, move);
+}
+
+/* How many chunks NEST may have on the host, given that its reductions' arrays
+ * have BYTES; or null.  */
+expr
+most_chunks (const statement &nest, const machine &device, expr bytes)
+{
+  bool is_exact = true;
+  for (const reduction &each : nest.nest->reductions)
+    is_exact &= (*each.places.begin ())->type->is_integer ();
+  if (!has_array_reduction (nest.nest->reductions))
+    return nest.nest->reductions.empty () ? expr ()
+                                          : number (most_partial_sums);
+
+  /* Each copy should get several updates for each of its elements.  */
+  expr worthwhile = smaller (work_of (nest.body, {}, effects (nest)),
+                             number (copies_limit * 4))
+                    / larger (bytes, number (1));
+  return larger (
+      smaller (is_exact ? device.units * number (2) : number (most_real_copies),
+               worthwhile),
+      number (1));
+}
+
 /* The host's code for NEST, with METHOD for its arrays, which have BYTES.  */
 statements
 expand (const statement &nest, const machine &device, array_method method,
@@ -81,15 +158,26 @@ expand (const statement &nest, const machine &device, array_method method,
   expr most_groups;
   if (is_gpu && !nest.nest->reductions.empty ())
     most_groups = device.units * number (groups_per_unit);
-  if (!arrays.empty () && method == array_method::own_copies)
-    most_groups = smaller (is_gpu ? most_groups : device.units,
+  bool is_host = device.kind == device_kind::host;
+  bool allocates = !is_host && has_allocation (nest.body);
+  expr own_bytes = !arrays.empty () && method == array_method::own_copies
+                       ? bytes
+                       : expr ();
+  if (allocates)
+    own_bytes = (own_bytes ? own_bytes : number (0)) + allocated_bytes (nest);
+  if (is_host)
+    most_groups = most_chunks (nest, device, bytes);
+  else if (own_bytes)
+    most_groups = smaller (is_gpu ? device.units * number (groups_per_unit)
+                                  : device.units,
                            number (copies_limit / (is_gpu ? gpu_group_size : 1))
-                               / larger (bytes, number (1)));
+                               / larger (own_bytes, number (1)));
 
   expansion code{ device, nest };
   statements host;
   const std::vector<dimension> &band = nest.nest->band;
-  int64_t width = is_gpu && band.size () == 1 ? wide_iterations (nest) : 1;
+  int64_t width
+      = is_gpu && band.size () == 1 && !allocates ? wide_iterations (nest) : 1;
   if (is_gpu && nest.nest->reductions.empty ())
     tune_sequential_loops (band_loop (code.nest, band.back ().counter).body);
   code.shape = share_out (code.nest, device, most_groups, width, host);
@@ -98,10 +186,13 @@ expand (const statement &nest, const machine &device, array_method method,
   for (const reduction &each : arrays)
     reduce_array (code, each, method);
 
-  if (width > 1)
+  if (allocates)
+    allocate_for_items (code);
+  else if (width > 1)
     code.nest.body = widen (code.nest.body[0], nest, width);
-  else if (device.has_lanes && arrays.empty ()
-           && !(band.size () == 2 && block_transpose (code.nest.body[0])))
+  else if ((is_host || (device.has_lanes && arrays.empty ()))
+           && !(band.size () == 2 && arrays.empty ()
+                && block_transpose (code.nest.body[0])))
     use_lanes (band_loop (code.nest, band.back ().counter), code);
 
   statements body = code.prologue;
@@ -110,6 +201,12 @@ expand (const statement &nest, const machine &device, array_method method,
   statements steps = code.before;
   steps.push_back (
       launch (code.shape, body, nest.where, summary_of (*nest.nest)));
+  if (is_host)
+    {
+      steps.back ().limit = work_of (nest.body, {}, effects (nest));
+      steps.back ().launched = std::make_shared<kernel> (kernel{
+          summary_of (*nest.nest), "", {}, is_steady (nest.body[0].body) });
+    }
   append (steps, code.after);
 
   expr runs = truth_value (true);
@@ -145,7 +242,10 @@ expand_by_pattern (statement nest, const machine &device)
   auto in_general
       = [&] { return expand (nest, device, array_method::own_copies, {}); };
   bool is_gpu = device.kind == device_kind::gpu;
-  if (nest.nest->band.size () == 2 && nest.nest->reductions.empty ())
+  if (has_allocation (nest.body) || has_tiles (nest.body))
+    return in_general ();
+  if (nest.nest->band.size () == 2 && nest.nest->reductions.empty ()
+      && device.kind != device_kind::host)
     if (std::optional<product> found = match_product (nest.body[0]))
       return { is_gpu ? expand_product_on_gpu (*found, in_general ())
                       : expand_product_on_cpu (*found, device, in_general ()) };
@@ -158,6 +258,28 @@ expand_by_pattern (statement nest, const machine &device)
     return { *transpose };
   take_several_rows (nest);
   return expand_with_teams (nest, in_general ());
+}
+
+/* Native code for NEST, which runs as it was written if it is tiny and IN_LOOP,
+   or has fewer updates than the arrays that it reduces have elements.  */
+statements
+expand_if_worthwhile (const statement &nest, const machine &device,
+                      bool in_loop)
+{
+  expr least = in_loop ? device.small_nest / number (own_launches_per_shared)
+                       : number (0);
+  for (const reduction &each : nest.nest->reductions)
+    if (each.is_array)
+      least
+          = least
+            + array_bytes (each, device) / number (element_bytes (each))
+                  * smaller (device.small_nest / number (STARPU_GCC_SMALL_NEST),
+                             number (1));
+  if (is_constant (least, 0) || has_tiles (nest.body))
+    return expand_nest (nest, device);
+  return { branch (less (work_of (nest.body, {}, effects (nest)), least),
+                   duplicate (nest.body), expand_nest (nest, device),
+                   nest.where) };
 }
 
 }
@@ -181,7 +303,7 @@ expand_nest (const statement &nest, const machine &device)
       }
   if (smallest_bytes == 0)
     return expand_by_pattern (nest, device);
-  if (device.kind == device_kind::cpu)
+  if (device.kind != device_kind::gpu)
     return expand (nest, device, array_method::own_copies, bytes);
 
   /* No device has atomic operations on bytes.  */
@@ -231,7 +353,9 @@ apply_skeletons (statements &body, const machine &device, const liveness &after,
       const statement &each = body[i];
       if (each.is (action::nest))
         {
-          append (result, expand_nest (each, device));
+          append (result, device.kind == device_kind::host
+                              ? expand_if_worthwhile (each, device, in_loop)
+                              : expand_nest (each, device));
           continue;
         }
       statement expanded = each;
@@ -239,6 +363,7 @@ apply_skeletons (statements &body, const machine &device, const liveness &after,
       for (statements *list : { &expanded.body, &expanded.otherwise })
         apply_skeletons (*list, device, inside, in_loop || each.is_loop ());
       if (each.is_loop () && has_nest (each.body)
+          && device.kind != device_kind::host
           && (device.kind == device_kind::cpu ? !in_loop
                                               : !has_loop_of_nests (each.body)))
         append (result,

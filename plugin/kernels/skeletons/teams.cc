@@ -5,7 +5,7 @@
 
 #include "kernels/dialects.h"
 #include "kernels/driver-faults.h"
-#include "kernels/intervals.h"
+#include "kernels/work.h"
 #include "kernels/skeletons/skeletons.h"
 #include "kernels/skeletons/vectors.h"
 
@@ -19,8 +19,6 @@ namespace
 
 /* A shorter row would leave most of a group idle.  */
 constexpr int64_t shortest_team_row = 128;
-/* What a loop is taken to count to, if nothing says.  */
-constexpr int64_t typical_trips = 32;
 
 bool
 is_nest (const statement &each)
@@ -163,28 +161,22 @@ work_as_team (const statements &list, const liveness &after)
   return code;
 }
 
-/* A bound on how many statements LIST runs, inside LOOPS.  */
+/* A bound on how many statements the nests in LIST run, each once, inside
+ * LOOPS.  */
 expr
-work_of (const statements &list, std::vector<const statement *> loops,
-         const effects &varying, bool counts)
+work_of_nests (const statements &list, std::vector<const statement *> loops,
+               const effects &varying)
 {
   expr total = number (0);
   for (const statement &each : list)
     {
-      bool inner_counts = counts || is_nest (each);
-      expr trips = number (counts && each.is_loop () ? typical_trips : 1);
-      if (counts && each.is (action::count))
-        if (std::optional<interval> range
-            = bounds (trip_count (each), loops, varying))
-          trips = smaller (range->high, number (1 << 15));
       if (each.is (action::count))
         loops.push_back (&each);
-      expr inside = work_of (each.body, loops, varying, inner_counts)
-                    + work_of (each.otherwise, loops, varying, inner_counts);
-      /* The caps keep the product from overflowing.  */
-      if (each.is_loop () && counts)
-        inside = smaller (trips * inside, number (INT32_MAX));
-      total = total + inside + number (counts && each.is (action::assign));
+      total = total
+              + (is_nest (each)
+                     ? work_of (each.body, loops, varying)
+                     : work_of_nests (each.body, loops, varying)
+                           + work_of_nests (each.otherwise, loops, varying));
       if (each.is (action::count))
         loops.pop_back ();
     }
@@ -192,16 +184,16 @@ work_of (const statements &list, std::vector<const statement *> loops,
 }
 
 void
-dissolve_nests (statements &list)
+dissolve_nests (statements &list, const machine &device)
 {
-  for_each_statement (list, [] (statement &each) {
+  for_each_statement (list, [&] (statement &each) {
     if (!is_nest (each))
       return;
     statement &innermost = band_loop (each, each.nest->band.back ().counter);
     if (each.nest->reductions.empty () && !each.nest->has_results)
       {
         unroll_short_loops (innermost.body);
-        innermost = block (new_label (), vectorize (innermost));
+        innermost = block (new_label (), vectorize (innermost, device));
       }
     each = statement (each.body[0]);
   });
@@ -270,13 +262,12 @@ avoid_small_launches (const statement &loop, const liveness &after,
                       const machine &device, const statement &launching)
 {
   statements small = { loop };
-  auto allocates
-      = [] (const statement &each) { return each.is (action::allocate); };
-  if (contains_statement (small, allocates) || find_escape (small))
+
+  if (has_allocation (small) || find_escape (small))
     return { launching };
-  expr work = work_of (small, {}, effects (loop), false);
+  expr work = work_of_nests (small, {}, effects (loop));
   if (device.kind == device_kind::cpu)
-    dissolve_nests (small);
+    dissolve_nests (small, device);
   else if (std::optional<statement> team = launch_one_team (loop, after))
     small = { *team };
   else

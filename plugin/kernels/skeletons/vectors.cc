@@ -252,8 +252,14 @@ flatten (const statements &list, statements &flat)
 }
 
 statements
-vectorize (const statement &loop)
+vectorize (const statement &loop, const machine &device)
 {
+  if (!device.has_lanes)
+    {
+      statement marked = loop;
+      marked.is_independent = true;
+      return { marked };
+    }
   try
     {
       expect (!loop.down && is_constant (loop.step, 1));
