@@ -32,7 +32,8 @@ runtime_sources = \
   runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/loops/band.cc \
   runtime/loops/band.h runtime/loops/polyhedra.cc runtime/loops/polyhedra.h \
   runtime/loops/processor.cc runtime/loops/processor.h \
-  runtime/loops/scratch.cc runtime/loops/tile-sizes.cc \
+  runtime/loops/scratch.cc runtime/loops/short-loops.cc \
+  runtime/loops/short-loops.h runtime/loops/tile-sizes.cc \
   runtime/loops/tile-sizes.h runtime/loops/user-loop.cc \
   runtime/loops/user-loop.h runtime/loops/wavefront.cc \
   runtime/loops/wavefront.h runtime/memory/reductions.cc \

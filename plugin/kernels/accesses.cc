@@ -58,8 +58,15 @@ private:
       return scan_place (e, false, conditional);
     bool chooses
         = e.is (op::select) || e.is (op::logical_and) || e.is (op::logical_or);
+    expr outer = m_guard;
     for (size_t i = 0; i < e->operands.size (); i++)
-      scan_value (e[i], conditional || (chooses && i > 0));
+      {
+        if (chooses && i > 0)
+          m_guard = both (
+              outer, i == 2 || e.is (op::logical_or) ? negation (e[0]) : e[0]);
+        scan_value (e[i], conditional || (chooses && i > 0));
+      }
+    m_guard = outer;
   }
 
   void
@@ -73,7 +80,7 @@ private:
       scan_place (root, false, conditional);
     if (m_wanted (root))
       found.push_back ({ place, writes, m_owner, m_path, m_part,
-                         conditional || m_after_exit });
+                         conditional || m_after_exit, m_guard });
   }
 
   const std::function<bool (expr)> &m_wanted;
@@ -81,6 +88,7 @@ private:
   const statement *m_owner = nullptr;
   size_t m_part = 0;
   bool m_after_exit = false;
+  expr m_guard = truth_value (true);
 };
 
 /* The places from the root to PLACE, without the root.  */

@@ -30,6 +30,8 @@ struct access
   size_t part;
   /* Whether it may be skipped although all its frames are entered.  */
   bool conditional;
+  /* What must hold within its statement for it to be made.  */
+  expr guard;
 };
 
 /* Those in the body of LOOP, in order, to the variables and handles that are

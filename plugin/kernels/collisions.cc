@@ -204,8 +204,8 @@ collision_tester::test (const access &first, const access &second, bool ordered)
     }
 
   constraint_system system (m_varying, m_around);
-  system.add_instance (first.path);
-  system.add_instance (second.path);
+  system.add_instance (first);
+  system.add_instance (second);
   if (ordered)
     system.require (comes_after (system, m_loop, 0, 1));
   std::vector<index_pair> indexes;

@@ -154,6 +154,16 @@ constraint_system::add_instance (const frames &path)
   return instance;
 }
 
+int
+constraint_system::add_instance (const access &made)
+{
+  int instance = add_instance (made.path);
+  if (!is_constant (made.guard, 1))
+    require (
+        condition_text (made.guard, true, { instance, made.path.size () }));
+  return instance;
+}
+
 polynomial
 constraint_system::index_of (expr element, int instance)
 {

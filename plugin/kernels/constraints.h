@@ -44,6 +44,9 @@ public:
   /* Add an instance inside PATH, and return its number.  */
   int add_instance (const frames &path);
 
+  /* Likewise for MADE, which may be under a condition of its own.  */
+  int add_instance (const access &made);
+
   /* The polynomial for the index of ELEMENT, an access of INSTANCE.  */
   polynomial index_of (expr element, int instance);
 

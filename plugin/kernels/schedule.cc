@@ -8,6 +8,7 @@
 #include "kernels/fusion.h"
 #include "kernels/intervals.h"
 #include "kernels/polyhedral/optimizer.h"
+#include "kernels/polyhedral/unrolling.h"
 #include "kernels/restructure.h"
 #include "kernels/scratch-rows.h"
 #include "kernels/splitting.h"
@@ -191,7 +192,16 @@ private:
     if (m_device == device_kind::host)
       better = polyhedral::tile (loop, outside, is_parallel, m_machine.lengths);
     else if (!is_parallel && !is_exposed (loop, outside))
-      better = polyhedral::skew_for_device (loop, outside);
+      better = polyhedral::skew_for_device (loop, outside, m_machine.lengths);
+    if (!better && !is_parallel && loop.is (action::count)
+        && contains_loop (loop.body) && !find_escape (loop.body)
+        && polyhedral::uses_parity (loop))
+      {
+        statements after = polyhedral::unroll_turns (loop);
+        statements code = place_loop (loop, outside, true);
+        append (code, after);
+        return code;
+      }
     if (!better)
       return place_loop (loop, outside, true);
 

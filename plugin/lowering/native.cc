@@ -3,6 +3,7 @@
 
 #include "kernels/liveness.h"
 #include "kernels/plan.h"
+#include "kernels/polynomial.h"
 #include "kernels/work.h"
 
 #include "lowering/processors.h"
@@ -134,6 +135,22 @@ private:
   tree
   special_call (ir::expr e) override
   {
+    if (e->name.rfind ("prefetch", 0) == 0)
+      {
+        tree bytes = speculative_value (
+            simplified (e[1])
+            * ir::number (static_cast<int64_t> (e[0]->type->element->size)));
+        tree hint = build_call_expr (
+            builtin_decl_explicit (BUILT_IN_PREFETCH), 3,
+            fold_convert (const_ptr_type_node,
+                          size_binop (PLUS_EXPR,
+                                      fold_convert (sizetype, value (e[0])),
+                                      fold_convert (sizetype, bytes))),
+            integer_zero_node,
+            build_int_cst (integer_type_node, e->name == "prefetch" ? 3 : 2));
+        return build2 (COMPOUND_EXPR, integer_type_node, hint,
+                       integer_zero_node);
+      }
     if (e->name == "get_local_id")
       return build_zero_cst (tree_type<int64_t> ());
     return e->name.rfind ("get_", 0) == 0 ? value (m_group_ids.at (e[0]->value))
@@ -208,15 +225,14 @@ private:
       = std::function<void (native_function &, const processor &)>;
 
   /* A function with SHARED as its first parameter and then those of OTHERS,
-     which WRITE fills in.  The result is the address of its version for the
-     processor that the program finds.  */
+     which WRITE fills in.  The result is the address of its version for the one
+     of PROCESSORS that the program finds.  */
   tree
-  outline (const closure &shared, const std::vector<tree> &others,
-           const body_writer &write)
+  outline (const std::vector<processor> &processors, const closure &shared,
+           const std::vector<tree> &others, const body_writer &write)
   {
     tree chosen = NULL_TREE;
-    for (auto each = m_processors.rbegin (); each != m_processors.rend ();
-         ++each)
+    for (auto each = processors.rbegin (); each != processors.rend (); ++each)
       {
         std::vector<tree> parameters
             = { new_parameter ("closure", ptr_type_node, m_where) };
@@ -271,16 +287,16 @@ private:
 
     std::vector<tree> code;
     tree packed = pack (shared, code);
-    tree body
-        = outline (shared, { tree_type<int64_t> (), tree_type<int64_t> () },
-                   [&] (native_function &inner, const processor &) {
-                     inner.m_group_ids = ids;
-                     inner.set (first, inner.parameter (1));
-                     inner.set (limit, inner.parameter (2));
+    tree body = outline (
+        m_processors, shared, { tree_type<int64_t> (), tree_type<int64_t> () },
+        [&] (native_function &inner, const processor &) {
+          inner.m_group_ids = ids;
+          inner.set (first, inner.parameter (1));
+          inner.set (limit, inner.parameter (2));
 
-                     inner.add (inner.lower_whole (
-                         { ir::count_up (group, first, limit, source.body) }));
-                   });
+          inner.add (inner.lower_whole (
+              { ir::count_up (group, first, limit, source.body) }));
+        });
     code.push_back (call (
         m_where, RUNTIME_FUNCTION (starpu_gcc_parallel_for),
         { describe_loop (m_where, false, source.launched->is_steady), body,

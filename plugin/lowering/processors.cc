@@ -67,6 +67,16 @@ native_processors ()
            oldest };
 }
 
+std::vector<processor>
+without_widest (std::vector<processor> processors)
+{
+  if (processors[0].vectors.bytes == avx512.bytes && processors.size () > 1)
+    processors.erase (processors.begin ());
+  else if (processors[0].vectors.bytes == avx512.bytes)
+    processors[0].target = "avx512vl,avx512bw,avx512dq,prefer-vector-width=256";
+  return processors;
+}
+
 void
 compile_for (tree function, const processor &chosen, tree task)
 {

@@ -4,6 +4,7 @@
 #include "api/runtime.h"
 #include "base/settings.h"
 #include "loops/processor.h"
+#include "loops/short-loops.h"
 #include "loops/user-loop.h"
 #include "loops/wavefront.h"
 #include "process/entry.h"
@@ -20,6 +21,8 @@ namespace
 /* Bringing in a helper that is spinning, and seeing it end, takes about a third
  * of this.  */
 constexpr float least_shared_time = 2.2F * microsecond;
+/* A longer loop surely gains.  */
+constexpr float longest_short_loop = 24 * microsecond;
 /* A thread takes iterations for at least this long at a time.  */
 constexpr float least_bite_time = 1.2F * microsecond;
 /* Waking a worker costs a few microseconds, which so much work makes up for. */
@@ -30,6 +33,8 @@ constexpr float statement_time = 0.4F;
 /* With fewer iterations, running one alone to time it might lose much of the
  * gain.  */
 constexpr int64_t fewest_to_probe = 32;
+
+thread_local short_loop_policy short_loops;
 
 int64_t
 small_nest ()
@@ -72,16 +77,24 @@ public:
       calibrate_clock ();
     double start = clock_time ();
     int64_t done = 0;
+    float time = expected (m_count);
+    bool is_short = false;
     if (!has_workers)
       done = run_before_start (start);
     else if (state.cores.worker_count () < 2 || state.is_forked || is_halted ())
       m_body (m_closure, 0, done = m_count);
-    else if (float time = expected (m_count);
-             time > 0 && time < least_shared_time
+    else if (time > 0 && time < longest_short_loop
              && small_nest () == STARPU_GCC_SMALL_NEST)
-      done = run_watchfully (start);
+      {
+        is_short = time >= least_shared_time;
+        if (!is_short || !short_loops.should_share ())
+          done = run_watchfully (start, std::max (time, least_shared_time / 2));
+      }
     if (done < m_count)
       share (done);
+    if (is_short)
+      short_loops.note (static_cast<float> (clock_time () - start),
+                        m_work_each * static_cast<float> (m_count));
     if (subscriber.load (std::memory_order_relaxed))
       note (start);
   }
@@ -140,16 +153,16 @@ public:
   }
 
 private:
-  /* The loop was short last time, but its iterations may have grown.  The
-     result is how many have run.  */
+  /* The loop was short last time, but its iterations may have grown, if a few
+     take the USUAL time of all.  The result is how many have run.  */
   int64_t
-  run_watchfully (double start)
+  run_watchfully (double start, float usual)
   {
     int64_t done = m_source.is_steady ? 0 : (m_count + 7) / 8;
     if (done > 0)
       {
         m_body (m_closure, 0, done);
-        if (double time = clock_time () - start; time > least_shared_time / 2)
+        if (double time = clock_time () - start; time > usual)
           {
             learn (time, done);
             return done;
@@ -166,12 +179,12 @@ private:
   run_before_start (double start)
   {
     site where{ m_source.file, m_source.line };
-    bool is_unknown
-        = m_cost == 0 && !m_source.is_steady && m_count < fewest_to_probe;
-    if (start_workers_for (is_unknown    ? INFINITY
-                           : m_cost == 0 ? 0
-                                         : expected (m_count),
-                           where))
+    float guess = expected (m_count);
+    if (m_cost == 0)
+      guess = m_count >= fewest_to_probe ? 0
+              : m_source.is_steady       ? guess
+                                         : INFINITY;
+    if (start_workers_for (guess, where))
       return 0;
 
     int64_t done = 0;

@@ -15,6 +15,11 @@ namespace
 /* Sizes are multiples of this where they can be, for whole vectors and register
  * blocks.  */
 constexpr int64_t alignment = 16;
+/* A multiple of the columns of any register block.  */
+constexpr int64_t panel = 48;
+/* Packing the operands of a smaller product costs more than an even load gains.
+ */
+constexpr int64_t least_product = int64_t{ 1 } << 22;
 /* So many iterations side by side hide the latency of a recurrence.  */
 constexpr int64_t jammed_iterations = 8;
 /* A run of this many bytes pays for starting a vector loop, and for the
@@ -55,7 +60,7 @@ size_product (const starpu_gcc_band &band, const box &bounds, int64_t cache,
   sizes.leaf[2] = STARPU_GCC_PRODUCT_DEPTH;
   sizes.leaf[1] = even_size (
       bounds.extent (1),
-      cache / 2 / STARPU_GCC_PRODUCT_DEPTH / band.point_bytes, 2 * alignment);
+      cache / 2 / STARPU_GCC_PRODUCT_DEPTH / band.point_bytes, panel);
 }
 
 void
@@ -133,11 +138,18 @@ size_for_cores (const starpu_gcc_band &band, const box &bounds, int64_t work,
                 || (is_wavefront ? tiles (i) < tiles (chosen)
                                  : sizes.shared[i] > sizes.shared[chosen])))
           chosen = i;
-      if (chosen < 0 || work / tiles (0) / tiles (1) < 8 * target.least_work)
+      int64_t work_each = work / tiles (0) / tiles (1);
+      if (chosen < 0 || work_each < 8 * target.least_work
+          || (band.body_count > 1 && !is_wavefront
+              && work_each
+                     < least_product * target.least_work / STARPU_GCC_SMALL_NEST
+              && tiles (0) * tiles (1) % target.cores == 0))
         break;
       int64_t half = divide_up (
           std::min (sizes.shared[chosen], bounds.extent (chosen)), 2);
-      int64_t multiple = std::min (smallest (chosen), alignment);
+      int64_t multiple = band.body_count > 1 && half > panel
+                             ? chosen == 1 || is_wavefront ? panel : alignment
+                             : std::min (smallest (chosen), alignment);
       sizes.shared[chosen] = divide_up (half, multiple) * multiple;
     }
 }

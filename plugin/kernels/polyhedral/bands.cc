@@ -122,9 +122,11 @@ reduced_rows (const model &nest, size_t block, const std::vector<member> &loops)
   return rows;
 }
 
+/* The pairs of instances of the blocks of EDGE whose iterations of LOOP are in
+ * RELATION.  */
 isl::map
-in_one_iteration (const model &nest, const std::pair<size_t, size_t> &edge,
-                  const member &loop, const char *relation)
+related_by (const model &nest, const std::pair<size_t, size_t> &edge,
+            const member &loop, const char *relation)
 {
   return nest.pairs (edge.first, edge.second,
                      nest.text (loop.at (edge.first), 'x') + relation
@@ -175,6 +177,42 @@ find_band (const model &nest, const group &blocks,
   return band;
 }
 
+void
+straighten (const model &nest, const group &blocks,
+            const dependence_graph &graph, std::vector<member> &band)
+{
+  auto is_subscript = [&] (const member &loop) {
+    return std::all_of (blocks.begin (), blocks.end (), [&] (size_t block) {
+      const block_of_code &code = nest.blocks[block];
+      for (const reference &each : code.references)
+        for (const std::optional<polynomial> &subscript : each.subscripts)
+          for (int sign : { 1, -1 })
+            if (each.writes && subscript
+                && row_of (*subscript * polynomial (sign), code.depth)
+                       == row_of (loop.at (block), code.depth))
+              return true;
+      return false;
+    });
+  };
+  for (member &loop : band)
+    for (const member &other : band)
+      if (&other != &loop && !is_subscript (loop))
+        {
+          member difference = loop;
+          for (auto &[block, value] : difference)
+            value = value - other.at (block);
+          if (is_subscript (difference)
+              && std::all_of (
+                  graph.begin (), graph.end (), [&] (const auto &each) {
+                    return !is_among (blocks, each.first)
+                           || isl::holds (ISL (map_is_disjoint) (
+                               each.second,
+                               related_by (nest, each.first, difference, ">")));
+                  }))
+            loop = difference;
+        }
+}
+
 dependence_graph
 within (const model &nest, const group &blocks, const dependence_graph &graph,
         const member &loop)
@@ -183,7 +221,7 @@ within (const model &nest, const group &blocks, const dependence_graph &graph,
   for (const auto &[edge, pairs] : graph)
     if (is_among (blocks, edge))
       if (isl::map left = ISL (map_intersect) (
-              in_one_iteration (nest, edge, loop, "=").copy (), pairs.copy ());
+              related_by (nest, edge, loop, "=").copy (), pairs.copy ());
           !isl::holds (ISL (map_is_empty) (left)))
         result[edge] = left;
   return result;
@@ -196,7 +234,7 @@ is_independent (const model &nest, const group &blocks,
   return std::all_of (graph.begin (), graph.end (), [&] (const auto &each) {
     return !is_among (blocks, each.first)
            || isl::holds (ISL (map_is_disjoint) (
-               each.second, in_one_iteration (nest, each.first, loop, "!=")));
+               each.second, related_by (nest, each.first, loop, "!=")));
   });
 }
 

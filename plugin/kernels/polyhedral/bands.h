@@ -23,6 +23,12 @@ using direction = std::vector<int64_t>;
 std::vector<member> find_band (const model &nest, const group &blocks,
                                const dependence_graph &graph);
 
+/* A nest may go along the diagonals of its table, as by the length of an
+   interval.  Where a loop of BAND may be replaced by its difference from
+   another, so as to go along one subscript of what BLOCKS write, do so.  */
+void straighten (const model &nest, const group &blocks,
+                 const dependence_graph &graph, std::vector<member> &band);
+
 /* Those dependences of GRAPH among BLOCKS that stay within one iteration of
  * LOOP.  */
 dependence_graph within (const model &nest, const group &blocks,

@@ -13,10 +13,11 @@ namespace starpu_gcc::ir::polyhedral
 namespace
 {
 
-/* The element that the scalar VARIABLE is last stored to in BODY, if that may
- * as well hold it all along.  */
+/* The element that the scalar VARIABLE, which each iteration of BODY sets
+   first, is last stored to there; or null. IS_FREE is set if that may as well
+   hold it all along.  */
 expr
-final_home (const statements &body, expr variable)
+final_home (const statements &body, expr variable, bool &is_free)
 {
   auto touches = [=] (const statement &each) {
     return !each.is (action::declare) && effects (each).touches (variable);
@@ -25,25 +26,28 @@ final_home (const statements &body, expr variable)
   auto last = std::find_if (body.rbegin (), body.rend (), touches).base () - 1;
   expr place = last->target;
   if (!last->is (action::assign) || !place.is (op::element)
-      || !is_in_buffer (place) || place->type != variable->type
-      || !first->is (action::assign) || first->target != variable)
+      || !place[0]->type->is_handle () || has_load (place[1]) || first == last
+      || effects (body).changes (place[0]) || effects (body).changes (place[1]))
     return {};
 
   /* Only the first value may come from that buffer.  */
   statements life (first + 1, last);
   life.push_back (assign (variable, last->value));
   effects during (life);
-  for (const expr_set *handles : { &during.used, &during.stored })
-    for (expr each : *handles)
-      if (may_alias (each, root_of (place)))
-        return {};
-  return during.changes (place) || has_load (place[1]) ? expr () : place;
+  is_free = place->type == variable->type && first->is (action::assign)
+            && first->target == variable;
+  for (expr each : during.used)
+    is_free &= !may_alias (each, place[0]);
+  return place;
 }
 
 class expander
 {
 public:
-  explicit expander (const statement &nest) : m_varying (nest) {}
+  expander (const statement &nest, const expr_map &lengths)
+      : m_varying (nest), m_lengths (lengths)
+  {
+  }
 
   statements allocations;
 
@@ -95,27 +99,24 @@ private:
     return found;
   }
 
-  /* Whether the present loops' iterations each have an element of their own in
-     some buffer, as far as one can tell from its subscript.  */
+  /* Whether the present loops' iterations each have their own PLACE, as far as
+   * one can tell from its subscript.  */
   bool
-  is_no_larger_than_a_buffer () const
+  has_own_element (expr place) const
   {
-    std::vector<access> all = find_handle_accesses (*m_loops.back ());
-    return std::any_of (all.begin (), all.end (), [this] (const access &each) {
-      if (!each.place.is (op::element))
-        return false;
-      std::set<decltype (polynomial::terms)> strides;
-      for (const statement *loop : m_loops)
-        {
-          std::vector<range_condition> ignored;
-          polynomial stride = exactly (each.place[1], &ignored)
-                                  .divide (polynomial (1, { loop->target }));
-          if (stride.terms.empty () || !strides.insert (stride.terms).second
-              || !strides.insert ((polynomial () - stride).terms).second)
-            return false;
-        }
-      return true;
-    });
+    std::set<decltype (polynomial::terms)> strides;
+    return place.is (op::element)
+           && std::all_of (
+               m_loops.begin (), m_loops.end (), [&] (const statement *loop) {
+                 std::vector<range_condition> ignored;
+                 polynomial stride
+                     = exactly (place[1], &ignored)
+                           .divide (polynomial (1, { loop->target }));
+                 return !stride.terms.empty ()
+                        && strides.insert (stride.terms).second
+                        && strides.insert ((polynomial () - stride).terms)
+                               .second;
+               });
   }
 
   /* A new array with SIZE elements of TYPE for each iteration.  The result is
@@ -123,7 +124,10 @@ private:
   expr
   allocate (const std::string &name, type_ref type, expr size)
   {
-    if (!is_no_larger_than_a_buffer ())
+    std::vector<access> all = find_handle_accesses (*m_loops.back ());
+    if (std::none_of (all.begin (), all.end (), [this] (const access &each) {
+          return has_own_element (each.place);
+        }))
       return {};
     expr index = number (0);
     expr count = size;
@@ -144,6 +148,20 @@ private:
     return element (array, simplified (index * size));
   }
 
+  /* For SCALAR, the element like PLACE in a new array like its buffer; or null.
+   * Loops that suit one suit both.  */
+  expr
+  shadow (expr scalar, expr place)
+  {
+    if (!m_lengths.count (place[0]) || !has_own_element (place))
+      return {};
+    expr array = variable (scalar->name + ":of_each", handle_to (scalar->type),
+                           storage::scratch);
+    allocations.push_back ({ action::allocate, m_loops[0]->where, array,
+                             m_lengths.at (place[0]) });
+    return element (array, place[1]);
+  }
+
   static void
   remove (statements &list, action kind, expr target)
   {
@@ -160,7 +178,10 @@ private:
   void
   expand_scalar (statement &loop, expr scalar)
   {
-    expr home = final_home (loop.body, scalar);
+    bool is_free = false;
+    expr home = final_home (loop.body, scalar, is_free);
+    if (home && !is_free)
+      home = shadow (scalar, home);
     if (!home)
       home = allocate (scalar->name, scalar->type, number (1));
     if (!home)
@@ -198,15 +219,17 @@ private:
   }
 
   effects m_varying;
+  const expr_map &m_lengths;
   std::vector<const statement *> m_loops;
 };
 
 }
 
 statements
-expand_variables (statement &loop, const liveness &after)
+expand_variables (statement &loop, const liveness &after,
+                  const expr_map &lengths)
 {
-  expander worker (loop);
+  expander worker (loop, lengths);
   worker.visit (loop, after);
   return worker.allocations;
 }

@@ -12,8 +12,9 @@ namespace starpu_gcc::ir::polyhedral
 /* Give the iterations in LOOP an element each in place of the scalars, and a
    row each in place of the temporary arrays, that they carry past or into inner
    loops.  The result allocates those.  None is much larger than some buffer
-   that the nest uses.  */
-statements expand_variables (statement &loop, const liveness &after);
+   that the nest uses.  LENGTHS are the buffers'.  */
+statements expand_variables (statement &loop, const liveness &after,
+                             const expr_map &lengths);
 
 }
 

@@ -57,12 +57,13 @@ source_loop (const model &nest, const group &blocks, size_t level)
 class distributed_nest
 {
 public:
-  distributed_nest (const statement &loop, const surroundings &outside)
+  distributed_nest (const statement &loop, const surroundings &outside,
+                    const expr_map &lengths)
       : m_loop{ loop }
   {
     unroll_windows (m_loop[0].body);
     m_after = unroll_turns (m_loop[0]);
-    m_allocations = expand_variables (m_loop[0], outside.after);
+    m_allocations = expand_variables (m_loop[0], outside.after, lengths);
     nest.emplace (m_loop[0], outside);
   }
 
@@ -176,7 +177,7 @@ tile (const statement &loop, const surroundings &outside, bool is_parallel,
   if (is_parallel && nesting_depth (loop.body) != 2)
     return {};
   return within_budget (loop, [&] () -> std::optional<rescheduled> {
-    distributed_nest whole (loop, outside);
+    distributed_nest whole (loop, outside, lengths);
     model &nest = *whole.nest;
     auto is_product = [&] (const block_of_code &each) {
       return match_product (each).has_value ();
@@ -219,10 +220,11 @@ tile (const statement &loop, const surroundings &outside, bool is_parallel,
 }
 
 std::optional<rescheduled>
-skew_for_device (const statement &loop, const surroundings &outside)
+skew_for_device (const statement &loop, const surroundings &outside,
+                 const expr_map &lengths)
 {
   return within_budget (loop, [&] () -> std::optional<rescheduled> {
-    distributed_nest whole (loop, outside);
+    distributed_nest whole (loop, outside, lengths);
     model &nest = *whole.nest;
     for (auto [parameter, value] : nest.values)
       if (has_load (value))

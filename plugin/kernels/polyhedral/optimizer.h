@@ -34,7 +34,8 @@ std::optional<rescheduled> tile (const statement &loop,
    outside its parallel ones; or nothing, if it has that already or cannot have
    it.  */
 std::optional<rescheduled> skew_for_device (const statement &loop,
-                                            const surroundings &outside);
+                                            const surroundings &outside,
+                                            const expr_map &lengths);
 
 /* The most loops that LIST has inside each other, without short ones.  */
 size_t nesting_depth (const statements &list);

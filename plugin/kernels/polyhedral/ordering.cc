@@ -45,7 +45,8 @@ has_recurrence (const model &nest, size_t block, const dependence_graph &graph,
   std::string along = "exists (k: true";
   for (size_t level = 0; level < step.size (); level++)
     along += " and y" + std::to_string (level) + "=x" + std::to_string (level)
-             + "+(" + std::to_string (step[level]) + ")*k";
+             + (step[level] < 0 ? "" : "+") + std::to_string (step[level])
+             + "*k";
   return !isl::holds (ISL (map_is_disjoint) (
       own->second, nest.pairs (block, block, along + ")")));
 }

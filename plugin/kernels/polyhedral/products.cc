@@ -18,6 +18,9 @@ constexpr size_t most_operands = 3;
 /* Packed rows that were a power of two apart would evict each other.  */
 constexpr int64_t row_pitch = STARPU_GCC_PRODUCT_DEPTH + 16;
 
+constexpr size_t cache_line = 64;
+constexpr int64_t levels_ahead = 8;
+
 /* CODE as one assignment, if it only chooses whether to store.  */
 std::optional<statement>
 as_assignment (statements code)
@@ -94,12 +97,12 @@ public:
         m_depth (variable (":depth", int64 ())),
         m_width (variable (":width", int64 ()))
   {
-    /* The totals take what the operands of one level leave.  */
-    auto spare = unit.registers
-                 - static_cast<int64_t> (found.column_operands.size () * 2
-                                         + found.row_operands.size () + 1);
-    m_vectors = 2;
-    m_rows = spare >= 16 ? 8 : spare >= 12 ? 6 : 4;
+    /* The totals take the registers that the operands of one level leave.  */
+    m_vectors = unit.registers >= 32 ? 3 : 2;
+    auto operands = static_cast<int64_t> (
+        found.column_operands.size () * m_vectors + found.row_operands.size ());
+    m_rows = std::clamp<int64_t> ((unit.registers - operands) / m_vectors & -2,
+                                  2, 8);
     m_columns = m_vectors * m_lanes;
   }
 
@@ -148,9 +151,10 @@ private:
   expr
   at (expr e, expr row, expr column, expr level) const
   {
-    return substitute (e, { { box_product::row (), row },
-                            { box_product::column (), m_sides[2] + column },
-                            { box_product::level (), m_sides[4] + level } });
+    return substitute (
+        e, { { box_product::row (), row },
+             { box_product::column (), m_sides[2] + column },
+             { box_product::level (), level ? m_sides[4] + level : level } });
   }
 
   static statement
@@ -158,6 +162,17 @@ private:
   {
     loop.is_independent = !contains_loop (loop.body);
     return loop;
+  }
+
+  /* Append to CODE a hint that PLACE, which need not exist, will soon be used.
+   */
+  static void
+  prefetch (expr place, statements &code, const char *kind = "prefetch")
+  {
+    if (place.is (op::element) && place[0].is (op::variable)
+        && !has_load (place[1]))
+      code.push_back (assign (variable (":hint", int32 ()),
+                              call (int32 (), kind, { place[0], place[1] })));
   }
 
   /* Past the box, its last column or row stands in, which raises no exception
@@ -306,7 +321,33 @@ private:
 
     expr is_whole = both (less (number (m_rows - 2), last_row),
                           less (number (m_columns - 2), last_lane));
+    /* The next block of totals, the next rows and the rest of the panel come
+     * while this block is computed.  */
     statements code = { declare (totals) };
+    auto line = static_cast<int64_t> (cache_line / m_type->size);
+    for (int64_t r = 0; is_contiguous && r < m_rows; r++)
+      for (int64_t column = 0; column < m_columns; column += line)
+        prefetch (at (m_found.place, top + number (r),
+                      left + number (m_columns + line + column - 1), {}),
+                  code);
+    for (expr operand : m_found.row_operands)
+      contains (operand, [&] (expr part) {
+        if (is_in_buffer (part) && mentions (part, box_product::row ())
+            && mentions (part, box_product::level ()))
+          prefetch (at (part, top + number (m_rows) + panel % number (m_rows),
+                        number (0), level),
+                    steps, "prefetch_far");
+        return false;
+      });
+    for (expr each : m_panels)
+      for (int64_t column = 0; column < m_columns;
+           column
+           += static_cast<int64_t> (cache_line / each->type->element->size))
+        prefetch (
+            element (each, (panel * m_depth + level + number (levels_ahead))
+                                   * number (m_columns)
+                               + number (column)),
+            steps);
     append (code, is_contiguous
                       ? statements{ branch (is_whole, loads[1], loads[0]) }
                       : loads[0]);

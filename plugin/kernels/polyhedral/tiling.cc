@@ -393,6 +393,7 @@ make_tiles (model &nest, const group &blocks, const dependence_graph &graph,
 {
   if (band.size () < 2)
     return {};
+  straighten (nest, blocks, graph, band);
   tiler maker (nest, blocks, graph, std::move (band));
   if (!maker.has_product () && !without_product_too)
     return {};

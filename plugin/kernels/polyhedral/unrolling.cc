@@ -42,15 +42,20 @@ follow_handles (const statements &body, expr_map &names)
   return result;
 }
 
-/* If E is the parity of COUNTER and a constant that is not negative: that
- * constant.  */
-std::optional<int64_t>
-parity_offset (expr e, expr counter)
+/* If E is the parity of the counter of LOOP and a constant: its value in every
+   other iteration from the one numbered TURN.  Otherwise null.  */
+expr
+parity (expr e, const statement &loop, int64_t turn)
 {
-  if (!(e.is (op::remainder) && is_constant (e[1], 2))
-      && !(e.is (op::bit_and) && is_constant (e[1], 1)))
+  if (!loop.value.is (op::constant) || loop.down || !is_constant (loop.step, 1)
+      || (!(e.is (op::remainder) && is_constant (e[1], 2))
+          && !(e.is (op::bit_and) && is_constant (e[1], 1))))
     return {};
-  return (low_bytes (e[0], 4) - polynomial (1, { counter })).as_constant ();
+  std::optional<int64_t> offset
+      = (low_bytes (e[0], 4) - polynomial (1, { loop.target })).as_constant ();
+  return offset && loop.value->value + *offset >= 0
+             ? constant (e->type, (loop.value->value + *offset + turn) % 2)
+             : expr ();
 }
 
 }
@@ -84,31 +89,28 @@ unroll_windows (statements &list)
   list = std::move (result);
 }
 
+bool
+uses_parity (const statement &loop)
+{
+  bool found = false;
+  for_each_statement (loop.body, [&] (const statement &each) {
+    found
+        |= each.is (action::assign) && contains (each.target, [&] (expr part) {
+             return bool (parity (part, loop, 0));
+           });
+  });
+  return found;
+}
+
 statements
 unroll_turns (statement &loop)
 {
-  bool has_parity = false;
   bool has_inner_handles = false;
   for (const statement &each : loop.body)
     has_inner_handles |= contains_statement (each.body, sets_handle)
                          || contains_statement (each.otherwise, sets_handle);
-  bool knows_parity = loop.value.is (op::constant) && !loop.down
-                      && is_constant (loop.step, 1);
-  auto parity = [&] (expr part, int64_t turn) {
-    std::optional<int64_t> offset
-        = knows_parity ? parity_offset (part, loop.target) : std::nullopt;
-    return offset && loop.value->value + *offset >= 0
-               ? constant (part->type, (loop.value->value + *offset + turn) % 2)
-               : expr ();
-  };
-  for_each_statement (loop.body, [&] (const statement &each) {
-    for_each_operand (each, [&] (expr e) {
-      has_parity
-          |= contains (e, [&] (expr part) { return bool (parity (part, 0)); });
-    });
-  });
   if (has_inner_handles
-      || !(has_parity
+      || !(uses_parity (loop)
            || std::any_of (loop.body.begin (), loop.body.end (), sets_handle)))
     return {};
 
@@ -120,7 +122,8 @@ unroll_turns (statement &loop)
     {
       steps[turn] = follow_handles (loop.body, names);
       after[turn] = names;
-      rewrite (steps[turn], [&] (expr part) { return parity (part, turn); });
+      rewrite (steps[turn],
+               [&] (expr part) { return parity (part, loop, turn); });
       substitute (steps[turn],
                   { { loop.target,
                       convert (loop.target->type,
@@ -154,7 +157,7 @@ unroll_turns (statement &loop)
               loop.where));
   position where = loop.where;
   loop = count_up (
-      pair, number (0), steps_in_all,
+      pair, number (0), divide_up (trips, number (2)),
       { branch (less (pair * number (2), steps_in_all), steps[0], {}, where) });
   loop.where = where;
   return last;

@@ -18,6 +18,9 @@ void unroll_windows (statements &list);
    steps, in which they are fixed.  The result must follow it.  */
 statements unroll_turns (statement &loop);
 
+/* Whether the counted LOOP stores by such a subscript.  */
+bool uses_parity (const statement &loop);
+
 }
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "kernels/skeletons/lanes.h"
 
+#include "kernels/polyhedral/optimizer.h"
 #include "kernels/polyhedral/unrolling.h"
 
 #include "kernels/skeletons/accumulators.h"
@@ -20,6 +21,7 @@ namespace
    variables should stay in the first level of the cache.  */
 constexpr int64_t strip_bytes = 16384;
 constexpr int64_t widest_strip = 4096;
+constexpr int64_t reused_strip = 128;
 /* The lines of this many rows stay in the cache while their columns go by.  */
 constexpr int64_t transposed_strip = 32;
 constexpr int64_t partial_sums = 64;
@@ -116,7 +118,11 @@ vectorize_across (statement &loop, const sinker &mover, const expr_set &carried,
   int64_t bytes = sizeof (float);
   for (expr each : carried)
     bytes += static_cast<int64_t> (each->type->size);
-  int64_t width = widest_strip;
+  /* With loops inside loops, a narrow strip of the data is used again and
+   * again, and stays in the cache.  */
+  int64_t width = !device.has_lanes && polyhedral::nesting_depth (loop.body) > 1
+                      ? reused_strip
+                      : widest_strip;
   while (width * bytes > strip_bytes && width > 8)
     width /= 2;
 

@@ -224,6 +224,8 @@ check_place (int how, const char *call)
 {
   bool on_device = take_device_tasks () > 0;
   comparison.device_calls += on_device;
+  if (getenv ("ON_CORES"))
+    return;
   if (on_device ? how & MUST_USE_CPU
                 : comparison.size->needs_device
                       && !(how & (MAY_USE_CPU | MUST_USE_CPU)))
