@@ -287,16 +287,17 @@ private:
 
     std::vector<tree> code;
     tree packed = pack (shared, code);
-    tree body = outline (
-        m_processors, shared, { tree_type<int64_t> (), tree_type<int64_t> () },
-        [&] (native_function &inner, const processor &) {
-          inner.m_group_ids = ids;
-          inner.set (first, inner.parameter (1));
-          inner.set (limit, inner.parameter (2));
+    tree body
+        = outline (processors_for (loop_kind::other, m_processors), shared,
+                   { tree_type<int64_t> (), tree_type<int64_t> () },
+                   [&] (native_function &inner, const processor &) {
+                     inner.m_group_ids = ids;
+                     inner.set (first, inner.parameter (1));
+                     inner.set (limit, inner.parameter (2));
 
-          inner.add (inner.lower_whole (
-              { ir::count_up (group, first, limit, source.body) }));
-        });
+                     inner.add (inner.lower_whole (
+                         { ir::count_up (group, first, limit, source.body) }));
+                   });
     code.push_back (call (
         m_where, RUNTIME_FUNCTION (starpu_gcc_parallel_for),
         { describe_loop (m_where, false, source.launched->is_steady), body,
@@ -363,6 +364,10 @@ private:
     std::vector<tree> bodies;
     for (size_t i = 0; i <= band.products.size (); i++)
       bodies.push_back (outline (
+          processors_for (i > 0                           ? loop_kind::product
+                          : band.shape.element_bytes >= 4 ? loop_kind::stencil
+                                                          : loop_kind::other,
+                          m_processors),
           shared, { ptr_type_node },
           [&] (native_function &inner, const processor &chosen) {
             for (size_t side = 0; side < band.sides.size (); side++)

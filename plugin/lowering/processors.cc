@@ -68,11 +68,17 @@ native_processors ()
 }
 
 std::vector<processor>
-without_widest (std::vector<processor> processors)
+processors_for (loop_kind kind, std::vector<processor> processors)
 {
-  if (processors[0].vectors.bytes == avx512.bytes && processors.size () > 1)
+  if (kind == loop_kind::product || processors[0].vectors.bytes != avx512.bytes)
+    return processors;
+  /* AVX-512 includes fused operations, and GCC 12's vectoriser uses some of
+   * those even when told not to.  */
+  if (processors.size () > 1
+      && (kind == loop_kind::stencil || !may_fuse_multiply_add ()))
     processors.erase (processors.begin ());
-  else if (processors[0].vectors.bytes == avx512.bytes)
+  /* Each load of 64 bytes would cross a cache line.  */
+  else if (kind == loop_kind::stencil)
     processors[0].target = "avx512vl,avx512bw,avx512dq,prefer-vector-width=256";
   return processors;
 }

@@ -22,10 +22,18 @@ struct processor
  * user's options assume.  */
 std::vector<processor> native_processors ();
 
-/* What to use in place of PROCESSORS for loops that mostly load at odd
-   addresses, as stencils do.  Each such load of 64 bytes crosses a cache line,
-   so those of 32 are faster.  */
-std::vector<processor> without_widest (std::vector<processor> processors);
+enum class loop_kind
+{
+  /* It is written with vector types.  */
+  product,
+  /* It mostly loads at odd addresses.  */
+  stencil,
+  other
+};
+
+/* What to use in place of PROCESSORS for a loop of some KIND.  */
+std::vector<processor> processors_for (loop_kind kind,
+                                       std::vector<processor> processors);
 
 /* Have FUNCTION, which has loops of TASK, vectorised for CHOSEN.  It keeps the
  * task's other options.  */

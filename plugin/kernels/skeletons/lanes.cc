@@ -287,7 +287,8 @@ use_lanes (statement &loop, expansion &code)
   hot_accesses hot = survey (loop);
   bool is_strip = !reduces_array
                   && (hot.far_across == 0 || hot.far_across < hot.far_along);
-  if (!is_strip)
+  /* Jammed rows may update one element of a reduced array.  */
+  if (!is_strip && !reduces_array)
     keep_accumulators_in_variables (loop.body);
   sinker mover (loop);
   expr_set carried = mover.carried (loop);
