@@ -242,6 +242,59 @@ bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
 	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(bench_inputs) -lcublas \
 	  -lstdc++
 
+## Loops on all cores
+
+nest_sources = bench/nests/algebra.c bench/nests/dynamic.c \
+  bench/nests/images.c bench/nests/main.c bench/nests/nests.h \
+  bench/nests/solvers.c bench/nests/statistics.c bench/nests/stencils.c
+openmp_loops = bench/parallel-loop-static bench/parallel-loop-cyclic \
+  bench/parallel-loop-dynamic bench/parallel-loop-guided
+loop_programs = bench/nests-native bench/nests-gcc bench/nests-polly \
+  bench/product bench/product-openblas bench/time-steps \
+  bench/time-steps-openmp bench/parallel-loop bench/parallel-loop-sequential \
+  $(openmp_loops)
+
+EXTRA_DIST += $(nest_sources) bench/product.c bench/time-steps.c \
+  bench/parallel-loop.c
+CLEANFILES += $(loop_programs)
+
+bench/nests-native: $(nest_sources) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs)
+
+bench/nests-gcc: $(nest_sources)
+	$(AM_V_GEN)$(without_plugin) $(native_flags) $(bench_inputs)
+
+# Without Polly this makes nothing, and the row says so.
+with_polly = $(CLANG) $(native_flags) -mllvm -polly -mllvm -polly-parallel
+bench/nests-polly: $(nest_sources)
+	$(AM_V_GEN)if $(with_polly) -x c -c /dev/null -o /dev/null 2>/dev/null; then \
+	  $(MKDIR_P) $(@D) && $(with_polly) -o $@ $(bench_inputs) -lgomp; \
+	fi
+
+bench/product bench/time-steps: bench/%: bench/%.c bench/clock.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs)
+
+bench/product-openblas: $(need_openblas) bench/product.c bench/clock.h
+	$(AM_V_GEN)$(without_plugin) -DWITH_OPENBLAS $(bench_inputs) \
+	  $(OPENBLAS_CFLAGS) $(OPENBLAS_LIBS)
+
+bench/time-steps-openmp: bench/time-steps.c bench/clock.h
+	$(AM_V_GEN)$(without_plugin) $(native_flags) -fopenmp $(bench_inputs)
+
+bench/parallel-loop: bench/parallel-loop.c bench/clock.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+
+bench/parallel-loop-sequential: bench/parallel-loop.c bench/clock.h
+	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+
+schedule_static = (static)
+schedule_cyclic = (static, 8)
+schedule_dynamic = (dynamic, n / 16 + 1)
+schedule_guided = (guided)
+$(openmp_loops): bench/parallel-loop-%: bench/parallel-loop.c bench/clock.h
+	$(AM_V_GEN)$(without_plugin) -fopenmp '-DSCHEDULE=$(schedule_$*)' \
+	  $(bench_inputs)
+
 ## Placement
 
 placement_programs = bench/placement-alone bench/placement-cpus
@@ -292,7 +345,7 @@ bench/ranks-bystander: bench/ranks/bystander.c bench/clock.h $(toolchain)
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
   $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
   $(device_memory_programs) $(pattern_programs) $(many_workers_programs) \
-  $(ranks_programs) $(toolchain)
+  $(loop_programs) $(ranks_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  BENCH_MPIRUN='$(usable_mpirun)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

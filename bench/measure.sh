@@ -32,6 +32,18 @@ on_threads ()
   OMP_NUM_THREADS=$1 OMP_PROC_BIND=spread OMP_PLACES=threads "${@:2}"
 }
 
+# first_cores COUNT: print so many of this process's cores, for taskset.
+first_cores ()
+{
+  awk -v count="$1" -F '[\t,]' '/^Cpus_allowed_list/ {
+      for (i = 2; i <= NF; i++) {
+        parts = split ($i, ends, "-")
+        for (core = ends[1] + 0; core <= ends[parts] + 0 && found < count; core++)
+          printf "%s%d", found++ ? "," : "", core
+      }
+    }' /proc/self/status
+}
+
 # calculate EXPRESSION: print its value, in floating point.
 calculate ()
 {
@@ -124,4 +136,27 @@ judge_against ()
     [ "$kernel" != "${3:-$kernel}" ] \
       || judge "$kernel against $1" "$speed" "at least" "$2"
   done < <(speeds_against "$1")
+}
+
+# agreeing COMMAND...: run COMMAND, which prints a time and the logarithm of a
+# sum.  Fail unless that is as it first was since `forget_result'.
+agreeing ()
+{
+  local output
+  output=$("$@") || return
+  echo "$output"
+  [ -f "$BENCH_SCRATCH/result" ] || echo "${output#* }" >"$BENCH_SCRATCH/result"
+  awk -v sum="${output#* }" '{ exit !(($1 - sum) ^ 2 < 1e-10) }' \
+    "$BENCH_SCRATCH/result"
+}
+
+forget_result ()
+{
+  rm -f "$BENCH_SCRATCH/result"
+}
+
+# geometric_mean NUMBER...: print it.
+geometric_mean ()
+{
+  printf '%s\n' "$@" | awk '{ sum += log ($1) } END { print exp (sum / NR) }'
 }

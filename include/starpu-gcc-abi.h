@@ -176,6 +176,29 @@ extern "C"
     STARPU_GCC_PRODUCT_DEPTH = 256
   };
 
+  /* The elements of a histogram in the parallel loop at FILE and LINE, and how
+     they are updated.  The last three are as for a parameter.  */
+  struct starpu_gcc_bin_type
+  {
+    const char *file;
+    int line;
+    int size;
+    int number;
+    int operation;
+    int replacements;
+  };
+
+  /* One block's private totals for a histogram.  It starts as zeros.  The total
+     for an element in the SIZE bytes from LOW is at its address plus SHIFT.  */
+  struct starpu_gcc_bins
+  {
+    uintptr_t low;
+    size_t size;
+    uintptr_t shift;
+    /* The runtime's own.  */
+    void *state;
+  };
+
   /* What native code is told as it starts.  */
   struct starpu_gcc_host
   {
@@ -465,6 +488,21 @@ extern "C"
                             const int64_t *parameters,
                             starpu_gcc_box_body *const *bodies, void *closure,
                             int64_t work);
+
+  /* The step of a parallel loop does not lead to its bound.  */
+  void starpu_gcc_refuse_step (const char *file, int line);
+
+  /* Where in BINS to accumulate what is meant for ELEMENT, which is outside
+   * their range.  */
+  void *starpu_gcc_find_bin (const struct starpu_gcc_bin_type *type,
+                             struct starpu_gcc_bins *bins, void *element);
+  /* Accumulate BINS into their elements, unless TYPE is null, and free them. */
+  void starpu_gcc_merge_bins (const struct starpu_gcc_bin_type *type,
+                              struct starpu_gcc_bins *bins);
+  /* Accumulate PART into ELEMENT, unless that is null, while other threads may
+   * do the same.  */
+  void starpu_gcc_update_bin (const struct starpu_gcc_bin_type *type,
+                              void *element, const void *part);
 
   void starpu_gcc_describe_host (struct starpu_gcc_host *host);
   /* Memory of SIZE bytes, in place of EARLIER, which may be null; and the end

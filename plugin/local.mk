@@ -220,6 +220,25 @@ plugin_sources = \
   plugin/kernels/verifier.h \
   plugin/kernels/work.cc \
   plugin/kernels/work.h \
+  plugin/loops/calls.cc \
+  plugin/loops/counted.cc \
+  plugin/loops/counted.h \
+  plugin/loops/expressions.cc \
+  plugin/loops/expressions.h \
+  plugin/loops/lower.cc \
+  plugin/loops/lower.h \
+  plugin/loops/outline.cc \
+  plugin/loops/outline.h \
+  plugin/loops/sharing.cc \
+  plugin/loops/sharing.h \
+  plugin/loops/totals.cc \
+  plugin/loops/totals.h \
+  plugin/loops/updates.cc \
+  plugin/loops/updates.h \
+  plugin/loops/uses.h \
+  plugin/loops/values.cc \
+  plugin/loops/walker.cc \
+  plugin/loops/walker.h \
   plugin/lowering/blocks.cc \
   plugin/lowering/blocks.h \
   plugin/lowering/body-hash.cc \

@@ -17,6 +17,7 @@
 #include "frontend/pragmas.h"
 #include "frontend/precompiled.h"
 #include "guards/pass.h"
+#include "loops/lower.h"
 #include "lowering/body-hash.h"
 #include "lowering/call-sites.h"
 #include "lowering/launch-pragmas.h"
@@ -110,14 +111,17 @@ parse_file ()
       offload (each);
       describe_task (each);
     }
-  if (seen_error () || flag_syntax_only || pch_file
-      || modules::is_header_unit ())
+  if (seen_error () || pch_file || modules::is_header_unit ())
+    return;
+  find_loop_sizes (tasks);
+  hash_bodies (tasks);
+  if (is_parallel_marker_used () || modules::are_enabled ())
+    loops::lower_parallel_loops (offloaded_loops ());
+  if (seen_error () || flag_syntax_only)
     return;
 
   if (any_attribute_seen () || any_marker_used () || settings.guard_all)
     check_linking ();
-  find_loop_sizes (tasks);
-  hash_bodies (tasks);
   /* Freestanding code may have no thread-local storage.  */
   mark_call_sites (tasks, flag_hosted
                               && (!tasks.empty () || any_marker_used ()

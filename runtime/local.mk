@@ -30,7 +30,8 @@ runtime_sources = \
   runtime/cpu/starpu-hooks.h runtime/cpu/task-graph.cc \
   runtime/cpu/task-graph.h runtime/cpu/team.cc runtime/cpu/team.h \
   runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/loops/band.cc \
-  runtime/loops/band.h runtime/loops/polyhedra.cc runtime/loops/polyhedra.h \
+  runtime/loops/band.h runtime/loops/histograms.cc \
+  runtime/loops/polyhedra.cc runtime/loops/polyhedra.h \
   runtime/loops/processor.cc runtime/loops/processor.h \
   runtime/loops/scratch.cc runtime/loops/short-loops.cc \
   runtime/loops/short-loops.h runtime/loops/tile-sizes.cc \

@@ -58,7 +58,7 @@ object_at (tree pointer, tree type)
 }
 
 tree
-full_expression (tree expression)
+with_temporaries (tree expression)
 {
   return build1 (CLEANUP_POINT_EXPR, void_type_node,
                  convert_to_void (expression, ICV_STATEMENT, tf_none));
@@ -90,10 +90,10 @@ prepare_object (tree type)
       operations = make_tree_vec (5);
       TREE_VEC_ELT (operations, 0) = to;
       TREE_VEC_ELT (operations, 1) = from;
-      TREE_VEC_ELT (operations, 2) = full_expression (moved);
+      TREE_VEC_ELT (operations, 2) = with_temporaries (moved);
       TREE_VEC_ELT (operations, 3) = object;
       if (destroyed)
-        TREE_VEC_ELT (operations, 4) = full_expression (destroyed);
+        TREE_VEC_ELT (operations, 4) = with_temporaries (destroyed);
     }
   kept_tree ("objects") = tree_cons (type, operations, kept_tree ("objects"));
 }
@@ -375,6 +375,38 @@ iterator_lists (tree type)
     if (auto offset = member_offset (type, name))
       offsets.push_back (*offset);
   return offsets;
+}
+
+tree
+binary_operation (location_t where, tree_code code, tree left, tree right)
+{
+  /* Our callers have trees that the collector does not know of.  */
+  ++function_depth;
+  tree result = build_x_binary_op (where, code, left, right, tf_none);
+  --function_depth;
+  return error_operand_p (result) ? NULL_TREE : result;
+}
+
+tree
+advance_iterator (location_t where, tree iterator, tree amount)
+{
+  tree moved = binary_operation (where, PLUS_EXPR, iterator, amount);
+  ++function_depth;
+  tree result
+      = moved ? cp_build_modify_expr (where, iterator, NOP_EXPR, moved, tf_none)
+              : error_mark_node;
+  --function_depth;
+  return error_operand_p (result) ? NULL_TREE
+                                  : full_expression (convert_to_void (
+                                      result, ICV_STATEMENT, tf_none));
+}
+
+tree
+full_expression (tree statement)
+{
+  return c_dialect_cxx ()
+             ? fold_build_cleanup_point_expr (void_type_node, statement)
+             : statement;
 }
 
 tree

@@ -87,6 +87,14 @@ std::optional<container> as_container (tree type);
    These are the offsets of those pointers, in bytes.  */
 std::vector<size_t> iterator_lists (tree type);
 
+/* While a function is being finished: LEFT and RIGHT with the operator CODE, as
+   overloads make it; the statement that moves ITERATOR on by AMOUNT; and
+   STATEMENT, with an end to the lives of its temporaries.  The first two may be
+   null.  */
+tree binary_operation (location_t where, tree_code code, tree left, tree right);
+tree advance_iterator (location_t where, tree iterator, tree amount);
+tree full_expression (tree statement);
+
 /* The variable that DECL stands for in a lambda, or null.  */
 tree captured_variable (tree decl);
 

@@ -55,8 +55,13 @@ bool
 any_marker_used ()
 {
   return TREE_USED (kept_tree (statement_marker))
-         || TREE_USED (kept_tree (task_marker))
-         || TREE_USED (kept_tree (parallel_marker));
+         || TREE_USED (kept_tree (task_marker)) || is_parallel_marker_used ();
+}
+
+bool
+is_parallel_marker_used ()
+{
+  return TREE_USED (kept_tree (parallel_marker));
 }
 
 }

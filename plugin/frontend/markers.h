@@ -38,6 +38,7 @@ void mark_parameters_used (tree function);
 
 /* Whether the file has called one so far.  */
 bool any_marker_used ();
+bool is_parallel_marker_used ();
 
 }
 

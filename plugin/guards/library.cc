@@ -223,6 +223,7 @@ const known_function known_functions[] = {
     "starpu_data_release* starpu_gcc_get_rank* starpu_gcc_codelet_at "
     "starpu_gcc_enter_block starpu_gcc_leave_block starpu_gcc_admit_signals "
     "starpu_gcc_note_threads starpu_gcc_end_of_scope "
+    "starpu_gcc_*_bin starpu_gcc_merge_bins starpu_gcc_refuse_step "
     "MPI_Comm_rank MPI_Comm_size",
     "*" },
   { "starpu_gcc_handle_at starpu_gcc_note_acquire", "*", {}, true },

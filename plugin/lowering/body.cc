@@ -115,19 +115,31 @@ private:
   hash_set<tree> m_seen;
 };
 
-/* The attributes of TASK that are about its code, not its symbol.  */
+/* The attributes of FUNCTION that are about its code, not its symbol.  */
 tree
-body_attributes (tree task)
+body_attributes (tree function)
 {
-  tree kept = build_tree_list (get_identifier (body_attribute), NULL_TREE);
+  tree kept = is_in_task_body (function)
+                  ? build_tree_list (get_identifier (body_attribute), NULL_TREE)
+                  : NULL_TREE;
   for (const char *name :
        { "target", "optimize", "hot", "cold", "flatten", "noinline",
          "no_sanitize", "no_stack_protector", "stack_protect" })
-    if (tree found = lookup_attribute (name, DECL_ATTRIBUTES (task)))
+    if (tree found = lookup_attribute (name, DECL_ATTRIBUTES (function)))
       kept = tree_cons (get_identifier (name), TREE_VALUE (found), kept);
   return kept;
 }
 
+}
+
+void
+inherit_options (tree part, tree whole)
+{
+  DECL_ATTRIBUTES (part) = body_attributes (whole);
+  DECL_FUNCTION_SPECIFIC_TARGET (part) = DECL_FUNCTION_SPECIFIC_TARGET (whole);
+  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (part)
+      = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (whole);
+  DECL_ARTIFICIAL (part) = 0;
 }
 
 tree
@@ -142,11 +154,8 @@ move_body (tree task)
     DECL_CONTEXT (body) = DECL_CONTEXT (task);
   TREE_STATIC (body) = TREE_USED (body) = 1;
   TREE_NOTHROW (body) = TREE_NOTHROW (task);
-  DECL_ATTRIBUTES (body) = body_attributes (task);
+  inherit_options (body, task);
   DECL_UNINLINABLE (body) = DECL_UNINLINABLE (task);
-  DECL_FUNCTION_SPECIFIC_TARGET (body) = DECL_FUNCTION_SPECIFIC_TARGET (task);
-  DECL_FUNCTION_SPECIFIC_OPTIMIZATION (body)
-      = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (task);
 
   DECL_ARGUMENTS (body) = std::exchange (DECL_ARGUMENTS (task), NULL_TREE);
   DECL_RESULT (body) = std::exchange (DECL_RESULT (task), NULL_TREE);

@@ -13,6 +13,10 @@ namespace starpu_gcc
    task keeps its symbol and linkage, and needs a new body.  */
 tree move_body (tree task);
 
+/* Have PART, a new function with some of the code of WHOLE, compiled and
+ * guarded as that code was.  */
+void inherit_options (tree part, tree whole);
+
 }
 
 #endif

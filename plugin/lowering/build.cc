@@ -267,6 +267,13 @@ function_builder::local (tree type, const char *name)
   return m_locals = variable;
 }
 
+void
+function_builder::declare (tree variable)
+{
+  DECL_CHAIN (variable) = std::exchange (m_locals, variable);
+  add (build1 (DECL_EXPR, void_type_node, variable));
+}
+
 tree
 function_builder::evaluate (tree value, const char *name)
 {

@@ -77,6 +77,8 @@ public:
   }
 
   tree local (tree type, const char *name);
+  /* Declare VARIABLE, which is the function's, here.  */
+  void declare (tree variable);
 
   /* A new local, set here to VALUE.  */
   tree evaluate (tree value, const char *name);

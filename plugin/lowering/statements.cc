@@ -3,6 +3,8 @@
 
 #include "lowering/statements.h"
 
+#include "loops/counted.h"
+
 #include "frontend/markers.h"
 #include "lowering/launch-pragmas.h"
 #include "lowering/runtime.h"
@@ -251,18 +253,38 @@ check_task_pragma (tree statement, location_t where)
               "calls a task, and this one calls something else");
 }
 
-/* Likewise, that the `parallel' pragma is before a loop.  */
-void
-check_parallel_pragma (tree statement, location_t where)
+/* Where the last statement inside SCOPE is.  A loop's declarations come before
+ * the loop.  */
+tree *
+last_statement (tree &scope)
 {
-  /* The label comes first, and a loop's declarations before the loop.  */
-  tree last = SWITCH_STMT_BODY (statement);
-  for (std::vector<tree> body;
-       !(body = statements_of (last)).empty () && body.back () != last;)
-    last = body.back ();
-  if (last && TREE_CODE (last) != FOR_STMT && TREE_CODE (last) != WHILE_STMT
-      && TREE_CODE (last) != DO_STMT && last != error_mark_node)
+  if (scope && TREE_CODE (scope) == BIND_EXPR)
+    return last_statement (BIND_EXPR_BODY (scope));
+  if (scope
+      && strcmp (get_tree_code_name (TREE_CODE (scope)), "cleanup_stmt") == 0)
+    return last_statement (TREE_OPERAND (scope, 0));
+  if (!scope || TREE_CODE (scope) != STATEMENT_LIST)
+    return &scope;
+  for (tree_stmt_iterator i = tsi_last (scope); !tsi_end_p (i); tsi_prev (&i))
+    if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
+      return last_statement (*tsi_stmt_ptr (i));
+  return &scope;
+}
+
+/* Prepare the loop after the `parallel' pragma of FUNCTION, which is the
+ * condition of the switch STATEMENT.  */
+void
+lower_parallel_pragma (tree statement, location_t where, tree function)
+{
+  tree &last = *last_statement (SWITCH_STMT_BODY (statement));
+  if (!last || last == error_mark_node)
+    return;
+  if (TREE_CODE (last) != FOR_STMT && TREE_CODE (last) != WHILE_STMT
+      && TREE_CODE (last) != DO_STMT)
     error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
+  /* There it is a promise to the generator of kernels.  */
+  else if (!has_attribute (function, "offload") && !seen_error ())
+    loops::make_counted (last, function);
 }
 
 /* The call-site pass moves the resulting call next to the task's.  */
@@ -315,7 +337,7 @@ lower_pragmas (tree function)
         if (is_call_of (condition, task_marker))
           check_task_pragma (t, EXPR_LOCATION (condition));
         else if (is_call_of (condition, parallel_marker))
-          check_parallel_pragma (t, EXPR_LOCATION (condition));
+          lower_parallel_pragma (t, EXPR_LOCATION (condition), function);
       }
     else if (is_call_of (t, parallel_marker))
       t = build_int_cst (integer_type_node, lowered_parallel_marker);

@@ -159,7 +159,8 @@ translator::call (tree t)
                                        + "' is called recursively; use a loop"
                                  : "it calls the task '" + name_of (function)
                                        + "'; call a plain function");
-  if (debug_mode::is_bookkeeping (DECL_CONTEXT (function)))
+  if (debug_mode::is_bookkeeping (DECL_CONTEXT (function))
+      || name_of (function).find ("__ubsan_handle_") != std::string::npos)
     return {};
   if (debug_mode::always_holds (function))
     return { ir::truth_value (true) };

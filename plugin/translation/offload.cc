@@ -24,6 +24,8 @@ namespace starpu_gcc
 namespace
 {
 
+std::set<location_t> loops_in_kernels;
+
 location_t
 location_of (const task &owner, ir::position where)
 {
@@ -225,6 +227,9 @@ generate_code (const task &owner, offloaded_task &result, bool requested)
   try
     {
       result.source = translate (owner);
+      for (ir::position each :
+           requested ? result.source.loops : std::vector<ir::position> ())
+        loops_in_kernels.insert (static_cast<location_t> (each.location));
       make_name_unique (result.source.code.name);
       result.code
           = generate (result.source.code,
@@ -242,6 +247,12 @@ generate_code (const task &owner, offloaded_task &result, bool requested)
   return worked;
 }
 
+}
+
+const std::set<location_t> &
+offloaded_loops ()
+{
+  return loops_in_kernels;
 }
 
 void

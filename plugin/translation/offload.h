@@ -22,6 +22,10 @@ struct offloaded_task
    what became of it.  */
 void offload (task &owner);
 
+/* The places of the loops that have so far become part of a task with the
+ * attribute.  */
+const std::set<location_t> &offloaded_loops ();
+
 }
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "translation/translator.h"
 
+#include "loops/counted.h"
+
 #include "compat.h"
 #include "frontend/markers.h"
 #include "translation/debug-mode.h"
@@ -83,6 +85,12 @@ translator::statement (tree t)
         conditional (build3 (COND_EXPR, void_type_node, IF_COND (t),
                              THEN_CLAUSE (t), ELSE_CLAUSE (t)));
       break;
+    case TRY_FINALLY_EXPR:
+      /* A function that is imported from a module has had its parallel loops
+       * marked.  */
+      return starpu_gcc::loops::is_marked (t)
+                 ? std::optional (evaluate (TREE_OPERAND (t, 0)))
+                 : std::nullopt;
     case CLEANUP_STMT:
       /* Nothing throws on a device, and bookkeeping needs no undoing.  */
       if (!CLEANUP_EH_ONLY (t)

@@ -17,7 +17,7 @@ struct starpu_call : placed_call
 {
   call *owner = nullptr;
   int priority = STARPU_DEFAULT_PRIO;
-  /* It is empty if the graph alone orders the call.  */
+  /* It has no handles if the graph alone orders the call.  */
   handle_binding binding;
   std::vector<scratch_memory> scratch;
 };

@@ -250,11 +250,12 @@ call::run_on_device (const starpu_gcc_implementation &chosen,
   if (observed)
     {
       for (bound_buffer used : binding.buffers)
-        {
-          /* Its first handle may begin before it.  */
-          used.range.begin -= binding.pieces[used.first_piece].offset;
-          notify (&observer::used_on_device, *observed, used);
-        }
+        if (used.piece_count > 0)
+          {
+            /* Its first handle may begin before it.  */
+            used.range.begin -= binding.pieces[used.first_piece].offset;
+            notify (&observer::used_on_device, *observed, used);
+          }
       notify (&observer::started, *observed, chosen.target);
     }
   if (!is_dropped ())

@@ -328,6 +328,14 @@ starpu_gcc_run_band (starpu_gcc_loop *loop, const starpu_gcc_band *band,
 }
 
 void
+starpu_gcc_refuse_step (const char *file, int line)
+{
+  fatal ({ file, line },
+         "the step of this parallel loop is 0, or leads away from its bound; "
+         "check the values that it is computed from");
+}
+
+void
 starpu_gcc_describe_host (starpu_gcc_host *host)
 {
   *host = { state.hooks.are_installed ? state.cores.worker_count ()

@@ -372,10 +372,14 @@ private:
     if (!m_short || (has_handles && m_made.bytes > most_bytes_fetched))
       targets = state.devices.choose_targets (m_made, m_options.target,
                                               deferred.observed);
-    has_handles = has_handles || targets != STARPU_CPU
+    has_handles = has_handles
+                  || (targets != STARPU_CPU
+                      && (m_made.has_reduction
+                          || !state.devices.works_in_place (m_task, targets)))
                   || (!m_short && wants_handles ());
     deferred.is_inserted_early = has_handles;
-    deferred.implementation = has_handles ? nullptr : m_short;
+    deferred.implementation
+        = has_handles || targets != STARPU_CPU ? nullptr : m_short;
     if (!deferred.implementation)
       prepare_for_starpu (deferred, targets);
 
@@ -410,13 +414,16 @@ private:
   prepare_for_starpu (call &deferred, uint32_t targets)
   {
     bool has_history = state.placer.uses_history (m_task);
-    if (!deferred.is_inserted_early && !has_history && may_skip_starpu ()
-        && m_options.priority == STARPU_DEFAULT_PRIO
+    if (!deferred.is_inserted_early && targets == STARPU_CPU && !has_history
+        && may_skip_starpu () && m_options.priority == STARPU_DEFAULT_PRIO
         && state.grain == grain_setting::on)
       return m_self.work.charge (m_estimate.implementation () ? task_bytes
                                                               : task_bytes / 4);
     starpu_call &placed = deferred.give_to_starpu ();
     placed.targets = targets;
+    if (!deferred.is_inserted_early && targets != STARPU_CPU)
+      for (const byte_access &each : m_made.accesses)
+        placed.binding.buffers.push_back ({ each, 0, 0 });
     placed.priority = clamp_priority (m_options.priority);
     if (has_history)
       state.placer.find_history (placed, m_made);

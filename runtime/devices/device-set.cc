@@ -99,6 +99,19 @@ device_set::survey (site where)
            target_name (target), how_to_get_worker (target));
 }
 
+bool
+device_set::works_in_place (const linked_task &task, uint32_t targets) const
+{
+  return targets == STARPU_CPU
+         || std::all_of (
+             workers.begin (), workers.end (), [&] (const auto &each) {
+               const device_worker &worker = each.second;
+               return !(targets & target_mask (worker.target))
+                      || (worker.shares_cores && worker.traits.is_cpu
+                          && task.generated[worker.target]);
+             });
+}
+
 void
 device_set::forget_programs ()
 {

@@ -80,6 +80,11 @@ public:
   uint32_t choose_targets (const footprint &call, int asked,
                            observation::step *observed) const;
 
+  /* Whether a call of TASK on any of TARGETS can work in the user's memory.
+   * That takes generated kernels, as others may count on the alignment that a
+   * device's own memory has.  */
+  bool works_in_place (const linked_task &task, uint32_t targets) const;
+
   /* Unload all kernels, or free all temporaries.  No task is running.  */
   void forget_programs ();
   void free_pools ();

@@ -61,6 +61,19 @@ public:
   virtual uintptr_t allocate (size_t size) = 0;
   virtual void deallocate (uintptr_t allocation) = 0;
 
+  /* For a device that is the host's own processor: an allocation that is the
+   * SIZE bytes at MEMORY, or 0; and a wait until MEMORY has what kernels wrote
+   * to such an ALLOCATION.  */
+  virtual uintptr_t
+  borrow (void *, size_t, bool /* is_written */)
+  {
+    return 0;
+  }
+  virtual void
+  give_back (uintptr_t /* allocation */, size_t)
+  {
+  }
+
   virtual void copy (device_address to, device_address from, size_t size) = 0;
 
   /* Unlike the rest, these two wait.  */

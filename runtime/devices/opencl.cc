@@ -228,6 +228,32 @@ public:
     clReleaseMemObject (memory_of ({ allocation, 0 }));
   }
 
+  uintptr_t
+  borrow (void *memory, size_t size, bool is_written) override
+  {
+    cl_context context;
+    starpu_opencl_get_current_context (&context);
+    cl_mem_flags flags = CL_MEM_USE_HOST_PTR
+                         | (is_written ? CL_MEM_READ_WRITE : CL_MEM_READ_ONLY);
+    return reinterpret_cast<uintptr_t> (
+        clCreateBuffer (context, flags, size, memory, nullptr));
+  }
+
+  /* A driver may have worked on a copy all the same, until it is mapped.  */
+  void
+  give_back (uintptr_t allocation, size_t size) override
+  {
+    cl_mem memory = memory_of ({ allocation, 0 });
+    cl_int status;
+    void *mapped
+        = clEnqueueMapBuffer (current_queue (), memory, CL_FALSE, CL_MAP_READ,
+                              0, size, 0, nullptr, nullptr, &status);
+    check_transfer (status);
+    check_transfer (clEnqueueUnmapMemObject (current_queue (), memory, mapped,
+                                             0, nullptr, nullptr));
+    synchronize ();
+  }
+
   void
   copy (device_address to, device_address from, size_t size) override
   {

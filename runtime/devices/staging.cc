@@ -31,6 +31,14 @@ staging::staging (device &worker, const starpu_gcc_task &task, void *packed,
 
   for (const bound_buffer &buffer : binding.buffers)
     {
+      if (buffer.piece_count == 0)
+        {
+          if (!buffer.is_constant ())
+            redirect (packed, *buffer.parameter,
+                      borrow (buffer, binding, scratch, where),
+                      buffer.range.size ());
+          continue;
+        }
       if (buffer.is_constant ())
         {
           set_pointer (packed, *buffer.parameter,
@@ -60,7 +68,9 @@ void
 staging::scatter ()
 {
   for (const gathered &copy : m_gathered)
-    if (copy.is_written)
+    if (copy.is_written && copy.buffer->piece_count == 0)
+      m_worker.give_back (copy.address, copy.buffer->range.size ());
+    else if (copy.is_written)
       copy_pieces (copy, true);
 }
 
@@ -95,6 +105,34 @@ staging::gather (const bound_buffer &buffer, const char *task,
            task, size, buffer.parameter->name);
   scratch.push_back ({ node, address, size, allocator });
   return m_gathered.emplace_back (gathered{ &buffer, address, false, false });
+}
+
+/* The device's name for the user's memory of BUFFER, which is one of BINDING's.
+ */
+uintptr_t
+staging::borrow (const bound_buffer &buffer, const handle_binding &binding,
+                 std::vector<scratch_memory> &scratch, site where)
+{
+  for (const gathered &lent : m_gathered)
+    if (lent.buffer->range == buffer.range)
+      return lent.address;
+
+  bool is_written
+      = std::any_of (binding.buffers.begin (), binding.buffers.end (),
+                     [&] (const bound_buffer &each) {
+                       return each.range == buffer.range && each.writes ();
+                     });
+  uintptr_t address = m_worker.borrow (buffer.range.pointer (),
+                                       buffer.range.size (), is_written);
+  if (!address)
+    fatal (where,
+           "the device refuses the %zu bytes of parameter '%s'; use smaller "
+           "slices, or run the call on the CPU",
+           buffer.range.size (), buffer.parameter->name);
+  scratch.push_back ({ 0, address, buffer.range.size (), &m_worker });
+  return m_gathered
+      .emplace_back (gathered{ &buffer, address, false, is_written })
+      .address;
 }
 
 /* A constant is read by the implementation itself, on the host.  */

@@ -23,7 +23,9 @@ struct scratch_memory
 void free_scratch (std::vector<scratch_memory> &scratch);
 
 /* On a device each segment is an allocation of its own.  A buffer that is not
-   simply one of them is gathered into scratch memory, and scattered back.  */
+ * simply one of them is gathered into scratch memory, and scattered back.  One
+ * that is in no segment stays in the user's memory, which the device borrows.
+ */
 class staging
 {
 public:
@@ -49,6 +51,8 @@ private:
 
   device_address locate (const piece &part) const;
   gathered &gather (const bound_buffer &buffer, const char *task,
+                    std::vector<scratch_memory> &scratch, site where);
+  uintptr_t borrow (const bound_buffer &buffer, const handle_binding &binding,
                     std::vector<scratch_memory> &scratch, site where);
   void *download_constant (const bound_buffer &buffer, site where);
   void copy_pieces (const gathered &copy, bool outwards);

@@ -26,7 +26,7 @@ struct piece
 
 struct bound_buffer : byte_access
 {
-  /* The pieces that make it up, in order.  */
+  /* The pieces that make it up, in order; or none, if it is used in place.  */
   size_t first_piece;
   size_t piece_count;
 };

@@ -364,8 +364,8 @@ apply_skeletons (statements &body, const machine &device, const liveness &after,
         apply_skeletons (*list, device, inside, in_loop || each.is_loop ());
       if (each.is_loop () && has_nest (each.body)
           && device.kind != device_kind::host
-          && (device.kind == device_kind::cpu ? !in_loop
-                                              : !has_loop_of_nests (each.body)))
+          && (!has_loop_of_nests (each.body)
+              || (device.kind == device_kind::cpu && !in_loop)))
         append (result,
                 avoid_small_launches (each, points[i], device, expanded));
       else

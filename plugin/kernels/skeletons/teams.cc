@@ -183,6 +183,19 @@ work_of_nests (const statements &list, std::vector<const statement *> loops,
   return total;
 }
 
+/* How many launches the nests in LIST take, each once.  A reduction has a
+ * second, for its total.  */
+int64_t
+count_launches (const statements &list)
+{
+  int64_t count = 0;
+  for_each_statement (list, [&] (const statement &each) {
+    if (is_nest (each))
+      count += 1 + !each.nest->reductions.empty ();
+  });
+  return count;
+}
+
 void
 dissolve_nests (statements &list, const machine &device)
 {
@@ -266,14 +279,18 @@ avoid_small_launches (const statement &loop, const liveness &after,
   if (has_allocation (small) || find_escape (small))
     return { launching };
   expr work = work_of_nests (small, {}, effects (loop));
+  int64_t launches = 1;
   if (device.kind == device_kind::cpu)
-    dissolve_nests (small, device);
+    {
+      launches = count_launches (loop.body);
+      dissolve_nests (small, device);
+    }
   else if (std::optional<statement> team = launch_one_team (loop, after))
     small = { *team };
   else
     return { launching };
-  return { branch (less (work, device.small_nest), small, { launching },
-                   loop.where) };
+  return { branch (less (work, device.small_nest * number (launches)), small,
+                   { launching }, loop.where) };
 }
 
 }

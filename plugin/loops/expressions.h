@@ -1,0 +1,49 @@
+/* Reading and comparing the expressions in a parallel loop.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_LOOPS_EXPRESSIONS_H
+#define STARPU_GCC_LOOPS_EXPRESSIONS_H
+
+#include "gcc.h"
+
+namespace starpu_gcc::loops
+{
+
+/* E without what only wraps it: a sanitizer's checks, temporaries for numbers,
+   and conversions that keep to integers, to reals or to pointers.  */
+tree bare (tree e);
+
+/* Whether A, with TO in place of the variable FROM, is written as B is.  */
+bool same (tree a, tree b, tree from = NULL_TREE, tree to = NULL_TREE);
+
+/* Whether any part of E is the same as PART.  */
+bool mentions (tree e, tree part);
+
+bool is_increment (tree e);
+
+/* The call that E is, or that gives the object which E is; or null.  */
+tree call_in (tree e);
+
+/* The function of CALLED, which may also be C++'s call that initialises an
+ * object; or null.  */
+tree callee_of (tree called);
+
+/* Whether FUNCTION, which may be null, is C++'s operator SYMBOL.  */
+bool is_operator (tree function, const char *symbol);
+
+/* Whether CALLED only gives a part of its first argument, as `operator[]' and
+ * `data' do.  */
+bool is_accessor (tree called);
+
+/* For a message: the last name in the reference PLACE, in quotes.  */
+std::string quoted_name (tree place);
+
+/* Whether DECL is a variable that lives in some function's frame.  */
+bool is_local (tree decl);
+
+/* The statement that runs CODE if CONDITION holds, and else OTHERWISE.  */
+tree when (tree condition, tree code, tree otherwise = NULL_TREE);
+
+}
+
+#endif

@@ -1,0 +1,69 @@
+/* Moving part of a function into a new one.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_LOOPS_OUTLINE_H
+#define STARPU_GCC_LOOPS_OUTLINE_H
+
+#include "lowering/build.h"
+
+namespace starpu_gcc::loops
+{
+
+/* The new function's first parameter points to a record of the old one's,
+ * through which the two share variables.  */
+class outliner
+{
+public:
+  /* For REGION of PARENT.  CHILD is to have it.  The variables that are SHARED,
+     and aggregates, stay where they are; the child has copies of the others. */
+  outliner (tree parent, tree region, function_builder &child,
+            std::set<tree> shared);
+
+  /* In the child, let REPLACEMENT stand for the variable or the node ORIGINAL.
+   * It is used as it is.  */
+  void
+  replace (tree original, tree replacement)
+  {
+    m_replacements[original] = replacement;
+  }
+  /* Or let it be what CHANGE makes of the node's copy.  */
+  void wrap (tree original, std::function<tree (tree)> change);
+
+  /* A new variable of the child that is like the parent's VARIABLE.  */
+  tree twin (tree variable);
+  /* In the child, the parent's own VARIABLE.  */
+  tree original (tree variable);
+  /* In the child, VALUE as the parent computes it before the call.  */
+  tree pass (tree value);
+
+  /* CODE, as part of the child.  */
+  tree copy (tree code);
+
+  /* The parent's record, once all is copied.  What fills it in is appended to
+   * CODE.  */
+  tree pack (std::vector<tree> &code);
+
+private:
+  tree copy_node_and_operands (tree t);
+  tree variable (tree decl);
+  void adopt (tree decl);
+  tree type_like (tree type);
+
+  tree m_parent;
+  function_builder &m_child;
+  std::set<tree> m_shared;
+  /* What the region declares, which moves to the child; and the nodes that the
+   * parent evaluates outside it.  */
+  std::set<tree> m_inner;
+  std::set<tree> m_outer_values;
+  std::map<tree, tree> m_replacements;
+  std::map<tree, std::vector<std::function<tree (tree)>>> m_wrappers;
+  std::map<tree, tree> m_originals;
+  /* The values in the record, with their offsets.  */
+  std::vector<std::pair<tree, size_t>> m_passed;
+  size_t m_size = 0;
+};
+
+}
+
+#endif
