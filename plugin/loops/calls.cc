@@ -14,7 +14,10 @@ namespace starpu_gcc::loops
 namespace
 {
 
-constexpr size_t deepest_call = 8;
+constexpr size_t deepest_call = 10;
+/* For each call in the loop itself.  Further ones are treated as if their
+ * bodies were not in sight.  */
+constexpr int most_calls_followed = 64;
 /* What a call of the mathematical library counts as.  */
 constexpr int64_t library_weight = 24;
 
@@ -113,6 +116,8 @@ walker::call (tree called, variation &level)
   tree callee = callee_of (called);
   if (!callee)
     value (TREE_OPERAND (called, 1));
+  else if (is_builtin_with (callee, "object_size"))
+    return {};
 
   std::vector<tree> outer = std::exchange (m_addressed, {});
   std::vector<tree> arguments;
@@ -121,9 +126,13 @@ walker::call (tree called, variation &level)
   for (int i = 3; i < TREE_OPERAND_LENGTH (called); i++)
     {
       tree argument = arguments.emplace_back (TREE_OPERAND (called, i));
+      size_t addressed = m_addressed.size ();
       targets.push_back (POINTER_TYPE_P (TREE_TYPE (argument))
                              ? pointee (argument)
                              : target ());
+      if (POINTER_TYPE_P (TREE_TYPE (argument))
+          && TYPE_READONLY (TREE_TYPE (TREE_TYPE (argument))))
+        m_addressed.resize (addressed);
       levels.push_back (POINTER_TYPE_P (TREE_TYPE (argument))
                             ? targets.back ().address
                             : value (argument));
@@ -133,6 +142,7 @@ walker::call (tree called, variation &level)
                               : variation::none });
     }
 
+  variation of_arguments = level;
   callee_facts facts = facts_of (callee);
   bool only_accesses = TREE_CODE (called) == CALL_EXPR && is_accessor (called);
   bool has_pointer
@@ -144,6 +154,7 @@ walker::call (tree called, variation &level)
                    && (has_name (callee, "min") || has_name (callee, "max"));
   if (m_frames.empty ())
     {
+      m_calls_left = most_calls_followed;
       found.weight += facts.weight;
       found.is_steady &= facts.is_steady;
       found.takes_lock |= is_lock (callee);
@@ -169,6 +180,7 @@ walker::call (tree called, variation &level)
       record (use::writes, arguments[0], targets[0]);
     }
   else if (callee && has_body (callee) && !is_task (callee)
+           && !guards::find_known (callee)
            && (passes_local || (is_operator (callee, "()") && !m_watched))
            && m_frames.size () < deepest_call && m_calls_left-- > 0
            && std::none_of (
@@ -180,6 +192,9 @@ walker::call (tree called, variation &level)
   if (callee && TREE_THIS_VOLATILE (callee))
     m_flow.is_reached = false;
 
+  /* The callee has been followed to a part of a local.  */
+  if (result.root && !facts.uses_globals)
+    level = of_arguments;
   if (only_accesses)
     {
       result.path

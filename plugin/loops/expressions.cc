@@ -23,11 +23,27 @@ keeps_kind (tree conversion)
              || TREE_CODE (to) == TREE_CODE (from));
 }
 
+/* Whether E, which is evaluated for its effects alone, is a sanitizer's check.
+ * What that saves is evaluated again where it is used.  */
 bool
 is_check (tree e)
 {
   e = bare_statement (e);
-  return TREE_CODE (e) == CALL_EXPR && !CALL_EXPR_FN (e);
+  switch (TREE_CODE (e))
+    {
+    case CALL_EXPR:
+      return !CALL_EXPR_FN (e)
+             || (callee_of (e)
+                 && is_builtin_with (callee_of (e), "__ubsan_handle_"));
+    case COND_EXPR:
+      return is_check (TREE_OPERAND (e, 1)) && is_check (TREE_OPERAND (e, 2));
+    case COMPOUND_EXPR:
+      return is_check (TREE_OPERAND (e, 0)) && is_check (TREE_OPERAND (e, 1));
+    default:
+      return (flag_sanitize & SANITIZE_UNDEFINED)
+             && (TREE_CODE (e) == SAVE_EXPR || TREE_CODE (e) == TARGET_EXPR
+                 || !TREE_SIDE_EFFECTS (e));
+    }
 }
 
 }
@@ -124,6 +140,13 @@ callee_of (tree called)
                  && TREE_CODE (TREE_OPERAND (address, 0)) == FUNCTION_DECL
              ? TREE_OPERAND (address, 0)
              : NULL_TREE;
+}
+
+bool
+is_builtin_with (tree function, const char *part)
+{
+  return fndecl_built_in_p (function)
+         && strstr (IDENTIFIER_POINTER (DECL_NAME (function)), part);
 }
 
 bool

@@ -31,6 +31,9 @@ tree callee_of (tree called);
 /* Whether FUNCTION, which may be null, is C++'s operator SYMBOL.  */
 bool is_operator (tree function, const char *symbol);
 
+/* Whether FUNCTION is one of GCC's own, with PART in its name.  */
+bool is_builtin_with (tree function, const char *part);
+
 /* Whether CALLED only gives a part of its first argument, as `operator[]' and
  * `data' do.  */
 bool is_accessor (tree called);

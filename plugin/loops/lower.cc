@@ -6,6 +6,7 @@
 #include "arguments.h"
 #include "loops/expressions.h"
 #include "loops/totals.h"
+#include "loops/walker.h"
 #include "lowering/body.h"
 #include "lowering/native.h"
 #include "lowering/runtime.h"
@@ -102,6 +103,38 @@ dissolve (tree &place, bool with_inner)
         t = TREE_OPERAND (t, 0);
       return true;
     });
+}
+
+/* The variable of a range-`for' is declared in each iteration of LOOP, but is
+ * in a scope of FUNCTION around that.  Give such variables a scope inside.  */
+void
+narrow_scopes (tree function, const counted_loop &loop)
+{
+  tree &body = TREE_OPERAND (*loop.iteration, 0);
+  std::set<tree> inner = declared_in (body);
+  tree moved = NULL_TREE;
+  tree *end = &moved;
+  walk (DECL_SAVED_TREE (function), [&] (tree t) {
+    for (tree *link
+         = TREE_CODE (t) == BIND_EXPR ? &BIND_EXPR_VARS (t) : nullptr;
+         link && *link;)
+      if (tree each = *link; VAR_P (each) && inner.count (each))
+        {
+          if (tree block = BIND_EXPR_BLOCK (t);
+              block && BLOCK_VARS (block) == each)
+            BLOCK_VARS (block) = DECL_CHAIN (each);
+          *link = std::exchange (DECL_CHAIN (each), NULL_TREE);
+          *std::exchange (end, &DECL_CHAIN (each)) = each;
+        }
+      else
+        link = &DECL_CHAIN (each);
+    return t != *loop.region;
+  });
+  if (!moved)
+    return;
+  body = build3 (BIND_EXPR, void_type_node, moved, body,
+                 build_block (moved, NULL_TREE, NULL_TREE, NULL_TREE));
+  TREE_SIDE_EFFECTS (body) = TREE_USED (BIND_EXPR_BLOCK (body)) = 1;
 }
 
 /* Refuse what REGION of FUNCTION cannot take to another function.  */
@@ -436,6 +469,7 @@ private:
       {
         if (!loop.iteration)
           return dissolve (region, false);
+        narrow_scopes (function, loop);
         body_uses uses = find_uses (loop);
         sharing found = find_sharing (function, loop, uses);
         check_movable (function, region, loop.where);

@@ -275,8 +275,21 @@ private:
     bool has_elements
         = std::any_of (stores.begin (), stores.end (),
                        [] (const use &each) { return each.is_indexed; });
-    if (scratch.empty () && has_elements)
+    /* So is one that they first hand over to be filled, and then read.  */
+    bool is_filled
+        = uses[0].kind != use::reads && uses[0].kind != use::updates
+          && uses[0].is_in_callee && is_alike_in_all (uses[0])
+          && std::none_of (stores.begin (), stores.end (),
+                           [] (const use &each) { return each.is_own; })
+          && std::any_of (uses.begin (), uses.end (),
+                          [] (const use &each) { return !changes (each); });
+    if (scratch.empty () && has_elements && !is_filled)
       return share (root, uses);
+    if (scratch.empty () && has_elements && !is_live (root))
+      {
+        check_copyable (root, stores[0]);
+        return m_result.privates.push_back ({ root, true, false });
+      }
     classify_cells (root, uses, stores);
   }
 

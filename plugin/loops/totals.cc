@@ -344,7 +344,8 @@ block_totals::add_histogram (const histogram &found)
           return in_sequence (
               { assign (part, start), assign (address, null_pointer_node), copy,
                 call (where, RUNTIME_FUNCTION (starpu_gcc_update_bin),
-                      { described, address, address_of (part) }) });
+                      { unshare_expr (described), address,
+                        address_of (part) }) });
         });
     }
   else
@@ -375,7 +376,7 @@ block_totals::add_histogram (const histogram &found)
                 size_binop (PLUS_EXPR, number,
                             word (offsetof (starpu_gcc_bins, shift)))),
             call (where, RUNTIME_FUNCTION (starpu_gcc_find_bin),
-                  { described, address_of (bins), address }));
+                  { unshare_expr (described), address_of (bins), address }));
         return build2 (COMPOUND_EXPR, ptr_type_node, assign (address, element),
                        chosen);
       };
@@ -453,8 +454,9 @@ block_totals::merge (tree record) const
   for (const total &each : m_totals)
     code.push_back (merge (each, record));
   for (auto [bins, described] : m_bins)
-    code.push_back (call (m_where, RUNTIME_FUNCTION (starpu_gcc_merge_bins),
-                          { described, address_of (kept (record, bins)) }));
+    code.push_back (
+        call (m_where, RUNTIME_FUNCTION (starpu_gcc_merge_bins),
+              { unshare_expr (described), address_of (kept (record, bins)) }));
   return in_sequence (code);
 }
 

@@ -12,10 +12,6 @@ namespace starpu_gcc::loops
 namespace
 {
 
-/* In each pass.  Further calls are treated as if their bodies were not in
- * sight.  */
-constexpr int most_calls_followed = 400;
-
 bool
 has_code (tree t, const char *name)
 {
@@ -96,7 +92,7 @@ walker::walker (tree code, const std::vector<tree> &counters, tree watched,
       m_open_jumps.clear ();
       m_before_call = 0;
       m_has_call = false;
-      m_calls_left = most_calls_followed;
+
       statement (code);
     }
   while (m_has_changed);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Every kind of counter that `#pragma starpu parallel' takes, at trip counts around the ends.  */
+/* Every kind of counter that `#pragma starpu parallel' takes, at trip counts
+ * around the ends.  */
 /* { dg-options "-Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 
@@ -48,7 +49,7 @@ count (int n, int step)
   show ("step down", i);
 
 #pragma starpu parallel
-  for (size_t k = 0; k != (size_t) n; ++k)
+  for (size_t k = 0; k != (size_t)n; ++k)
     {
       if (k % 3 == 0)
         continue;
@@ -81,7 +82,7 @@ count (int n, int step)
 
 #pragma starpu parallel
   for (i = INT_MIN; i < INT_MAX - 300000; i += 300000)
-    marks[((long) i - INT_MIN) / 300000] += n;
+    marks[((long)i - INT_MIN) / 300000] += n;
   show ("widest", i);
 
 #pragma starpu parallel

@@ -1,5 +1,5 @@
-/* Parallel loops over containers, in members, templates and lambdas; and their exceptions.
-   SPDX-License-Identifier: GPL-3.0-or-later */
+/* Parallel loops over containers, in members, templates and lambdas; and their
+   exceptions. SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-g -Wall -Wextra -Werror -pthread" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 
@@ -32,7 +32,11 @@ show (const char *name, const Container &all)
 struct body
 {
   double mass, speed;
-  double energy () const { return mass * speed * speed; }
+  double
+  energy () const
+  {
+    return mass * speed * speed;
+  }
 };
 
 class system_of_bodies
@@ -107,6 +111,17 @@ containers ()
 #pragma starpu parallel
   for (std::size_t i = 0; i < queue.size (); i++)
     queue[i] += i;
+  std::vector<std::pair<int, std::string>> pairs (size, { 1, "ab" });
+#pragma starpu parallel
+  for (auto &[number, text] : pairs)
+    number += text.size ();
+  long letters = 0;
+#pragma starpu parallel
+  for (auto copy : pairs)
+    letters += copy.first + (copy.second += "c").size ();
+#pragma starpu parallel
+  for (int &each : queue)
+    each *= letters % 7;
   show ("vector", v);
   show ("array", plain);
   show ("deque", queue);
@@ -122,7 +137,8 @@ containers ()
       std::vector<double> own (scratch.begin (), scratch.end ());
       names[i] = "n" + std::to_string (i);
       auto twice = [&] (double x) { return 2 * x + own[1]; };
-      v[i] = twice (std::accumulate (own.begin (), own.end (), 0.0)) + names[i].size ();
+      v[i] = twice (std::accumulate (own.begin (), own.end (), 0.0))
+             + names[i].size ();
       if (i < 300)
         rows[i].push_back (i);
     }
@@ -156,7 +172,8 @@ totals (const std::vector<double> &v)
       seen[i % 3]++;
       guarded += i;
     }
-  printf ("%a %a %a %zu %d %d %d %ld\n", wave.real (), wave.imag (), least, where, all, odd.load (), seen[2], guarded);
+  printf ("%a %a %a %zu %d %d %d %ld\n", wave.real (), wave.imag (), least,
+          where, all, odd.load (), seen[2], guarded);
 }
 
 static void
@@ -197,7 +214,9 @@ main ()
   std::vector<double> v = containers ();
   show ("result", v);
   totals (v);
-  printf ("%d %a\n", dot (std::vector<int> (size, 2), std::vector<int> (size, 3)), dot (v, std::vector<double> (size, 0.5)));
+  printf ("%d %a\n",
+          dot (std::vector<int> (size, 2), std::vector<int> (size, 3)),
+          dot (v, std::vector<double> (size, 0.5)));
 
   int shift = 5;
   for_all (size, [&] (int i) { v[i] += shift; });

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What each iteration of a parallel loop has its own of, and what they share.  */
+/* What each iteration of a parallel loop has its own of, and what they share.
+ */
 /* { dg-options "-g -Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 
@@ -136,7 +137,7 @@ arrays (int n, int width)
   show ("shared", 0);
 
 #ifndef __cplusplus
-  double (*grid)[width] = (double (*)[width]) out;
+  double (*grid)[width] = (double (*)[width])out;
 #pragma starpu parallel
   for (int i = 0; i < n / width; i++)
     for (int k = 0; k < width; k++)

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Reductions, histograms and positions of extremes in parallel loops.  The sums are exact in any order.  */
+/* Reductions, histograms and positions of extremes in parallel loops.  The sums
+ * are exact in any order.  */
 /* { dg-options "-Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 
@@ -48,7 +49,8 @@ totals (int n)
       for (int k = 0; k < i % 3; k++)
         global_total += k + 1;
     }
-  printf ("%a %a %a %x %x %x %x %d %d %d %d %ld\n", sum, less, product, any, all, odd, wrapping, small, count, every, found, global_total);
+  printf ("%a %a %a %x %x %x %x %d %d %d %d %ld\n", sum, less, product, any,
+          all, odd, wrapping, small, count, every, found, global_total);
 }
 
 static void
@@ -72,7 +74,8 @@ extremes (int n)
       by_call = fmax (by_call, fabs (values[i]));
       highest = LARGER (keys[i], highest);
     }
-  printf ("%a %d %a %d %d %a %a %d\n", least, where, last_least, last_where, best, most, by_call, highest);
+  printf ("%a %d %a %d %d %a %a %d\n", least, where, last_least, last_where,
+          best, most, by_call, highest);
 }
 
 static void
@@ -86,7 +89,7 @@ in_memory (int n, struct statistics *s, double *result, const int *absent)
       *result += keys[i];
       result[1] = fmin (result[1], values[i]);
       if (absent)
-        *(int *) absent += 1;
+        *(int *)absent += 1;
     }
   printf ("%a %ld %a %a\n", s->sum, s->count, result[0], result[1]);
 }
@@ -94,7 +97,7 @@ in_memory (int n, struct statistics *s, double *result, const int *absent)
 static int
 bin_of (double value)
 {
-  return (int) fabs (value) % 7;
+  return (int)fabs (value) % 7;
 }
 
 static void
@@ -122,7 +125,7 @@ histograms (int n, struct statistics *s)
     for (int k = 0; k < 3; k++)
       columns[k] += values[3 * i + k];
 
-  /* A call that is not in sight follows the update.  */
+      /* A call that is not in sight follows the update.  */
 #pragma starpu parallel
   for (int i = 0; i < n / 10; i++)
     {
@@ -132,7 +135,9 @@ histograms (int n, struct statistics *s)
 
   double hash = 0;
   for (int k = 0; k < 1000; k++)
-    hash = hash * 0.99 + global_bins[k] + local[k % 7] + pairs[k % 5][k % 4] + s->bins[k % 16] + s->weights[k / 2] + peaks[k % 10] + columns[k % 3];
+    hash = hash * 0.99 + global_bins[k] + local[k % 7] + pairs[k % 5][k % 4]
+           + s->bins[k % 16] + s->weights[k / 2] + peaks[k % 10]
+           + columns[k % 3];
   printf ("%a\n", hash);
 }
 
@@ -146,7 +151,7 @@ main (void)
     {
       state = state * 1103515245 + 12345;
       keys[i] = (state >> 8) % 1000;
-      values[i] = ((int) (state >> 18) % 4001 - 2000) / 4.0;
+      values[i] = ((int)(state >> 18) % 4001 - 2000) / 4.0;
     }
   struct statistics s = { 1, 2, { 0 }, weights };
   double result[2] = { 4, 5 };
