@@ -281,11 +281,14 @@ bench/product-openblas: $(need_openblas) bench/product.c bench/clock.h
 bench/time-steps-openmp: bench/time-steps.c bench/clock.h
 	$(AM_V_GEN)$(without_plugin) $(native_flags) -fopenmp $(bench_inputs)
 
+# Aligned, or the loops' speed would depend on where each link puts them.
+loop_inputs = -falign-loops=32 $(bench_inputs)
+
 bench/parallel-loop: bench/parallel-loop.c bench/clock.h $(toolchain)
-	$(AM_V_GEN)$(with_plugin) $(bench_inputs)
+	$(AM_V_GEN)$(with_plugin) $(loop_inputs)
 
 bench/parallel-loop-sequential: bench/parallel-loop.c bench/clock.h
-	$(AM_V_GEN)$(without_plugin) $(bench_inputs)
+	$(AM_V_GEN)$(without_plugin) $(loop_inputs)
 
 schedule_static = (static)
 schedule_cyclic = (static, 8)
@@ -293,7 +296,7 @@ schedule_dynamic = (dynamic, n / 16 + 1)
 schedule_guided = (guided)
 $(openmp_loops): bench/parallel-loop-%: bench/parallel-loop.c bench/clock.h
 	$(AM_V_GEN)$(without_plugin) -fopenmp '-DSCHEDULE=$(schedule_$*)' \
-	  $(bench_inputs)
+	  $(loop_inputs)
 
 ## Placement
 

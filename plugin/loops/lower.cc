@@ -33,7 +33,7 @@ constexpr int64_t most_blocks = 256;
 constexpr int64_t most_histogram_blocks = 64;
 /* In statements: a smaller block would not pay for its record, and a smaller
  * loop is not worth asking the runtime about. */
-constexpr int64_t least_block = 1024;
+constexpr int64_t least_block = 4096;
 constexpr int64_t least_histogram_block = 16384;
 constexpr int64_t least_loop = 2048;
 
@@ -313,10 +313,25 @@ private:
                                   / (m_uses.weight + 1)
                               + 1
                         : 1;
-    tree size
-        = local (tree_type<int64_t> (), "block_size",
-                 compute (MAX_EXPR, divide_up (m_loop.limit, number (most)),
-                          number (least)));
+    /* A power of two divides evenly among the usual numbers of cores.  */
+    tree wanted = compute (
+        MIN_EXPR, compute (TRUNC_DIV_EXPR, m_loop.limit, number (least)),
+        number (most));
+    tree halvings = build_call_expr (
+        builtin_decl_explicit (BUILT_IN_CLZLL), 1,
+        fold_convert (long_long_unsigned_type_node,
+                      compute (BIT_IOR_EXPR, wanted, number (1))));
+    halvings = compute (MINUS_EXPR, number (63),
+                        fold_convert (tree_type<int64_t> (), halvings));
+    tree size = local (
+        tree_type<int64_t> (), "block_size",
+        least == 1
+            ? divide_up (m_loop.limit, number (most))
+            : compute (PLUS_EXPR,
+                       compute (RSHIFT_EXPR,
+                                compute (MINUS_EXPR, m_loop.limit, number (1)),
+                                halvings),
+                       number (1)));
     tree blocks = local (tree_type<int64_t> (), "blocks",
                          build3 (COND_EXPR, tree_type<int64_t> (),
                                  compute (LE_EXPR, m_loop.limit, size),

@@ -47,6 +47,16 @@ gemv_transposed (int n, const float a[n][n], const float x[n], float y[n])
       y[i] += a[j][i] * x[j];
 }
 
+OFFLOADED
+deep_map (int n, const float a[n][n], float b[n][n])
+{
+  for (int i = 0; i < 2; i++)
+    for (int j = 0; j < 4; j++)
+      for (int k = 0; k < n / 8; k++)
+        for (int l = 0; l < n; l++)
+          b[(i * 4 + j) * (n / 8) + k][l] = 2 * a[k][l];
+}
+
 /* No kernel can coalesce this.  */
 OFFLOADED
 diagonal (int n, const float a[n][n], float b[n][n])
@@ -81,5 +91,6 @@ main (void)
   RUN (transpose, a, b);
   RUN (gemv, a, x, y);
   RUN (gemv_transposed, a, x, y);
+  RUN (deep_map, a, b);
   RUN (diagonal, a, b);
 }

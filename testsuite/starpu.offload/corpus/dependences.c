@@ -119,6 +119,29 @@ half_recurrence (int n, double x[n], double y[n])
     }
 }
 
+OFFLOAD void
+mirror (int n, const double x[n], double m[40][40])
+{
+  for (int i = 0; i < 39; i++) // parallel
+    {
+      m[i][i] = 1;
+      for (int j = i + 1; j < 40; j++) // parallel
+        m[j][i] = m[i][j] = i < n ? x[i] + j : 0;
+    }
+}
+
+OFFLOAD void
+rotate_rows (int n, int m, double a[n][m], double row[m])
+{
+  for (int i = 0; i < n; i++) // parallel
+    {
+      for (int j = 0; j < m; j++)
+        row[j] = a[i][m - 1 - j];
+      for (int j = 0; j < m; j++)
+        a[i][j] += row[j];
+    }
+}
+
 static void
 make_calls (int length, int n, int m, int p)
 {
@@ -137,5 +160,7 @@ make_calls (int length, int n, int m, int p)
   ANYWHERE (copy_from_offset (length, p, K[0], K[1]));
   ANYWHERE (copy_from_offset (length, length, K[0], K[1]));
   EXACT (shortest_paths (n % 32, (void *)K[0], K[1]));
+  EXACT (mirror (n, D[0], (void *)D[1]));
+  EXACT (rotate_rows (n, m, (void *)D[0], D[1]));
   EXACT (half_recurrence (length, D[0], D[1]));
 }
