@@ -219,13 +219,13 @@ private:
     loop.grain = static_cast<int64_t> (
                      std::min (count * least_bite_time / time, count / 2))
                  + 1;
-    /* The time of a loop that is not steady may be that of a much shorter run.
-     */
+    /* The time of a loop that is not steady may be that of a much shorter run,
+     * and its iterations may be uneven.  */
     if (m_source.is_steady)
       loop.width = static_cast<int> (std::clamp (
           time / least_bite_time, 2.F, static_cast<float> (loop.width)));
     else
-      loop.grain = std::min (loop.grain, loop.count / (2 * loop.width) + 1);
+      loop.grain = std::min (loop.grain / 2, loop.count / (2 * loop.width)) + 1;
     loop.wakes_workers = (work_since_wake_up += time) > work_per_wake_up
                          || !m_source.is_steady;
     if (loop.wakes_workers)
