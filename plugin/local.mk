@@ -220,6 +220,8 @@ plugin_sources = \
   plugin/kernels/verifier.h \
   plugin/kernels/work.cc \
   plugin/kernels/work.h \
+  plugin/loops/callees.cc \
+  plugin/loops/callees.h \
   plugin/loops/calls.cc \
   plugin/loops/counted.cc \
   plugin/loops/counted.h \

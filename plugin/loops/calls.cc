@@ -3,7 +3,7 @@
 
 #include "guards/library.h"
 
-#include "frontend/cxx.h"
+#include "loops/callees.h"
 #include "loops/expressions.h"
 #include "loops/walker.h"
 #include "trees.h"
@@ -18,89 +18,6 @@ constexpr size_t deepest_call = 10;
 /* For each call in the loop itself.  Further ones are treated as if their
  * bodies were not in sight.  */
 constexpr int most_calls_followed = 64;
-/* What a call of the mathematical library counts as.  */
-constexpr int64_t library_weight = 24;
-
-/* What a function does, with all that it calls.  */
-struct callee_facts
-{
-  int64_t weight = 0;
-  bool is_steady = false;
-  /* Whether it may use memory that it is not passed.  */
-  bool uses_globals = true;
-};
-
-bool
-is_mathematical (tree callee)
-{
-  const guards::known_function *known = guards::find_known (callee);
-  return (known && !*known->names)
-         || (flags_from_decl_or_type (callee) & ECF_CONST)
-         || (fndecl_built_in_p (callee)
-             && SCALAR_FLOAT_TYPE_P (TREE_TYPE (TREE_TYPE (callee))));
-}
-
-callee_facts
-facts_of (tree callee, size_t depth = 0)
-{
-  static std::unordered_map<unsigned, callee_facts> known;
-  if (callee && is_mathematical (callee))
-    return { library_weight,
-             fndecl_built_in_p (callee) || DECL_IN_SYSTEM_HEADER (callee),
-             false };
-  if (callee && TREE_THIS_VOLATILE (callee))
-    return { 0, true, false };
-  if (!callee || !has_body (callee) || is_task (callee) || depth > deepest_call)
-    return {};
-  if (auto [found, is_new] = known.try_emplace (DECL_UID (callee)); !is_new)
-    return found->second;
-
-  callee_facts facts{ 0, true, false };
-  std::set<tree> labels;
-  walk (DECL_SAVED_TREE (callee), [&] (tree t) {
-    if (TREE_CODE (t) == LABEL_EXPR)
-      labels.insert (LABEL_EXPR_LABEL (t));
-    facts.is_steady &= TREE_CODE (t) != LOOP_EXPR
-                       && !(TREE_CODE (t) == GOTO_EXPR
-                            && labels.count (GOTO_DESTINATION (t)));
-    facts.uses_globals |= VAR_P (t) && is_global_var (t) && !TREE_READONLY (t);
-    facts.weight += BINARY_CLASS_P (t);
-    if (VL_EXP_CLASS_P (t) && TREE_OPERAND (t, 1))
-      {
-        callee_facts inner = facts_of (callee_of (t), depth + 1);
-        facts
-            = { facts.weight + inner.weight, facts.is_steady && inner.is_steady,
-                facts.uses_globals || inner.uses_globals };
-      }
-    return true;
-  });
-  return known[DECL_UID (callee)] = facts;
-}
-
-bool
-is_lock (tree callee)
-{
-  std::string name = callee ? lang_hooks.decl_printable_name (callee, 0) : "";
-  return name.find ("lock") != std::string::npos
-         && name.find ("block") == std::string::npos
-         && name.find ("clock") == std::string::npos;
-}
-
-/* Whether CALLEE, a member of the library's, surely changes its object.  */
-bool
-is_mutator (tree callee)
-{
-  for (const char *name : { "operator=", "operator+=", "assign", "append",
-                            "clear", "resize", "push_back", "emplace_back",
-                            "pop_back", "insert", "emplace", "erase" })
-    if (has_name (callee, name) && TREE_CODE (TREE_TYPE (callee)) == METHOD_TYPE
-        && TREE_ADDRESSABLE (DECL_CONTEXT (callee))
-        && DECL_IN_SYSTEM_HEADER (callee))
-      return !cxx::is_std (DECL_CONTEXT (callee), "atomic")
-             && !cxx::is_std (DECL_CONTEXT (callee), "__atomic_base");
-  return false;
-}
-
 }
 
 /* The result is where the value of CALLED points, and LEVEL is set to how it
@@ -157,7 +74,8 @@ walker::call (tree called, variation &level)
       m_calls_left = most_calls_followed;
       found.weight += facts.weight;
       found.is_steady &= facts.is_steady;
-      found.takes_lock |= is_lock (callee);
+      found.takes_lock |= facts.takes_lock;
+      check_call (callee, facts, arguments, targets);
     }
   if (!only_accesses && !is_simple && (facts.uses_globals || has_pointer))
     {
@@ -209,6 +127,64 @@ walker::call (tree called, variation &level)
       result.is_indexed |= arguments.size () > 1;
     }
   return result;
+}
+
+/* Note a hazard if CALLEE, which has those FACTS, plainly changes what other
+ * iterations use too.  */
+void
+walker::check_call (tree callee, const callee_facts &facts,
+                    const std::vector<tree> &arguments,
+                    const std::vector<target> &targets)
+{
+  auto note = [this] (std::string problem) {
+    found.hazards.push_back ({ m_where, std::move (problem) });
+  };
+  if (facts.advances_global)
+    note (quoted_name (callee)
+          + " changes a global that it also reads; give each iteration its own "
+            "state, or do that in the loop itself");
+  if (const char *problem = hidden_change (callee))
+    {
+      /* A bit's reference is a temporary, and says nothing of its vector.  */
+      bool is_bit = !has_name (callee, "operator[]");
+      if (is_bit ? m_has_shared_bits
+                 : !targets[0].is_inner && !targets[0].is_own
+                       && !targets[0].is_own_pointer)
+        note (problem);
+    }
+  if (has_name (callee, "operator[]")
+      && is_library_class (TREE_TYPE (TREE_TYPE (callee)), "_Bit_reference"))
+    m_has_shared_bits = !targets[0].is_inner && !targets[0].is_own;
+
+  const guards::known_function *known
+      = callee ? guards::find_known (callee) : nullptr;
+  std::string letters
+      = known && known->action != STARPU_GCC_SYNCHRONIZE
+            ? known->arguments + (ISDIGIT (*known->arguments) != 0)
+            : "";
+  for (size_t i = 0; i < targets.size (); i++)
+    {
+      const target &at = targets[i];
+      bool is_container
+          = i == 0 && is_mutator (callee) && !has_name (callee, "operator=");
+      bool is_common = at.address == variation::none
+                       || (is_container && !at.is_own && at.is_indexed);
+      /* Other functions are followed into the locals that they get.  */
+      bool is_unfollowed
+          = at.root && callee
+            && (!has_body (callee) || is_generator (TREE_TYPE (at.root)));
+      if (!at.is_inner && !at.path.empty () && is_common
+          && (!at.root
+              || (is_unfollowed && facts.advanced.count (i)
+                  && m_flow.written[at.root].empty ()
+                  && m_touched_arrays[at.root].empty ()))
+          && (is_container || facts.advanced.count (i)
+              || (i < letters.size () && strchr ("woc", letters[i])
+                  && !is_divergent ())))
+        note ("several iterations may have " + quoted_name (callee)
+              + " change the same " + quoted_name (arguments[i])
+              + "; give each its own");
+    }
 }
 
 walker::target

@@ -441,12 +441,20 @@ std::string
 describe (const sharing &found)
 {
   std::string text;
-  for (const private_variable &each : found.privates)
-    text += "; " + quoted_name (each.variable) + " is private";
+  std::set<tree> reduced;
   for (const reduction &each : found.reductions)
-    text += "; it is a reduction into "
-            + quoted_name (each.uses[0].root ? each.uses[0].root
-                                             : each.uses[0].place);
+    {
+      const use &first = each.uses[0];
+      if (!first.root || reduced.insert (first.root).second)
+        text += "; it is a reduction into "
+                + quoted_name (first.root ? first.root : first.place);
+      for (tree companion :
+           first.made ? first.made->companions : std::vector<tree> ())
+        text += ", with " + quoted_name (TREE_OPERAND (companion, 0));
+    }
+  for (const private_variable &each : found.privates)
+    if (!reduced.count (each.variable))
+      text += "; " + quoted_name (each.variable) + " is private";
   for (const histogram &each : found.histograms)
     text += "; it is a histogram in " + quoted_name (each.uses[0].place)
             + (each.is_atomic ? ", under a lock" : "");

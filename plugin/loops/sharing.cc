@@ -122,6 +122,9 @@ public:
     for (const use &each : m_companions)
       if (!is_reduced (*each.made))
         refuse_assigned (each);
+    if (!m_body.hazards.empty () && !m_body.takes_lock)
+      throw obstacle{ m_body.hazards[0].where, m_body.hazards[0].problem,
+                      false };
     return m_result;
   }
 
@@ -129,12 +132,13 @@ private:
   [[noreturn]] static void
   refuse_carried (const use &culprit, tree named)
   {
-    throw obstacle{ culprit.where,
-                    "an iteration may read what an earlier one left in "
-                        + quoted_name (named)
-                        + ", which is no reduction; compute it from the "
-                          "counter, or set it first in each iteration",
-                    true };
+    throw obstacle{
+      culprit.where,
+      "an iteration may read what an earlier one left in " + quoted_name (named)
+          + ", and that is not a reduction; set it first in each iteration, or "
+            "only accumulate into it, with one operator and in its own type",
+      true
+    };
   }
 
   [[noreturn]] static void
@@ -142,7 +146,7 @@ private:
   {
     throw obstacle{
       culprit.where,
-      "only some iterations assign "
+      "perhaps only some iterations assign "
           + quoted_name (culprit.root ? culprit.root : culprit.place)
           + ", which is read afterwards; make it a minimum or a maximum, or "
             "give each iteration an element of an array",
@@ -275,18 +279,26 @@ private:
     bool has_elements
         = std::any_of (stores.begin (), stores.end (),
                        [] (const use &each) { return each.is_indexed; });
-    /* So is one that they first hand over to be filled, and then read.  */
+    /* So is one that they first fill and then read, wherever that is, unless
+     * the rest of the function has a use for it.  */
     bool is_filled
-        = uses[0].kind != use::reads && uses[0].kind != use::updates
-          && uses[0].is_in_callee && is_alike_in_all (uses[0])
+        = (uses[0].kind == use::writes || uses[0].kind == use::escapes)
           && std::none_of (stores.begin (), stores.end (),
                            [] (const use &each) { return each.is_own; })
           && std::any_of (uses.begin (), uses.end (),
                           [] (const use &each) { return !changes (each); });
-    if (scratch.empty () && has_elements && !is_filled)
-      return share (root, uses);
-    if (scratch.empty () && has_elements && !is_live (root))
+    if (scratch.empty () && has_elements)
       {
+        if (!is_filled || m_body.takes_lock)
+          return share (root, uses);
+        if (is_live (root))
+          throw obstacle{
+            stores[0].where,
+            "it is not clear whether " + quoted_name (root)
+                + " is scratch space, or has the loop's results; declare it "
+                  "inside the loop, or subscript it with the counter",
+            false
+          };
         check_copyable (root, stores[0]);
         return m_result.privates.push_back ({ root, true, false });
       }
@@ -304,12 +316,13 @@ private:
           && int_size_in_bytes (type) <= largest_guessed_private
           && uses[0].kind == use::escapes
           && std::all_of (uses.begin (), uses.end (), is_alike_in_all);
-    if (is_scratch && !is_named_outside (root, false))
+    /* A scalar that starts with a value may be a running one.  */
+    if (is_scratch && !is_named_outside (root, false)
+        && (AGGREGATE_TYPE_P (type) || (VAR_P (root) && !DECL_INITIAL (root))))
       m_result.privates.push_back ({ root, true, false });
     else if (AGGREGATE_TYPE_P (type))
       m_result.shared.insert (root);
-    else if (!is_live (root))
-      m_result.privates.push_back ({ root, true, false });
+
     else
       throw obstacle{ passing.where,
                       "a function that is not in sight may change "
@@ -496,8 +509,8 @@ private:
         && !(base && VAR_P (base) && DECL_THREAD_LOCAL_P (base)))
       throw obstacle{ culprit.where,
                       "its iterations all write " + quoted_name (culprit.place)
-                          + ", which is neither a local nor a reduction; use a "
-                            "variable that the loop declares",
+                          + ", at the same place; give each its own, by "
+                            "declaring that inside the loop",
                       true };
   }
 

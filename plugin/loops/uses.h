@@ -91,9 +91,18 @@ struct use
   tree constant = NULL_TREE;
 };
 
+/* Something that iterations may not do at once, unless they hold a lock.
+ * PROBLEM completes "this loop runs in order:".  */
+struct hazard
+{
+  location_t where;
+  std::string problem;
+};
+
 struct body_uses
 {
   std::vector<use> uses;
+  std::vector<hazard> hazards;
   /* The parts of each local that every iteration writes.  */
   std::map<tree, std::set<cell>> always_written;
   /* About how many statements an iteration runs, and whether it has no loop or

@@ -353,6 +353,8 @@ walker::operation (tree t)
         tree place = bare (TREE_OPERAND (t, 0));
         target at = place_of (place);
         level = read (place, at);
+        bool is_shared
+            = !at.root || (at.is_indexed && m_touched_arrays[at.root].empty ());
         if (auto pointer = m_pointers.find (place);
             pointer != m_pointers.end ())
           pointer->second.is_indexed = true;
@@ -360,6 +362,12 @@ walker::operation (tree t)
           note_value (place, NULL_TREE, level);
         if (use *made = record (use::writes, place, at))
           made->value = variation::iteration;
+        if (m_frames.empty () && !at.is_inner && !at.is_own && !at.path.empty ()
+            && is_shared && !TREE_THIS_VOLATILE (place))
+          found.hazards.push_back (
+              { m_where, "several iterations may take their places from "
+                             + quoted_name (place)
+                             + "; compute each one's place beforehand" });
         return DECL_P (place) ? m_levels[place] : variation::iteration;
       }
     case CALL_EXPR:

@@ -4,6 +4,7 @@
 #ifndef STARPU_GCC_LOOPS_WALKER_H
 #define STARPU_GCC_LOOPS_WALKER_H
 
+#include "loops/callees.h"
 #include "loops/uses.h"
 
 namespace starpu_gcc::loops
@@ -80,6 +81,9 @@ private:
 
   /* These are in calls.cc.  */
   target call (tree called, variation &level);
+  void check_call (tree callee, const callee_facts &facts,
+                   const std::vector<tree> &arguments,
+                   const std::vector<target> &targets);
   target follow_call (tree callee, const std::vector<tree> &arguments,
                       const std::vector<target> &targets,
                       const std::vector<variation> &levels);
@@ -111,6 +115,8 @@ private:
   /* How many came before the last call that may use any memory.  */
   size_t m_before_call = 0;
   bool m_has_call = false;
+  /* Whether the last 'vector<bool>' that was subscripted is shared.  */
+  bool m_has_shared_bits = false;
   int m_divergent_branches = 0;
   /* The labels that only some iterations jump to, while those are ahead.  */
   std::set<tree> m_open_jumps;

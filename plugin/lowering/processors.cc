@@ -7,6 +7,7 @@
 
 // clang-format off
 #include "opts.h"
+#include "toplev.h"
 #include "c-family/c-pragma.h"
 // clang-format on
 
@@ -90,8 +91,12 @@ compile_for (tree function, const processor &chosen, tree task)
     if (optimize == 0)
       return;
     /* A loop that the user has said not to vectorise stays so.  */
-    if (!global_options_set.x_flag_tree_vectorize
-        && !global_options_set.x_flag_tree_loop_vectorize)
+    if (std::none_of (save_decoded_options,
+                      save_decoded_options + save_decoded_options_count,
+                      [] (const cl_decoded_option &each) {
+                        return each.opt_index == OPT_ftree_vectorize
+                               || each.opt_index == OPT_ftree_loop_vectorize;
+                      }))
       flag_tree_loop_vectorize = 1;
     flag_vect_cost_model = VECT_COST_MODEL_DYNAMIC;
     flag_cunroll_grow_size = flag_unswitch_loops = 1;

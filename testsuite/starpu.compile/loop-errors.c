@@ -87,3 +87,48 @@ unclear (int n, double *a)
     }
   return state;
 }
+
+int used;
+static long hits;
+int rand_from (unsigned *);
+
+static void
+count_hit (int x)
+{
+  hits += x;
+}
+
+int
+hazards (int n, int *a, int *out, int *places)
+{
+#pragma starpu parallel
+  for (int i = 0; i < n; i++)
+    if (a[i])
+      out[used++] = i; /* { dg-warning "take their places from 'used'" } */
+#pragma starpu parallel
+  for (int i = 0; i < n; i++)
+    out[places[a[i]]++] = i; /* { dg-warning "take their places from 'places'" } */
+#pragma starpu parallel
+  for (int i = 0; i < n; i++)
+    count_hit (a[i]); /* { dg-warning "'count_hit' changes a global" } */
+
+  unsigned seed = 1;
+#pragma starpu parallel
+  for (int i = 0; i < n; i++)
+    a[i] = rand_from (&seed); /* { dg-warning "may change 'seed'" } */
+
+  static char name[20];
+#pragma starpu parallel
+  for (int i = 0; i < n; i++)
+    a[i] = __builtin_sprintf (name, "%d", i) + name[0]; /* { dg-warning "change the same 'name'" } */
+
+  int row[100];
+#pragma starpu parallel
+  for (int i = 0; i < 100; i++)
+    {
+      for (int j = i; j < 100; j++)
+        row[j] = i; /* { dg-warning "whether 'row' is scratch space" } */
+      a[i] = row[99];
+    }
+  return row[0];
+}

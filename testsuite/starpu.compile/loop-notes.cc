@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <map>
+#include <random>
 #include <vector>
 
 struct matrix
@@ -55,6 +57,16 @@ scratch (int n, double *out)
       out[i] = sorted[1];
     }
 
+  double part[50];
+#pragma starpu parallel
+  for (int b = 0; b < n; b += 50) /* { dg-message "says so; 'part' is private$" } */
+    {
+      for (int i = b; i < b + 50; i++)
+        part[i - b] = out[i];
+      for (int i = b; i < b + 50; i++)
+        out[i] = part[49 - (i - b)];
+    }
+
   double stack[64];
 #pragma starpu parallel
   for (int i = 0; i < n; i++) /* { dg-message "says so; 'stack' is private$" } */
@@ -84,4 +96,50 @@ shared (const int *order)
       scattered[order[i]] = i;
     }
   return results[5] + scattered[5];
+}
+
+struct model
+{
+  std::map<int, int> counts;
+  std::vector<std::vector<int>> lists;
+  std::vector<bool> flags;
+  std::mt19937 generator;
+  long hits;
+
+  void hit () { hits++; }
+
+  void
+  hazards (int n, const int *keys, double *out)
+  {
+#pragma starpu parallel
+    for (int i = 0; i < n; i++)
+      counts[keys[i]]++; /* { dg-warning "may add an element" } */
+#pragma starpu parallel
+    for (int i = 0; i < n; i++)
+      lists[keys[i]].push_back (i); /* { dg-warning "change the same 'lists'" } */
+#pragma starpu parallel
+    for (int i = 0; i < n; i++)
+      flags[i] = keys[i]; /* { dg-warning "share their bytes" } */
+#pragma starpu parallel
+    for (int i = 0; i < n; i++)
+      out[i] = std::uniform_real_distribution<> () (generator); /* { dg-warning "change the same 'generator'" } */
+#pragma starpu parallel
+    for (int i = 0; i < n; i++)
+      hit (); /* { dg-warning "'hit' change the same" } */
+
+#pragma starpu parallel
+    for (int i = 0; i < n; i++) /* { dg-message "says so$" } */
+      {
+        std::mt19937 own (i);
+        std::vector<bool> seen (n);
+        seen[keys[i]] = true;
+        lists[i].push_back (own () + counts.at (i) + seen[0] + flags[i]);
+      }
+  }
+};
+
+void
+use (model &all)
+{
+  all.hazards (0, 0, 0);
 }

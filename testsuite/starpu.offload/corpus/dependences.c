@@ -145,7 +145,7 @@ rotate_rows (int n, int m, double a[n][m], double row[m])
 static void
 make_calls (int length, int n, int m, int p)
 {
-  ON_CPU (gauss_seidel (n, m, (void *)D[0]));
+  EXACT (gauss_seidel (n, m, (void *)D[0]));
   EXACT (prefix_sums (length, K[0], K[1]));
   ANYWHERE (prefix_sums (length, K[0], K[0]));
   EXACT (running_totals (n, m, (void *)F[0]));
