@@ -51,6 +51,25 @@ has_recurrence (const model &nest, size_t block, const dependence_graph &graph,
       own->second, nest.pairs (block, block, along + ")")));
 }
 
+/* Whether the data choose what BLOCK computes.  A processor guesses that better
+ * along a row than along a diagonal, and a right guess need not wait for the
+ * iteration before.  */
+bool
+has_branch (const block_of_code &block)
+{
+  auto computes = [] (expr e) {
+    return e.is (op::add) || e.is (op::subtract) || e.is (op::multiply);
+  };
+  return contains_statement (block.code, [&] (const statement &each) {
+    return (each.is (action::branch) && !each.otherwise.empty ())
+           || contains (each.value, [&] (expr e) {
+                return e.is (op::select) && e->type->is_real ()
+                       && ((computes (e[1]) && !mentions (e[0], e[1]))
+                           || (computes (e[2]) && !mentions (e[0], e[2])));
+              });
+  });
+}
+
 struct loop_cost
 {
   double cycles = 0;
@@ -91,7 +110,8 @@ cost_as_innermost (const model &nest, const group &blocks,
              : is_far ? cycles
                       : cycles / vector_gain;
       total.has_far_access |= is_far && !waits;
-      total.waits_for_reals |= waits && writes_reals;
+      total.waits_for_reals
+          |= waits && writes_reals && !has_branch (nest.blocks[block]);
     }
   return total;
 }
