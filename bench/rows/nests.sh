@@ -14,11 +14,11 @@ ours ()
   STARPU_HOME=$(mktemp -d -p "$BENCH_SCRATCH") \
     agreeing taskset -c "$cores" "$nests-native" "$nest"
 }
-gcc () { agreeing "$nests-gcc" "$nest"; }
+plain () { agreeing "$nests-gcc" "$nest"; }
 polly () { agreeing on_threads 2 "$nests-polly" "$nest"; }
 
 cores=$(first_cores 2)
-peers=(gcc)
+peers=(plain)
 [ ! -x "$nests-polly" ] || peers+=(polly)
 over_gcc=()
 over_polly=()
@@ -26,7 +26,7 @@ for nest in ${BENCH_NESTS:-$("$nests-gcc")}; do
   echo " $nest"
   forget_result
   race s "${peers[@]}" ours
-  over_gcc+=("$(calculate "${median[gcc]:?} / ${median[ours]:?}")")
+  over_gcc+=("$(calculate "${median[plain]:?} / ${median[ours]:?}")")
   [ ! -x "$nests-polly" ] \
     || over_polly+=("$(calculate "${median[polly]:?} / ${median[ours]:?}")")
 done
@@ -40,21 +40,21 @@ else
   echo "  Polly not measured: Clang is missing, or has no Polly"
 fi
 
-ours () { taskset -c "$cores" "$BENCH_PROGRAMS/bench/product" "$order"; }
+three_loops () { taskset -c "$cores" "$BENCH_PROGRAMS/bench/product" "$order"; }
 openblas ()
 {
   OPENBLAS_NUM_THREADS=2 "$BENCH_PROGRAMS/bench/product-openblas" "$order"
 }
 for order in 1000 2000 4000; do
-  race s ours openblas
-  target "product of order $order" openblas ours "at least" 0.8
+  race s three_loops openblas
+  target "product of order $order" openblas three_loops "at least" 0.8
 done
 
-ours () { agreeing taskset -c "$cores" "$BENCH_PROGRAMS/bench/time-steps"; }
+tiled () { agreeing taskset -c "$cores" "$BENCH_PROGRAMS/bench/time-steps"; }
 openmp () { agreeing on_threads 2 "$BENCH_PROGRAMS/bench/time-steps-openmp"; }
 forget_result
-race s openmp ours
-target "stencil against OpenMP" openmp ours "at least" 1.5
+race s openmp tiled
+target "stencil against OpenMP" openmp tiled "at least" 1.5
 
 compiling ()
 {

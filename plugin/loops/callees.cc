@@ -14,7 +14,7 @@ namespace starpu_gcc::loops
 namespace
 {
 
-constexpr size_t deepest_call = 10;
+constexpr size_t deepest_summary = 10;
 /* What a call of the mathematical library counts as.  */
 constexpr int64_t library_weight = 24;
 
@@ -88,7 +88,7 @@ find_facts (tree callee, size_t depth)
   if (TREE_THIS_VOLATILE (callee)
       || is_builtin_with (callee, "__ubsan_handle_"))
     return { 0, true, false };
-  if (!has_body (callee) || is_task (callee) || depth > deepest_call)
+  if (!has_body (callee) || is_task (callee) || depth > deepest_summary)
     return { 0, false, true, is_lock (callee) };
   if (auto [found, is_new] = known.try_emplace (DECL_UID (callee)); !is_new)
     return found->second;

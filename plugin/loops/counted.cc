@@ -171,8 +171,10 @@ public:
         in_sequence ({ assign (number, first), advance_all (first), m_loop }),
         in_sequence (
             { marker (m_where, region_marker, named), advance_all (count) })));
-    tree result = build3 (BIND_EXPR, void_type_node, m_locals,
-                          in_sequence (code), NULL_TREE);
+    /* A module's interface keeps a scope's variables only through its block. */
+    tree result
+        = build3 (BIND_EXPR, void_type_node, m_locals, in_sequence (code),
+                  build_block (m_locals, NULL_TREE, NULL_TREE, NULL_TREE));
     TREE_SIDE_EFFECTS (result) = 1;
     return result;
   }

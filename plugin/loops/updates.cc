@@ -108,9 +108,9 @@ accumulates (tree e, tree place, tree_code &operation)
   if (own == ERROR_MARK || (operation != ERROR_MARK && operation != own))
     return false;
   operation = own;
-  std::vector<tree> operands;
-  for (int i = 0; i < (call_in (e) ? call_expr_nargs (call_in (e)) : 2); i++)
-    operands.push_back (call_in (e) ? argument (e, i) : TREE_OPERAND (e, i));
+  std::vector<tree> operands (call_in (e) ? call_expr_nargs (call_in (e)) : 2);
+  for (int i = 0; i < static_cast<int> (operands.size ()); i++)
+    operands[i] = call_in (e) ? argument (e, i) : TREE_OPERAND (e, i);
   auto has_place = [=] (tree each) { return mentions (each, place); };
   auto total = std::find_if (operands.begin (), operands.end (), has_place);
   return std::count_if (operands.begin (), operands.end (), has_place) == 1

@@ -244,7 +244,8 @@ walker::pointee (tree pointer)
       variation level;
       at = call (t, level);
       at.address = std::max (at.address, level);
-      return (m_evaluated[t] = { at.address, at }).second;
+      m_evaluated.insert_or_assign (t, std::pair (at.address, at));
+      return at;
     }
   if (TREE_CODE (t) == COND_EXPR)
     {
@@ -450,7 +451,8 @@ walker::operation (tree t)
                           : BINARY_CLASS_P (t);
       return level;
     }
-  m_evaluated[t] = { level, { NULL_TREE, {}, false, "", level } };
+  m_evaluated.insert_or_assign (
+      t, std::pair (level, target{ NULL_TREE, {}, false, "", level }));
   return level;
 }
 

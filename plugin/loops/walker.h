@@ -57,7 +57,7 @@ private:
                  tree pointer);
   void jump (tree label);
   void arrive (tree label);
-  void assignment (tree place, tree value,
+  void assignment (tree place, tree stored,
                    std::shared_ptr<const update> with = nullptr);
   bool accumulation (tree t);
   use *record (use::kind_type kind, tree place, const target &at);

@@ -521,6 +521,7 @@ private:
   split_index (const use &each, const std::vector<polynomial> &strides)
   {
     std::vector<polynomial> parts;
+    parts.reserve (strides.size ());
     polynomial rest = each.index;
     for (const polynomial &stride : strides)
       parts.push_back (rest.divide (stride));
