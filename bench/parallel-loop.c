@@ -1,7 +1,7 @@
 /* Usage: parallel-loop even|uneven|sum|scale TRIPS REPEATS
    Print the microseconds that a loop takes, and a sum of its results.  With
-   OpenMP, SCHEDULE is its schedule. SPDX-License-Identifier: GPL-3.0-or-later
- */
+   OpenMP, SCHEDULE is its schedule.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "clock.h"
 

@@ -1,7 +1,7 @@
 /* Usage: product ORDER
    Print the seconds of this process's first matrix product: three plain loops,
-   or with WITH_OPENBLAS the library's. SPDX-License-Identifier:
-   GPL-3.0-or-later */
+   or with WITH_OPENBLAS the library's.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "clock.h"
 

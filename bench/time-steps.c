@@ -1,5 +1,6 @@
 /* Print the seconds that a stencil takes on grids that are larger than the
-   caches, and a sum of its result. SPDX-License-Identifier: GPL-3.0-or-later */
+   caches, and a sum of its result.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "clock.h"
 

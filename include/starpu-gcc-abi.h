@@ -155,7 +155,7 @@ extern "C"
     /* Whether its body may be any code of the program's.  */
     int calls_anything;
     /* Whether its time follows its work, as it has no loop or call that was not
-     * counted.  */
+       counted.  */
     int is_steady;
     /* The runtime's own: nanoseconds for each unit of work, or 0.  */
     float cost;
@@ -206,7 +206,7 @@ extern "C"
     /* STARPU_GCC_SMALL_NEST, unless a test has changed that.  */
     int64_t small_nest;
     /* Of the processor's widest vectors; or 0 if the thread's floating-point
-     * modes rule native code out.  */
+       modes rule native code out.  */
     int64_t vector_bytes;
   };
 
@@ -239,8 +239,8 @@ extern "C"
     STARPU_GCC_STATEMENT,
     /* It is exactly those of a matrix product.  */
     STARPU_GCC_PRODUCT,
-    /* It includes the pairs of a product's points that must not be in one box.
-     */
+    /* It includes the pairs of a product's points that must not be in one
+       box.  */
     STARPU_GCC_CONFLICT
   };
 
@@ -250,8 +250,8 @@ extern "C"
   struct starpu_gcc_band
   {
     int depth;
-    /* Those of the first two dimensions that no dependence crosses, as a mask.
-     */
+    /* Those of the first two dimensions that no dependence crosses, as a
+       mask.  */
     int independent;
     int roles[STARPU_GCC_BAND_DEPTH];
     /* Whether its statements are in further loops.  */
@@ -261,7 +261,7 @@ extern "C"
     int point_bytes;
     int element_bytes;
     /* The first body runs any box.  The others run boxes that hold only their
-     * product.  */
+       product.  */
     int body_count;
     int parameter_count;
     /* Each polyhedron is its kind, its body and its number of inequalities.
@@ -410,15 +410,16 @@ extern "C"
     /* With the characters of a std::string.  */
     STARPU_GCC_READ_TEXT,
     STARPU_GCC_WRITE_TEXT,
-    /* With a stream's buffer.  A null FILE is the standard stream number SIZE.
-     */
+    /* With a stream's buffer.  A null FILE is the standard stream number
+       SIZE.  */
     STARPU_GCC_USE_FILE,
     STARPU_GCC_USE_ISTREAM,
     STARPU_GCC_USE_OSTREAM,
     /* Go to the code at ADDRESS, which may be unguarded.  */
     STARPU_GCC_CALL,
     STARPU_GCC_RETURN,
-    /* Begin a function that may be a signal handler, and returns to ADDRESS. */
+    /* Begin a function that may be a signal handler, and returns to
+       ADDRESS.  */
     STARPU_GCC_ENTER_HANDLER,
     /* These wait for all calls.  ADDRESS is the status of an exit.  */
     STARPU_GCC_UNKNOWN_CODE,
@@ -469,8 +470,8 @@ extern "C"
   /* For generated code, on the calling worker's device: how many cores or
      multiprocessors it has; how many statements take less than a launch; memory
      of SIZE bytes, which the same SLOT may get again; and a copy of the SIZE
-     bytes at OFFSET in BUFFER, which waits. Bytes outside the buffer are zero.
-   */
+     bytes at OFFSET in BUFFER, which waits.  Bytes outside the buffer are
+     zero.  */
   int64_t starpu_gcc_device_units (void);
   int64_t starpu_gcc_small_nest (void);
   void *starpu_gcc_scratch (int slot, int64_t size);
@@ -493,28 +494,29 @@ extern "C"
   void starpu_gcc_refuse_step (const char *file, int line);
 
   /* Where in BINS to accumulate what is meant for ELEMENT, which is outside
-   * their range.  */
+     their range.  */
   void *starpu_gcc_find_bin (const struct starpu_gcc_bin_type *type,
                              struct starpu_gcc_bins *bins, void *element);
-  /* Accumulate BINS into their elements, unless TYPE is null, and free them. */
+  /* Accumulate BINS into their elements, unless TYPE is null, and free
+     them.  */
   void starpu_gcc_merge_bins (const struct starpu_gcc_bin_type *type,
                               struct starpu_gcc_bins *bins);
   /* Accumulate PART into ELEMENT, unless that is null, while other threads may
-   * do the same.  */
+     do the same.  */
   void starpu_gcc_update_bin (const struct starpu_gcc_bin_type *type,
                               void *element, const void *part);
 
   void starpu_gcc_describe_host (struct starpu_gcc_host *host);
   /* Memory of SIZE bytes, in place of EARLIER, which may be null; and the end
-   * of its use.  */
+     of its use.  */
   void *starpu_gcc_reserve (const char *file, int line, void *earlier,
                             int64_t size);
   void starpu_gcc_unreserve (void *memory);
 
   /* The pragmas.  */
   void starpu_gcc_initialize (const char *file, int line);
-  /* This is in libstarpu-gcc-mpi.  Its name is what a linker prints without it.
-   */
+  /* This is in libstarpu-gcc-mpi.  Its name is what a linker prints without
+     it.  */
   void starpu_gcc_distributed_needs_option_mpi (const char *file, int line);
   void starpu_gcc_shutdown (const char *file, int line);
   void starpu_gcc_wait (const char *file, int line);
@@ -565,13 +567,14 @@ extern "C"
   void starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
                                size_t size);
 
-  /* A set of starpu_gcc_pending_bit.  Only a call of the runtime can set one.
-   */
+  /* A set of starpu_gcc_pending_bit.  Only a call of the runtime can set
+     one.  */
   extern __thread unsigned char starpu_gcc_pending;
 
   /* Wait for the calls that conflict with what this thread is about to do.
      CODE is a starpu_gcc_action, plus STARPU_GCC_ACTION_LIMIT times the line.
-     TEXT is two strings in a row: the file, and the function that is called. */
+     TEXT is two strings in a row: the file, and the function that is
+     called.  */
   void starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
                          const char *text);
 

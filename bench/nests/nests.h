@@ -1,5 +1,6 @@
 /* Loop nests as a textbook writes them.  Each is compiled with the plugin and
-   by its peers. SPDX-License-Identifier: GPL-3.0-or-later */
+   by its peers.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef NESTS_H
 #define NESTS_H

@@ -27,7 +27,8 @@ void require_definition (tree function);
 /* Give FUNCTION, which we declared, what the front end expects of one.  */
 void complete_declaration (tree function);
 
-/* Note that the template IMPLEMENTATION is for the template that TASK names. */
+/* Note that the template IMPLEMENTATION is for the template that TASK
+   names.  */
 void note_template_implementation (tree implementation, tree task);
 
 /* Record those notes on the tasks themselves, where a module's importers find

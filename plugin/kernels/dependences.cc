@@ -141,7 +141,8 @@ private:
     return false;
   }
 
-  /* Whether A and B, and all else that touches their place, only set a flag. */
+  /* Whether A and B, and all else that touches their place, only set a
+     flag.  */
   bool
   store_the_same (const access &a, const access &b)
   {
@@ -320,8 +321,8 @@ sets_what_it_reads (const statement &loop, expr variable)
     }
 }
 
-/* Declare VARIABLE in loops of LIST, if all its uses there are in such loops.
- */
+/* Declare VARIABLE in loops of LIST, if all its uses there are in such
+   loops.  */
 bool
 sink_declaration (statements &list, expr variable)
 {

@@ -84,7 +84,7 @@ nulls_are_true (const function &source)
 }
 
 /* That BODY is not so short that it had better run as it was written, on
- * DEVICE.  */
+   DEVICE.  */
 expr
 is_worth_sharing (const statements &body, const machine &device)
 {

@@ -48,12 +48,12 @@ struct generated_code
   /* A call may use the plans only if this holds.  */
   expr condition;
   /* The code for the host's cores, which is empty if it would be the body; and
-   * what that needs.  */
+     what that needs.  */
   statements native;
   expr native_condition;
   std::vector<remark> remarks;
   /* By their locations, the loops that run in another order than they were
-   * written in, and what that is.  */
+     written in, and what that is.  */
   std::map<uint64_t, std::string> rescheduled_for_host;
   std::map<uint64_t, std::string> rescheduled_for_devices;
 };

@@ -33,8 +33,8 @@ namespace starpu_gcc::ir::isl
 
 void *find (const char *name);
 
-/* A context in which errors give null, and that fails after so many OPERATIONS.
- */
+/* A context in which errors give null, and that fails after so many
+   OPERATIONS.  */
 isl_ctx *new_context (unsigned long operations);
 
 /* How to copy and to free one kind of object.  */
@@ -115,7 +115,7 @@ STARPU_GCC_OWN (ast_node_list);
 #undef STARPU_GCC_OWN
 
 /* These throw over_budget if isl could not tell, or if NUMBER is large or no
- * integer.  */
+   integer.  */
 bool holds (isl_bool answer);
 int64_t integer (const val &number);
 

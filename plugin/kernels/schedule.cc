@@ -41,8 +41,8 @@ shares_reductions (const verdict &inner, const std::vector<reduction> &outer)
   return true;
 }
 
-/* Whether INNER goes along a row that is another for each iteration of OUTER.
- */
+/* Whether INNER goes along a row that is another for each iteration of
+   OUTER.  */
 bool
 walks_own_row (const statement &inner, const statement &outer)
 {
@@ -106,8 +106,8 @@ raise_flags (statement nest, const expr_map &flags, parallel_nest &shape)
   return before;
 }
 
-/* Whether LOOP has nothing in it but further loops, of which one is not short.
- */
+/* Whether LOOP has nothing in it but further loops, of which one is not
+   short.  */
 bool
 leads_to_long_loop (const statement &loop)
 {
@@ -164,7 +164,7 @@ private:
   }
 
   /* Try the changes that may make a whole nest parallel, or faster, and then
-   * place what results.  */
+     place what results.  */
   statements
   place_written_loop (statement loop, const surroundings &outside)
   {
@@ -254,8 +254,8 @@ private:
     return { choice };
   }
 
-  /* Have the products in LIST, which is part of a parallel loop, run in tiles.
-   */
+  /* Have the products in LIST, which is part of a parallel loop, run in
+     tiles.  */
   void
   tile_products (statements &list, const surroundings &at_end)
   {
@@ -291,7 +291,7 @@ private:
         && (found.blocked || has_array_reduction (found.reductions)))
       pieces = expose_parallelism (loop, outside, !found.blocked, m_assumed);
     /* A core does better to pass over its rows once, and sum into a copy of the
-     * array.  */
+       array.  */
     if (m_device == device_kind::host && !found.blocked && pieces.size () > 1)
       pieces.clear ();
     if (!pieces.empty ())

@@ -23,7 +23,7 @@ struct machine
 {
   device_kind kind;
   /* Whether loops are to be written with vector types, as its compiler would
-   * not do so itself.  */
+     not do so itself.  */
   bool has_lanes;
   /* How many cores or multiprocessors it has.  */
   expr units;

@@ -1,5 +1,6 @@
 /* Giving each iteration its own copy of a buffer that is only its scratch
-   space. SPDX-License-Identifier: GPL-3.0-or-later */
+   space.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "kernels/scratch-rows.h"
 
@@ -69,7 +70,7 @@ privatize (statement &outer, const surroundings &outside, expr buffer,
     return false;
 
   /* The innermost loop that can have the copy makes all those around it
-   * independent of it too.  */
+     independent of it too.  */
   statement *loop = &outer;
   expr is_last = truth_value (true);
   for (;; loop = &loop->body[0])

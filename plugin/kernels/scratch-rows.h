@@ -1,5 +1,6 @@
 /* Giving each iteration its own copy of a buffer that is only its scratch
-   space. SPDX-License-Identifier: GPL-3.0-or-later */
+   space.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_KERNELS_SCRATCH_ROWS_H
 #define STARPU_GCC_KERNELS_SCRATCH_ROWS_H

@@ -11,8 +11,8 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* Whether LOOP reads, at the counter PIVOT, a buffer that it writes at its own.
- */
+/* Whether LOOP reads, at the counter PIVOT, a buffer that it writes at its
+   own.  */
 bool
 reads_pivot (const statement &loop, expr pivot)
 {
@@ -61,7 +61,7 @@ find_pivot (const statement &loop, const surroundings &outside,
 }
 
 /* Have LOOP run one of its parts around PIVOT.  The result is a loop over
- * those, whose body sets their bounds.  */
+   those, whose body sets their bounds.  */
 statement
 take_part (statement &loop, expr pivot)
 {

@@ -92,7 +92,7 @@ struct statement
      buffer that another writes.  */
   bool is_independent = false;
   /* Whether the branch tests an assumption, which the source might not have
-   * computed.  */
+     computed.  */
   bool is_speculative = false;
   /* Whether the loop stands in for its counted form where that is wrong.  */
   bool is_uncountable = false;

@@ -51,8 +51,8 @@ add_candidates (const polynomial &index, const effects &varying,
           moving[0]->age });
 }
 
-/* Whether STRIDE is a sum of multiples of those in KNOWN, as a diagonal's is.
- */
+/* Whether STRIDE is a sum of multiples of those in KNOWN, as a diagonal's
+   is.  */
 bool
 is_made_of (polynomial stride, const std::vector<candidate> &known)
 {
@@ -125,7 +125,8 @@ choose_strides (std::vector<candidate> candidates, bool with_constants)
   return strides;
 }
 
-/* The atom that most products in P have, as `n' in `p * n - q * n'; or null. */
+/* The atom that most products in P have, as `n' in `p * n - q * n'; or
+   null.  */
 expr
 commonest_factor (const polynomial &p)
 {

@@ -24,7 +24,7 @@ struct tiled_band
   starpu_gcc_band shape{};
   std::vector<int64_t> polyhedra;
   /* The parameters that stand for the ends of a box, first and last for each
-   * dimension.  */
+     dimension.  */
   std::vector<expr> sides;
   /* For each product, what makes the code for a box that holds nothing else.
      That uses no variable that the general code does not.  */

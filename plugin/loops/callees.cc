@@ -46,7 +46,7 @@ is_lock (tree callee)
 }
 
 /* Note in FACTS that CALLEE advances what POINTER points to, if that is a
- * global or a parameter's object, or a member of either.  */
+   global or a parameter's object, or a member of either.  */
 void
 note_advanced (tree callee, tree pointer, callee_facts &facts)
 {

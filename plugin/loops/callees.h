@@ -19,13 +19,13 @@ struct callee_facts
   bool uses_globals = true;
   bool takes_lock = false;
   /* Whether it moves on some state, as a counter or a generator does: a
-   * global's, or that of what the parameters with these numbers point to.  */
+     global's, or that of what the parameters with these numbers point to.  */
   bool advances_global = false;
   std::set<size_t> advanced{};
 };
 
 /* Whether TYPE is the library's class NAME; or is one of its generators of
- * random numbers, and may change.  */
+   random numbers, and may change.  */
 bool is_library_class (tree type, const char *name);
 bool is_generator (tree type);
 
@@ -36,7 +36,7 @@ callee_facts facts_of (tree callee);
 bool is_mutator (tree callee);
 
 /* If CALLEE, a member of the library's, changes more than it seems to, what to
- * tell the user; or null.  */
+   tell the user; or null.  */
 const char *hidden_change (tree callee);
 
 }

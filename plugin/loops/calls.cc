@@ -16,18 +16,18 @@ namespace
 
 constexpr size_t deepest_call = 10;
 /* For each call in the loop itself.  Further ones are treated as if their
- * bodies were not in sight.  */
+   bodies were not in sight.  */
 constexpr int most_calls_followed = 64;
 }
 
 /* The result is where the value of CALLED points, and LEVEL is set to how it
- * varies.  */
+   varies.  */
 walker::target
 walker::call (tree called, variation &level)
 {
   level = variation::none;
   /* One with no function is a sanitizer's check, whose operands the code goes
-   * on to use.  */
+     on to use.  */
   if (!TREE_OPERAND (called, 1))
     return {};
   tree callee = callee_of (called);
@@ -130,7 +130,7 @@ walker::call (tree called, variation &level)
 }
 
 /* Note a hazard if CALLEE, which has those FACTS, plainly changes what other
- * iterations use too.  */
+   iterations use too.  */
 void
 walker::check_call (tree callee, const callee_facts &facts,
                     const std::vector<tree> &arguments,
@@ -193,7 +193,7 @@ walker::follow_call (tree callee, const std::vector<tree> &arguments,
                      const std::vector<variation> &levels)
 {
   /* What is known of the callee's own variables and labels is about this call
-   * alone.  */
+     alone.  */
   auto outer = std::tuple (m_levels, m_definitions, m_pointers, m_evaluated,
                            m_at_labels, m_passed, m_divergent_loops,
                            m_has_changed, m_skipped, m_before_call, m_has_call);

@@ -1,5 +1,6 @@
 /* Giving a loop that follows `#pragma starpu parallel' a form that can be
-   shared. SPDX-License-Identifier: GPL-3.0-or-later */
+   shared.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "loops/counted.h"
 
@@ -19,7 +20,7 @@ constexpr const char *region_marker = "starpu_gcc.region";
 constexpr const char *iteration_marker = "starpu_gcc.iteration";
 
 /* Thrown for a loop that cannot be shared.  PROBLEM completes "this loop cannot
- * be parallel:".  */
+   be parallel:".  */
 struct uncounted
 {
   location_t where;
@@ -27,7 +28,7 @@ struct uncounted
 };
 
 /* A variable that goes up or down by STEP.  For an iterator that is 1 or -1,
- * and ADVANCE is how the source says it.  */
+   and ADVANCE is how the source says it.  */
 struct induction
 {
   tree variable;
@@ -42,7 +43,7 @@ signed_type ()
 }
 
 /* The call of the marker NAME with the addresses of VARIABLES.  It is gone
- * before those need to have any.  */
+   before those need to have any.  */
 tree
 marker (location_t where, const char *name, const std::vector<tree> &variables)
 {
@@ -171,7 +172,8 @@ public:
         in_sequence ({ assign (number, first), advance_all (first), m_loop }),
         in_sequence (
             { marker (m_where, region_marker, named), advance_all (count) })));
-    /* A module's interface keeps a scope's variables only through its block. */
+    /* A module's interface keeps a scope's variables only through its
+       block.  */
     tree result
         = build3 (BIND_EXPR, void_type_node, m_locals, in_sequence (code),
                   build_block (m_locals, NULL_TREE, NULL_TREE, NULL_TREE));
@@ -277,7 +279,7 @@ private:
   }
 
   /* Move the counter that SIDE, an operand of the test, follows to the front;
-   * and tell whether there is one.  */
+     and tell whether there is one.  */
   bool
   is_counted (tree side)
   {
@@ -301,7 +303,8 @@ private:
   tree
   count_iterators (tree test)
   {
-    /* From C++20 on, `!=' may be written in terms of `==', and `<' of `<=>'. */
+    /* From C++20 on, `!=' may be written in terms of `==', and `<' of
+       `<=>'.  */
     bool is_inclusive
         = TREE_CODE (test) == LE_EXPR || TREE_CODE (test) == GE_EXPR;
     tree called = NULL_TREE;
@@ -341,7 +344,7 @@ private:
   }
 
   /* Whether the counter is an argument of CALLED itself, and not of a call
-   * inside it.  */
+     inside it.  */
   bool
   mentions_directly (tree called) const
   {
@@ -449,7 +452,8 @@ private:
       }
     if (POINTER_TYPE_P (type))
       return assign (variable, fold_build_pointer_plus (variable, amount));
-    /* A sum that cannot overflow lets GCC see that subscripts go up with it. */
+    /* A sum that cannot overflow lets GCC see that subscripts go up with
+       it.  */
     tree sum_type
         = integer_onep (iterations)
                   && TYPE_PRECISION (type) >= TYPE_PRECISION (integer_type_node)

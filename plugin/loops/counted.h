@@ -1,5 +1,6 @@
 /* Giving a loop that follows `#pragma starpu parallel' a form that can be
-   shared. SPDX-License-Identifier: GPL-3.0-or-later */
+   shared.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_LOOPS_COUNTED_H
 #define STARPU_GCC_LOOPS_COUNTED_H
@@ -41,7 +42,7 @@ struct counted_loop
 void make_counted (tree &loop, tree function);
 
 /* Whether T is such a region, or either `try'; and the parts of the region at
- * PLACE.  */
+   PLACE.  */
 bool is_region (tree t);
 bool is_marked (tree t);
 counted_loop read_region (tree *place);

@@ -24,7 +24,7 @@ keeps_kind (tree conversion)
 }
 
 /* Whether E, which is evaluated for its effects alone, is a sanitizer's check.
- * What that saves is evaluated again where it is used.  */
+   What that saves is evaluated again where it is used.  */
 bool
 is_check (tree e)
 {

@@ -25,7 +25,7 @@ bool is_increment (tree e);
 tree call_in (tree e);
 
 /* The function of CALLED, which may also be C++'s call that initialises an
- * object; or null.  */
+   object; or null.  */
 tree callee_of (tree called);
 
 /* Whether FUNCTION, which may be null, is C++'s operator SYMBOL.  */
@@ -35,7 +35,7 @@ bool is_operator (tree function, const char *symbol);
 bool is_builtin_with (tree function, const char *part);
 
 /* Whether CALLED only gives a part of its first argument, as `operator[]' and
- * `data' do.  */
+   `data' do.  */
 bool is_accessor (tree called);
 
 /* For a message: the last name in the reference PLACE, in quotes.  */

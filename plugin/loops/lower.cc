@@ -1,5 +1,6 @@
 /* Turning each loop that follows `#pragma starpu parallel' into a function and
-   a call of the runtime. SPDX-License-Identifier: GPL-3.0-or-later */
+   a call of the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "loops/lower.h"
 
@@ -28,11 +29,11 @@ namespace
 {
 
 /* A reduction has at most so many blocks, and a histogram fewer, as each has
- * its own copy.  */
+   its own copy.  */
 constexpr int64_t most_blocks = 256;
 constexpr int64_t most_histogram_blocks = 64;
 /* In statements: a smaller block would not pay for its record, and a smaller
- * loop is not worth asking the runtime about. */
+   loop is not worth asking the runtime about.  */
 constexpr int64_t least_block = 4096;
 constexpr int64_t least_histogram_block = 16384;
 constexpr int64_t least_loop = 2048;
@@ -88,7 +89,7 @@ copy_object (tree to, tree from)
 }
 
 /* Leave the region at PLACE, and if WITH_INNER those inside it, as loops that
- * run in order.  */
+   run in order.  */
 void
 dissolve (tree &place, bool with_inner)
 {
@@ -106,7 +107,7 @@ dissolve (tree &place, bool with_inner)
 }
 
 /* The variable of a range-`for' is declared in each iteration of LOOP, but is
- * in a scope of FUNCTION around that.  Give such variables a scope inside.  */
+   in a scope of FUNCTION around that.  Give such variables a scope inside.  */
 void
 narrow_scopes (tree function, const counted_loop &loop)
 {
@@ -265,7 +266,7 @@ private:
   }
 
   /* Give the child its own counters and private variables, with what it does
-   * BEFORE each range and AFTER_LAST.  */
+     BEFORE each range and AFTER_LAST.  */
   void
   make_privates (std::vector<tree> &before, std::vector<tree> &after_last)
   {
@@ -284,7 +285,7 @@ private:
         if (!is_copied_out)
           continue;
         /* Other threads may still be copying it in, and a scalar should stay in
-         * the parent's registers.  */
+           the parent's registers.  */
         tree last = variable;
         if (TREE_CODE (TYPE_SIZE_UNIT (TREE_TYPE (variable))) == INTEGER_CST)
           {
@@ -367,7 +368,7 @@ private:
     if (flag_exceptions)
       {
         /* If an iteration throws, the totals are those of the iterations before
-         * it, as in the sequential loop.  */
+           it, as in the sequential loop.  */
         tree is_wanted
             = local (integer_type_node, "is_wanted", integer_one_node);
 

@@ -1,5 +1,6 @@
 /* Turning each loop that follows `#pragma starpu parallel' into a function and
-   a call of the runtime. SPDX-License-Identifier: GPL-3.0-or-later */
+   a call of the runtime.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_LOOPS_LOWER_H
 #define STARPU_GCC_LOOPS_LOWER_H

@@ -30,7 +30,7 @@ has_variable_size (tree type)
 }
 
 /* Add to FOUND the SAVE_EXPRs of CODE outside SKIPPED, with those in the sizes
- * of the arrays that it declares.  */
+   of the arrays that it declares.  */
 void
 find_saved_values (tree code, tree skipped, std::set<tree> &found)
 {
@@ -189,7 +189,7 @@ outliner::variable (tree decl)
       return decl;
     }
   /* An iteration that only reads a thread's variable sees that of the thread
-   * which reached the loop.  */
+     which reached the loop.  */
   if (VAR_P (decl) && DECL_THREAD_LOCAL_P (decl) && !m_shared.count (decl))
     return original (decl);
   if (!is_local (decl))
@@ -255,7 +255,7 @@ outliner::copy_node_and_operands (tree t)
       {
         tree operand = TREE_OPERAND (result, i) = copy (TREE_OPERAND (t, i));
         /* A replacement may have effects, and is no constant, where the
-         * original was otherwise.  */
+           original was otherwise.  */
         if (operand && !TYPE_P (operand) && TREE_SIDE_EFFECTS (operand))
           TREE_SIDE_EFFECTS (result) = 1;
       }

@@ -10,17 +10,18 @@ namespace starpu_gcc::loops
 {
 
 /* The new function's first parameter points to a record of the old one's,
- * through which the two share variables.  */
+   through which the two share variables.  */
 class outliner
 {
 public:
   /* For REGION of PARENT.  CHILD is to have it.  The variables that are SHARED,
-     and aggregates, stay where they are; the child has copies of the others. */
+     and aggregates, stay where they are; the child has copies of the
+     others.  */
   outliner (tree parent, tree region, function_builder &child,
             std::set<tree> shared);
 
   /* In the child, let REPLACEMENT stand for the variable or the node ORIGINAL.
-   * It is used as it is.  */
+     It is used as it is.  */
   void
   replace (tree original, tree replacement)
   {
@@ -40,7 +41,7 @@ public:
   tree copy (tree code);
 
   /* The parent's record, once all is copied.  What fills it in is appended to
-   * CODE.  */
+     CODE.  */
   tree pack (std::vector<tree> &code);
 
 private:
@@ -53,7 +54,7 @@ private:
   function_builder &m_child;
   std::set<tree> m_shared;
   /* What the region declares, which moves to the child; and the nodes that the
-   * parent evaluates outside it.  */
+     parent evaluates outside it.  */
   std::set<tree> m_inner;
   std::set<tree> m_outer_values;
   std::map<tree, tree> m_replacements;

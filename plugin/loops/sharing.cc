@@ -1,5 +1,6 @@
 /* Which variables of a parallel loop are private, and which places it only
-   accumulates into. SPDX-License-Identifier: GPL-3.0-or-later */
+   accumulates into.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "loops/sharing.h"
 
@@ -80,7 +81,7 @@ sets_one_constant (const use_list &uses)
 }
 
 /* Whether copies of an object of TYPE can stand in for it, as they could not
- * for a lock.  */
+   for a lock.  */
 bool
 holds_only_numbers (tree type)
 {
@@ -181,7 +182,8 @@ private:
           passed.insert (bare (CALL_EXPR_ARG (t, i)));
       if (TREE_CODE (t) == DECL_EXPR)
         return false;
-      /* A node is visited only once, so a variable is looked for from above. */
+      /* A node is visited only once, so a variable is looked for from
+         above.  */
       for (int i = 0; EXPR_P (t) && i < TREE_OPERAND_LENGTH (t); i++)
         if (tree operand = TREE_OPERAND (t, i))
           found |= only_address
@@ -265,7 +267,8 @@ private:
       return escapes.empty () ? void ()
                               : classify_passed (root, uses, escapes[0]);
 
-    /* An array is scratch space if iterations would otherwise collide in it. */
+    /* An array is scratch space if iterations would otherwise collide in
+       it.  */
     use_list scratch = those (stores, [&] (const use &each) {
       auto is_read_later = [&] (const use &other) {
         return other.kind != use::writes
@@ -280,7 +283,7 @@ private:
         = std::any_of (stores.begin (), stores.end (),
                        [] (const use &each) { return each.is_indexed; });
     /* So is one that they first fill and then read, wherever that is, unless
-     * the rest of the function has a use for it.  */
+       the rest of the function has a use for it.  */
     bool is_filled
         = (uses[0].kind == use::writes || uses[0].kind == use::escapes)
           && std::none_of (stores.begin (), stores.end (),
@@ -306,7 +309,7 @@ private:
   }
 
   /* For ROOT, which the loop only reads but for passing its address on, first
-   * in PASSING.  */
+     in PASSING.  */
   void
   classify_passed (tree root, const use_list &uses, const use &passing)
   {
@@ -332,7 +335,7 @@ private:
   }
 
   /* For ROOT, of which each part that the loop STORES to must be private or a
-   * reduction.  */
+     reduction.  */
   void
   classify_cells (tree root, const use_list &uses, const use_list &stores)
   {
@@ -423,7 +426,7 @@ private:
   }
 
   /* Find the reductions and the histograms in shared memory, and the places
-   * that all iterations write.  */
+     that all iterations write.  */
   void
   classify_memory ()
   {
@@ -528,7 +531,7 @@ private:
   }
 
   /* What goes with the minimum or the maximum FOUND must be a fixed place that
-   * the loop has no other use for.  */
+     the loop has no other use for.  */
   void
   check_companions (const reduction &found) const
   {

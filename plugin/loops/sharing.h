@@ -1,5 +1,6 @@
 /* Which variables of a parallel loop are private, and which places it only
-   accumulates into. SPDX-License-Identifier: GPL-3.0-or-later */
+   accumulates into.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_LOOPS_SHARING_H
 #define STARPU_GCC_LOOPS_SHARING_H
@@ -15,7 +16,7 @@ struct obstacle
   location_t where;
   std::string problem;
   /* Whether the loop breaks the pragma's rules.  Otherwise we only cannot tell,
-   * and it runs in order.  */
+     and it runs in order.  */
   bool is_error;
 };
 
@@ -23,19 +24,19 @@ struct private_variable
 {
   tree variable;
   /* Whether an iteration may read what it had before the loop, and whether
-   * anything reads it afterwards.  */
+     anything reads it afterwards.  */
   bool is_copied_in;
   bool is_copied_out;
 };
 
-/* One place that iterations only accumulate into, or only set to one constant.
- */
+/* One place that iterations only accumulate into, or only set to one
+   constant.  */
 struct reduction
 {
   /* Its uses, of which there is at least one.  A flag's are writes.  */
   std::vector<use> uses;
   /* Whether its local is private too, as functions that the loop calls update
-   * it.  */
+     it.  */
   bool is_in_private = false;
 };
 
@@ -43,8 +44,8 @@ struct reduction
 struct histogram
 {
   std::vector<use> uses;
-  /* Whether they must be made at once, as the loop may read the elements too.
-   */
+  /* Whether they must be made at once, as the loop may read the elements
+     too.  */
   bool is_atomic;
 };
 
@@ -53,8 +54,8 @@ struct sharing
   std::vector<private_variable> privates;
   std::vector<reduction> reductions;
   std::vector<histogram> histograms;
-  /* The locals that the loop may change, or whose addresses it uses. Iterations
-   * may have copies of the others.  */
+  /* The locals that the loop may change, or whose addresses it uses.
+     Iterations may have copies of the others.  */
   std::set<tree> shared;
 };
 

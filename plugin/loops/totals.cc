@@ -64,8 +64,8 @@ is_nonzero (tree value)
                  build_zero_cst (TREE_TYPE (value)));
 }
 
-/* TOTAL with PART accumulated into it, by an OPERATION that is no comparison.
- */
+/* TOTAL with PART accumulated into it, by an OPERATION that is no
+   comparison.  */
 tree
 accumulate (tree_code operation, tree total, tree part)
 {
@@ -94,7 +94,7 @@ part_of (tree variable, cell part, tree type)
 }
 
 /* A copy of E, without a sanitizer's checks, that has TO in place of the
- * variable FROM.  */
+   variable FROM.  */
 tree
 with_position (tree e, tree from, tree to)
 {
@@ -148,7 +148,7 @@ describe_bins (const update &made, location_t where)
 }
 
 /* What stands for COPY, an occurrence of a place of TYPE or of its address,
- * once CHANGE has given that another address.  */
+   once CHANGE has given that another address.  */
 tree
 readdress (tree copy, tree type, const std::function<tree (tree)> &change)
 {
@@ -206,7 +206,7 @@ block_totals::discard (tree record) const
 }
 
 /* Have each block start with the child's VARIABLE as INITIAL, unless that is
- * null, and leave it in its record.  */
+   null, and leave it in its record.  */
 tree
 block_totals::keep (tree variable, tree initial)
 {
@@ -228,7 +228,7 @@ block_totals::kept (tree record, tree variable) const
 }
 
 /* Give the updates of FOUND a variable for their PLACE, which is that of their
- * COMPANION counted from 1, or else their own. */
+   COMPANION counted from 1, or else their own.  */
 block_totals::stand_in
 block_totals::redirect (const reduction &found, tree place, size_t companion)
 {

@@ -17,7 +17,7 @@ class block_totals
 {
 public:
   /* Have MOVER redirect what FOUND accumulates to variables of CHILD.  PRIVATES
-   * has the child's copies of locals.  */
+     has the child's copies of locals.  */
   block_totals (const sharing &found, location_t where, outliner &mover,
                 function_builder &child, const std::map<tree, tree> &privates);
 
@@ -28,7 +28,7 @@ public:
     return m_bytes;
   }
   /* Whether the body now has statements that an inner parallel loop would not
-   * understand.  */
+     understand.  */
   bool
   has_bookkeeping () const
   {
@@ -36,7 +36,7 @@ public:
   }
 
   /* The code before and after a block in the child, and for one block in the
-   * parent, given its RECORD's address.  */
+     parent, given its RECORD's address.  */
   tree
   start () const
   {
@@ -63,7 +63,7 @@ public:
 
 private:
   /* A place, and the child's variables for its value and, unless the parent can
-   * name the place, its address.  */
+     name the place, its address.  */
   struct stand_in
   {
     tree place;
@@ -77,7 +77,7 @@ private:
     /* The reduced place, and its companions.  */
     std::vector<stand_in> places{};
     /* Whether the block has changed it, and has met a NaN that makes it forget
-     * what came before.  They may be null.  */
+       what came before.  They may be null.  */
     tree is_set = NULL_TREE;
     tree has_forgotten = NULL_TREE;
   };

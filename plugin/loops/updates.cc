@@ -15,7 +15,7 @@ namespace
 using result = std::optional<update>;
 
 /* The name of the library's function that E calls, without any suffix for its
- * type; or nothing.  */
+   type; or nothing.  */
 std::string
 library_name (tree e)
 {
@@ -87,7 +87,7 @@ operation_of (tree e)
 }
 
 /* Whether E is PLACE with other things accumulated into it, all by one
- * OPERATION.  That is set by the first.  */
+   OPERATION.  That is set by the first.  */
 bool
 accumulates (tree e, tree place, tree_code &operation)
 {
@@ -121,7 +121,7 @@ accumulates (tree e, tree place, tree_code &operation)
 }
 
 /* Fill in FOUND for a store of OFFERED that is made if TEST holds, or if
- * IS_NEGATED does not.  */
+   IS_NEGATED does not.  */
 result
 as_extreme (update found, tree test, tree offered, bool is_negated)
 {

@@ -25,7 +25,7 @@ struct update
   /* The assignments that go with the store, such as that of a position.  */
   std::vector<tree> companions{};
   /* If the place is itself a position, as in `if (x[i] < x[at]) at = i': the
-   * value there.  */
+     value there.  */
   tree key = NULL_TREE;
 
   bool
@@ -36,7 +36,7 @@ struct update
   /* Whether one total may serve for both.  */
   bool is_like (const update &other) const;
   /* The nodes of the statement that are WANTED, which is the place or a
-   * companion's.  */
+     companion's.  */
   std::vector<tree> occurrences_of (tree wanted) const;
 };
 

@@ -65,7 +65,7 @@ struct use
   cell part{};
   bool is_indexed = false;
   /* The way to it without subscripts, such as `12*.34*' for `s->counts[k]'; or
-   * nothing, if that is not known.  */
+     nothing, if that is not known.  */
   std::string path{};
 
   /* How its address varies, and for a write its value.  */
@@ -76,13 +76,13 @@ struct use
   /* Whether only some iterations may reach it.  */
   bool is_divergent = false;
   /* Whether it is in a function that the body calls, and so cannot be
-   * rewritten.  */
+     rewritten.  */
   bool is_in_callee = false;
-  /* Whether a call that may use any memory can come after it, in its iteration.
-   */
+  /* Whether a call that may use any memory can come after it, in its
+     iteration.  */
   bool precedes_call = false;
   /* The parts of ROOT that its iteration has surely written by then, and the
-   * arrays that it may have.  */
+     arrays that it may have.  */
   std::set<cell> written{};
 
   /* For an update, and for a write that goes with one.  */
@@ -92,7 +92,7 @@ struct use
 };
 
 /* Something that iterations may not do at once, unless they hold a lock.
- * PROBLEM completes "this loop runs in order:".  */
+   PROBLEM completes "this loop runs in order:".  */
 struct hazard
 {
   location_t where;
@@ -106,7 +106,7 @@ struct body_uses
   /* The parts of each local that every iteration writes.  */
   std::map<tree, std::set<cell>> always_written;
   /* About how many statements an iteration runs, and whether it has no loop or
-   * call that may run more.  */
+     call that may run more.  */
   int64_t weight = 0;
   bool is_steady = true;
   bool takes_lock = false;
@@ -114,8 +114,8 @@ struct body_uses
 
 body_uses find_uses (const counted_loop &loop);
 
-/* Whether FUNCTION may read the value that LOOP leaves in the scalar VARIABLE.
- */
+/* Whether FUNCTION may read the value that LOOP leaves in the scalar
+   VARIABLE.  */
 bool is_read_after (tree function, const counted_loop &loop, tree variable);
 
 }

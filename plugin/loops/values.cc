@@ -1,5 +1,6 @@
 /* Following the expressions of a parallel loop's body, and where its pointers
-   lead. SPDX-License-Identifier: GPL-3.0-or-later */
+   lead.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "frontend/cxx.h"
 #include "loops/expressions.h"
@@ -273,8 +274,8 @@ walker::pointee (tree pointer)
                           : NULL_TREE;
       captured && TREE_CODE (TREE_TYPE (t)) == REFERENCE_TYPE
       && !POINTER_TYPE_P (TREE_TYPE (captured)))
-    /* A lambda that the loop calls names the same variable that the loop does.
-     */
+    /* A lambda that the loop calls names the same variable that the loop
+       does.  */
     return variable (captured);
 
   target holder = place_of (t);

@@ -34,7 +34,7 @@ declared_in (tree code)
     else if (TREE_CODE (t) == CASE_LABEL_EXPR)
       all.insert (CASE_LABEL (t));
     /* These name the temporary that they initialise, even once a variable has
-     * taken its place.  */
+       taken its place.  */
     else if (has_code (t, "aggr_init_expr") || has_code (t, "vec_init_expr"))
       if (tree slot = TREE_OPERAND (t, VL_EXP_CLASS_P (t) ? 2 : 0);
           slot && VAR_P (slot) && !DECL_NAME (slot))
@@ -134,7 +134,7 @@ walker::record (use::kind_type kind, tree place, const target &at)
 }
 
 /* VARIABLE gets VALUE, which varies by LEVEL.  VALUE is null if it is not an
- * expression, or only part of one.  */
+   expression, or only part of one.  */
 void
 walker::note_value (tree variable, tree value, variation level)
 {
@@ -155,7 +155,7 @@ walker::note_value (tree variable, tree value, variation level)
 }
 
 /* Where POINTER leads, given that it may lead to FIRST, if there is one, or to
- * SECOND.  */
+   SECOND.  */
 walker::target
 walker::either (const std::optional<target> &first, target second, tree pointer)
 {
@@ -288,7 +288,7 @@ walker::arrive (tree label)
 }
 
 /* The COND_EXPR T, whose arms ARM follows.  The result is how its condition
- * varies.  */
+   varies.  */
 variation
 walker::conditional (tree t, const std::function<void (tree)> &arm)
 {
@@ -389,7 +389,7 @@ walker::statement (tree t)
            || has_code (t, "cleanup_stmt"))
     {
       /* The second operand may run at any point of the first, and what it
-       * writes does not count.  */
+         writes does not count.  */
       flow before = m_flow;
       statement (TREE_OPERAND (t, 0));
       flow after = m_flow;

@@ -1,5 +1,6 @@
 /* Following the body of a parallel loop, and the functions that it passes its
-   locals to. SPDX-License-Identifier: GPL-3.0-or-later */
+   locals to.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_LOOPS_WALKER_H
 #define STARPU_GCC_LOOPS_WALKER_H
@@ -11,7 +12,7 @@ namespace starpu_gcc::loops
 {
 
 /* It goes through lowered code in the order of its text, again and again until
- * nothing changes.  */
+   nothing changes.  */
 class walker
 {
 public:
@@ -46,7 +47,7 @@ private:
     /* Whether it is in a variable that the iteration has to itself.  */
     bool is_inner = false;
     /* Whether the pointer was read from the iteration's own element, as that of
-     * a row is.  */
+       a row is.  */
     bool is_own_pointer = false;
   };
 
@@ -123,7 +124,7 @@ private:
   std::vector<flow> m_switches;
   std::vector<flow> m_loop_exits;
   /* The iteration's own variables whose addresses have been taken for the
-   * present call.  */
+     present call.  */
   std::vector<tree> m_addressed;
   /* The nodes of the present update's place.  */
   std::set<tree> m_skipped;

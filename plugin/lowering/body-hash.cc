@@ -190,7 +190,7 @@ private:
     }
 
     /* Add VALUE, less what depends on paths and lines, if it describes a kernel
-     * or its text.  */
+       or its text.  */
     bool
     add_kernel (tree value)
     {

@@ -14,7 +14,7 @@ namespace starpu_gcc
 tree move_body (tree task);
 
 /* Have PART, a new function with some of the code of WHOLE, compiled and
- * guarded as that code was.  */
+   guarded as that code was.  */
 void inherit_options (tree part, tree whole);
 
 }

@@ -46,7 +46,7 @@ std::vector<tree> pointer_parameters (const std::vector<const char *> &names,
                                       location_t where);
 
 /* In a function that we build, references with this clique and different bases
- * do not alias.  */
+   do not alias.  */
 constexpr unsigned short buffer_clique = 2;
 
 /* Makes the body of a function that returns nothing.  */

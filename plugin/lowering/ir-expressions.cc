@@ -121,7 +121,7 @@ memory_at (tree address, ir::expr place)
 {
   tree type = tree_type_of (place->type);
   /* A record's members are accessed as what they are, so a whole one may alias
-   * anything.  */
+     anything.  */
   tree pointer
       = build_pointer_type (place->type->is_aggregate () ? char_type_node
                             : is_vector (place)          ? TREE_TYPE (type)
@@ -173,7 +173,7 @@ ir_function::variable (ir::expr named)
   if (known)
     return known;
   /* A counter has 64 bits whatever its type, so that GCC sees subscripts go up
-   * with it.  */
+     with it.  */
   tree type = tree_type_of (named->where == ir::storage::counter ? ir::int64 ()
                                                                  : named->type);
   known = local (type, "variable");

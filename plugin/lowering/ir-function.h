@@ -13,7 +13,7 @@ namespace starpu_gcc
 {
 
 /* A function that runs code of the IR.  Derived classes say how it reaches
- * buffers, and what a launch is.  */
+   buffers, and what a launch is.  */
 class ir_function : public function_builder
 {
 public:
@@ -34,7 +34,7 @@ public:
                        const translated_task &source);
 
   /* E, where the source computes it; and where it might not, so that nothing in
-   * it may overflow or trap.  */
+     it may overflow or trap.  */
   tree value (ir::expr e);
   tree speculative_value (ir::expr e);
 

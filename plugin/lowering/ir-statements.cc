@@ -129,7 +129,7 @@ ir_function::loop (const ir::statement &source)
                                   TREE_TYPE (now), now, value (source.step)));
 
       /* Iterations would share a variable that is in memory, unless each has
-       * its own element of it.  */
+         its own element of it.  */
       bool shares_memory
           = contains_statement (source.body, [&] (const ir::statement &each) {
               if (!each.target || is_in_buffer (each.target))

@@ -34,7 +34,7 @@ builtins ()
 }
 
 /* Whether the C library's libmvec has NAME for vectors.  `-lm' brings that in
- * as needed.  */
+   as needed.  */
 bool
 has_vector_form ([[maybe_unused]] const std::string &name)
 {
@@ -51,7 +51,7 @@ has_vector_form ([[maybe_unused]] const std::string &name)
 }
 
 /* A declaration of our own, since the program's says that the function sets
- * errno.  */
+   errno.  */
 tree
 declare_function (const std::string &name, bool is_wide, tree type,
                   const std::vector<tree> &arguments)

@@ -33,7 +33,7 @@ struct native_task
   tree task;
   std::string symbol;
   /* What may be read after each `launch' and each `tiles', by their
-   * descriptions.  */
+     descriptions.  */
   std::map<const void *, ir::expr_set> live_after{};
   /* For alias analysis: a number for each buffer.  */
   std::map<ir::expr, unsigned short> bases{};
@@ -110,7 +110,7 @@ public:
   }
 
   /* The size of the processor's vectors, if there are several processors to
-   * choose among.  */
+     choose among.  */
   tree vector_bytes = NULL_TREE;
 
 private:
@@ -179,7 +179,7 @@ private:
   }
 
   /* What BODY, which is that of SOURCE or stands in for it, needs but for the
-   * variables that it is GIVEN.  */
+     variables that it is GIVEN.  */
   closure
   closure_for (const ir::statement &source, const ir::statements &body,
                const std::vector<ir::expr> &given) const
@@ -306,7 +306,7 @@ private:
   }
 
   /* A local array that CODE fills with VALUES of TYPE.  The result is its
-   * address.  */
+     address.  */
   tree
   array (tree type, const std::vector<tree> &values, std::vector<tree> &code)
   {

@@ -10,7 +10,7 @@ namespace starpu_gcc
 {
 
 /* Define the function SYMBOL, as the member `native' of
- * starpu_gcc_implementation, for GENERATED from OWNER.  */
+   starpu_gcc_implementation, for GENERATED from OWNER.  */
 tree define_native (const std::string &symbol, const task &owner,
                     const packed_arguments &packed,
                     const offloaded_task &generated);

@@ -1,5 +1,6 @@
 /* The processors that native code is compiled for, and the options that it
-   gets. SPDX-License-Identifier: GPL-3.0-or-later */
+   gets.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "lowering/processors.h"
 
@@ -36,7 +37,8 @@ set_options (tree function, tree task, void (*change) ())
   if (tree own = DECL_FUNCTION_SPECIFIC_OPTIMIZATION (task))
     cl_optimization_restore (&global_options, &global_options_set,
                              TREE_OPTIMIZATION (own));
-  /* A processor with wider vectors also fuses multiplications and additions. */
+  /* A processor with wider vectors also fuses multiplications and
+     additions.  */
   if (!may_fuse_multiply_add ())
     flag_fp_contract_mode = FP_CONTRACT_OFF;
   change ();
@@ -74,7 +76,7 @@ processors_for (loop_kind kind, std::vector<processor> processors)
   if (kind == loop_kind::product || processors[0].vectors.bytes != avx512.bytes)
     return processors;
   /* AVX-512 includes fused operations, and GCC 12's vectoriser uses some of
-   * those even when told not to.  */
+     those even when told not to.  */
   if (processors.size () > 1
       && (kind == loop_kind::stencil || !may_fuse_multiply_add ()))
     processors.erase (processors.begin ());

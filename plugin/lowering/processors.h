@@ -1,5 +1,6 @@
 /* The processors that native code is compiled for, and the options that it
-   gets. SPDX-License-Identifier: GPL-3.0-or-later */
+   gets.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_LOWERING_PROCESSORS_H
 #define STARPU_GCC_LOWERING_PROCESSORS_H
@@ -19,7 +20,7 @@ struct processor
 };
 
 /* Those to compile each loop for, the best first.  The last is all that the
- * user's options assume.  */
+   user's options assume.  */
 std::vector<processor> native_processors ();
 
 enum class loop_kind
@@ -36,11 +37,11 @@ std::vector<processor> processors_for (loop_kind kind,
                                        std::vector<processor> processors);
 
 /* Have FUNCTION, which has loops of TASK, vectorised for CHOSEN.  It keeps the
- * task's other options.  */
+   task's other options.  */
 void compile_for (tree function, const processor &chosen, tree task);
 
 /* Have FUNCTION, which has the rest of the code of TASK, compiled as that would
- * be.  */
+   be.  */
 void compile_like (tree function, tree task);
 
 }

@@ -254,7 +254,7 @@ check_task_pragma (tree statement, location_t where)
 }
 
 /* Where the last statement inside SCOPE is.  A loop's declarations come before
- * the loop.  */
+   the loop.  */
 tree *
 last_statement (tree &scope)
 {
@@ -272,7 +272,7 @@ last_statement (tree &scope)
 }
 
 /* Prepare the loop after the `parallel' pragma of FUNCTION, which is the
- * condition of the switch STATEMENT.  */
+   condition of the switch STATEMENT.  */
 void
 lower_parallel_pragma (tree statement, location_t where, tree function)
 {

@@ -23,7 +23,7 @@ struct offloaded_task
 void offload (task &owner);
 
 /* The places of the loops that have so far become part of a task with the
- * attribute.  */
+   attribute.  */
 const std::set<location_t> &offloaded_loops ();
 
 }

@@ -87,7 +87,7 @@ translator::statement (tree t)
       break;
     case TRY_FINALLY_EXPR:
       /* A function that is imported from a module has had its parallel loops
-       * marked.  */
+         marked.  */
       return starpu_gcc::loops::is_marked (t)
                  ? std::optional (evaluate (TREE_OPERAND (t, 0)))
                  : std::nullopt;

@@ -43,8 +43,7 @@ public:
 
   const starpu_gcc_task *definition = nullptr;
   /* What the executor is to run it with, or null if it is not known to be
-   * short.
-   */
+     short.  */
   const starpu_gcc_implementation *implementation = nullptr;
   /* Where its time on a CPU goes.  */
   duration_estimate *estimate = nullptr;
@@ -53,8 +52,8 @@ public:
   std::unique_ptr<starpu_call> in_starpu;
   /* Whether StarPU got it at once, and not when it was ready.  */
   bool is_inserted_early = false;
-  /* Whether it was still pending when an earlier call's exception was rethrown.
-   */
+  /* Whether it was still pending when an earlier call's exception was
+     rethrown.  */
   std::atomic<bool> is_cancelled{ false };
   surroundings of_caller{};
   argument_copy arguments;

@@ -19,7 +19,7 @@ namespace
 {
 
 /* Starting StarPU takes about half of this, which is what a second core would
- * save.  */
+   save.  */
 constexpr float work_worth_starting = 5 * millisecond;
 
 grain_setting

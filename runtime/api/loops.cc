@@ -19,19 +19,20 @@ namespace
 {
 
 /* Bringing in a helper that is spinning, and seeing it end, takes about a third
- * of this.  */
+   of this.  */
 constexpr float least_shared_time = 2.2F * microsecond;
 /* A longer loop surely gains.  */
 constexpr float longest_short_loop = 24 * microsecond;
 /* A thread takes iterations for at least this long at a time.  */
 constexpr float least_bite_time = 1.2F * microsecond;
-/* Waking a worker costs a few microseconds, which so much work makes up for. */
+/* Waking a worker costs a few microseconds, which so much work makes up
+   for.  */
 constexpr float work_per_wake_up = 40 * microsecond;
 /* What a statement of native code is taken to cost, until its loop has been
- * timed.  */
+   timed.  */
 constexpr float statement_time = 0.4F;
 /* With fewer iterations, running one alone to time it might lose much of the
- * gain.  */
+   gain.  */
 constexpr int64_t fewest_to_probe = 32;
 
 thread_local short_loop_policy short_loops;
@@ -49,7 +50,7 @@ small_nest ()
 }
 
 /* One run of a loop.  The time for each unit of its WORK is kept from run to
- * run.  */
+   run.  */
 class loop_run
 {
 public:
@@ -220,7 +221,7 @@ private:
                      std::min (count * least_bite_time / time, count / 2))
                  + 1;
     /* The time of a loop that is not steady may be that of a much shorter run,
-     * and its iterations may be uneven.  */
+       and its iterations may be uneven.  */
     if (m_source.is_steady)
       loop.width = static_cast<int> (std::clamp (
           time / least_bite_time, 2.F, static_cast<float> (loop.width)));
@@ -241,7 +242,7 @@ private:
 };
 
 /* Run the tiles of BAND from FIRST up to LIMIT, none of which depends on
- * another.  */
+   another.  */
 void
 run_independent_tiles (void *band, int64_t first, int64_t limit)
 {

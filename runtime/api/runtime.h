@@ -24,7 +24,8 @@ enum class grain_setting
   late
 };
 
-/* Unless a member says otherwise, it needs the lock, which is `graph.mutex'. */
+/* Unless a member says otherwise, it needs the lock, which is
+   `graph.mutex'.  */
 struct runtime
 {
   runtime ();
@@ -60,8 +61,8 @@ struct runtime
      STARPU_LIMIT_MAX_SUBMITTED_TASKS.  */
   bool workers_may_submit = true;
   bool has_threaded_blas = false;
-  /* Where we first needed it.  The name is a copy, as a library may be closed.
-   */
+  /* Where we first needed it.  The name is a copy, as a library may be
+     closed.  */
   site first_use{};
   std::string first_file;
   /* How many `initialize' pragmas have had no `shutdown'.  */
@@ -80,8 +81,8 @@ struct runtime
   std::atomic<bool> is_forked{ false };
 };
 
-/* It is never destroyed: tasks may be called from other libraries' destructors.
- */
+/* It is never destroyed: tasks may be called from other libraries'
+   destructors.  */
 extern runtime &state;
 
 /* lifecycle.cc */
@@ -155,7 +156,8 @@ void begin_wait (byte_range range);
 void note_wait (byte_range range, awaited calls, site where, const char *what);
 
 /* This thread has waited: give it what its calls have changed of its state,
-   errno only WITH_ERRNO, and give BLAS its threads if nothing runs any more. */
+   errno only WITH_ERRNO, and give BLAS its threads if nothing runs any
+   more.  */
 void receive_side_effects (bool with_errno);
 
 /* guards.cc */
@@ -174,7 +176,8 @@ bool finish_if_unguarded (const void *wrapper, const void *caller, site where);
    or if OF_ANY_THREAD that any has; or null.  */
 earliest_failure *find_failure (bool of_any_thread);
 
-/* Rethrow that one, for WHERE, if there is one.  Call this outside an entry. */
+/* Rethrow that one, for WHERE, if there is one.  Call this outside an
+   entry.  */
 void rethrow_task_exception (site where);
 
 }

@@ -69,14 +69,15 @@ prepare_opencl (default_variables &defaults, site where)
       && !has_opencl_accelerator ())
     defaults.set ("STARPU_OPENCL_ON_CPUS", "1");
 
-  /* StarPU would poll for a copy's end, on a core that PoCL needs to make it.
-   */
+  /* StarPU would poll for a copy's end, on a core that PoCL needs to make
+     it.  */
   if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
 }
 
 /* What StarPU is to name its measurements by.  It takes them again whenever it
-   finds other cores or devices than they were of, so each choice has a name. */
+   finds other cores or devices than they were of, so each choice has a
+   name.  */
 std::string
 name_of_configuration (bool with_opencl)
 {
@@ -136,7 +137,7 @@ start_with_defaults (site where)
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
   /* hwloc is slow to find devices, and only CUDA needs that.  PoCL sets the
      first too, and a variable that is there already is set without moving the
-     list. */
+     list.  */
   if (!(devices & STARPU_CUDA))
     {
       defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");

@@ -367,8 +367,8 @@ private:
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
     uint32_t targets = STARPU_CPU;
-    /* A short call with little data brings that home, for the calls after it.
-     */
+    /* A short call with little data brings that home, for the calls after
+       it.  */
     if (!m_short || (has_handles && m_made.bytes > most_bytes_fetched))
       targets = state.devices.choose_targets (m_made, m_options.target,
                                               deferred.observed);

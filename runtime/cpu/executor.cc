@@ -27,7 +27,8 @@ constexpr float shared_sleep = 2 * millisecond;
 /* A thread that has made no call for this long may be off its core.  */
 constexpr float host_absence = 30 * microsecond;
 
-/* Stealing many jobs at once shares out the cost of the queue's cache lines. */
+/* Stealing many jobs at once shares out the cost of the queue's cache
+   lines.  */
 constexpr size_t most_stolen = 32;
 
 }

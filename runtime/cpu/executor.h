@@ -103,12 +103,13 @@ public:
   void announce_task (bool any_worker);
 
   /* On the program's thread OWNER: run its jobs until IS_OVER.  The result is
-     false if there has been none for a while, or with no SPINNING for a moment.
-   */
+     false if there has been none for a while, or with no SPINNING for a
+     moment.  */
   bool help (const void *owner, const std::function<bool ()> &is_over,
              bool spinning = true);
 
-  /* One of the program's threads is making or running calls until this TIME. */
+  /* One of the program's threads is making or running calls until this
+     TIME.  */
   void
   note_host (double time)
   {

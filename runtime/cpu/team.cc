@@ -14,7 +14,7 @@ namespace
 /* A run's ends have 16 bits each.  */
 constexpr int64_t most_blocks = 0xffff;
 /* A thread takes this part of its run at a time, and leaves the rest for
- * thieves. */
+   thieves.  */
 constexpr uint32_t bites_per_run = 8;
 /* Epochs wrap around, so unused seats are brought up to date this often.  */
 constexpr uint32_t epochs_between_renewals = 1 << 20;

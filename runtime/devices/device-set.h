@@ -60,8 +60,8 @@ public:
   void survey (site where);
 
   /* What that found: the targets that have workers; the preferred one if there
-     is one; and whether CPU workers may get copies, as under STARPU_USE_NUMA.
-   */
+     is one; and whether CPU workers may get copies, as under
+     STARPU_USE_NUMA.  */
   uint32_t available = 0;
   uint32_t preferred = 0;
   bool has_several_rams = false;
@@ -81,8 +81,8 @@ public:
                            observation::step *observed) const;
 
   /* Whether a call of TASK on any of TARGETS can work in the user's memory.
-   * That takes generated kernels, as others may count on the alignment that a
-   * device's own memory has.  */
+     That takes generated kernels, as others may count on the alignment that a
+     device's own memory has.  */
   bool works_in_place (const linked_task &task, uint32_t targets) const;
 
   /* Unload all kernels, or free all temporaries.  No task is running.  */

@@ -62,8 +62,8 @@ public:
   virtual void deallocate (uintptr_t allocation) = 0;
 
   /* For a device that is the host's own processor: an allocation that is the
-   * SIZE bytes at MEMORY, or 0; and a wait until MEMORY has what kernels wrote
-   * to such an ALLOCATION.  */
+     SIZE bytes at MEMORY, or 0; and a wait until MEMORY has what kernels wrote
+     to such an ALLOCATION.  */
   virtual uintptr_t
   borrow (void *, size_t, bool /* is_written */)
   {

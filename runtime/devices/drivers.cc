@@ -38,8 +38,8 @@ dynamic_names (const dl_phdr_info &object)
         else if (each->d_tag == DT_STRSZ)
           size = each->d_un.d_val;
     }
-  /* The loader has added the object's address, unless the table is read-only.
-   */
+  /* The loader has added the object's address, unless the table is
+     read-only.  */
   if (start < object.dlpi_addr)
     start += object.dlpi_addr;
   return { reinterpret_cast<const char *> (start), size };

@@ -112,8 +112,8 @@ public:
   }
 
   /* Whether this may be KERNEL's first launch in SHAPE.  PoCL compiles it then
-   * for the size of its groups, which follows from the global size if none is
-   * given, and for small or large grids.  */
+     for the size of its groups, which follows from the global size if none is
+     given, and for small or large grids.  */
   bool
   is_new_launch (cl_kernel kernel, const launch_shape &shape)
   {
@@ -295,7 +295,7 @@ public:
   }
 
   /* OpenCL returns each error to the call that caused it.  But StarPU would now
-   * spin until the kernels end, on a core that a CPU device needs.  */
+     spin until the kernels end, on a core that a CPU device needs.  */
   void
   check_errors (const char *, site) override
   {

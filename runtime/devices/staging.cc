@@ -107,8 +107,8 @@ staging::gather (const bound_buffer &buffer, const char *task,
   return m_gathered.emplace_back (gathered{ &buffer, address, false, false });
 }
 
-/* The device's name for the user's memory of BUFFER, which is one of BINDING's.
- */
+/* The device's name for the user's memory of BUFFER, which is one of
+   BINDING's.  */
 uintptr_t
 staging::borrow (const bound_buffer &buffer, const handle_binding &binding,
                  std::vector<scratch_memory> &scratch, site where)

@@ -23,15 +23,15 @@ struct scratch_memory
 void free_scratch (std::vector<scratch_memory> &scratch);
 
 /* On a device each segment is an allocation of its own.  A buffer that is not
- * simply one of them is gathered into scratch memory, and scattered back.  One
- * that is in no segment stays in the user's memory, which the device borrows.
- */
+   simply one of them is gathered into scratch memory, and scattered back.  One
+   that is in no segment stays in the user's memory, which the device
+   borrows.  */
 class staging
 {
 public:
   /* Point the PACKED arguments of TASK, called at WHERE, at WORKER's memory.
-     INTERFACES are StarPU's, for BINDING.  What is allocated goes in SCRATCH.
-   */
+     INTERFACES are StarPU's, for BINDING.  What is allocated goes in
+     SCRATCH.  */
   staging (device &worker, const starpu_gcc_task &task, void *packed,
            const handle_binding &binding, void *interfaces[],
            std::vector<scratch_memory> &scratch, site where);

@@ -131,8 +131,8 @@ band_run::visit (box bounds, statement_set among) const
   if (bounds.extent (longest) <= sizes.finest)
     return m_bodies[0](m_closure, bounds.sides);
 
-  /* Cuts at round numbers meet on a diagonal, and leave whole register blocks.
-   */
+  /* Cuts at round numbers meet on a diagonal, and leave whole register
+     blocks.  */
   starpu_gcc_interval side = bounds.sides[longest];
   int64_t middle = (side.first + bounds.extent (longest) / 2 + sizes.finest / 2)
                    & -sizes.finest;

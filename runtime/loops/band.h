@@ -21,7 +21,7 @@ public:
             starpu_gcc_box_body *const *bodies, void *closure);
 
   /* Shrink BOUNDS towards the statements' points.  The result is false if it
-   * has none.  */
+     has none.  */
   bool tighten (box &bounds) const;
 
   /* Run all the points in BOUNDS, on this thread.  */

@@ -27,7 +27,7 @@ namespace
 {
 
 /* A window this small is always worth having, and a larger one once the list
- * has an entry for each so many of its elements.  */
+   has an entry for each so many of its elements.  */
 constexpr size_t free_window_elements = 4096;
 constexpr size_t elements_per_entry = 16;
 
@@ -115,7 +115,7 @@ private:
   }
 
   /* Have the window hold all the elements so far, and as many again DOWNWARDS
-   * or upwards, so that this is seldom needed.  */
+     or upwards, so that this is seldom needed.  */
   void
   widen (starpu_gcc_bins &bins, bool downwards)
   {
@@ -176,7 +176,7 @@ starpu_gcc_merge_bins (const starpu_gcc_bin_type *type, starpu_gcc_bins *bins)
 {
   auto *own = static_cast<private_bins *> (bins->state);
   /* The loop may have been too short to wait for the calls that use the
-   * elements.  */
+     elements.  */
   if (own && type && (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
     starpu_gcc_guard (
         0, 0, STARPU_GCC_UNKNOWN_BYTES + STARPU_GCC_ACTION_LIMIT * type->line,

@@ -35,7 +35,7 @@ polyhedron::polyhedron (const starpu_gcc_band &band, const int64_t *parameters,
 }
 
 /* Each inequality bounds each of its coordinates, given the bounds on the
- * others.  */
+   others.  */
 bool
 polyhedron::propagate (starpu_gcc_interval *sides) const
 {

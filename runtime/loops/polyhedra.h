@@ -38,7 +38,7 @@ public:
   /* For a conflict: whether both points of a pair may be in BOUNDS.  */
   bool may_have_pair (const box &bounds) const;
   /* The dimensions of the inequalities that some point of BOUNDS breaks, as a
-   * mask.  */
+     mask.  */
   unsigned broken_by (const box &bounds) const;
 
   starpu_gcc_polyhedron_kind kind;
@@ -47,7 +47,7 @@ public:
 
 private:
   /* That the sum of CONSTANT and these multiples of the coordinates is at least
-   * 0.  */
+     0.  */
   struct inequality
   {
     int64_t coefficients[2 * STARPU_GCC_BAND_DEPTH];

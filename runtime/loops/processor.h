@@ -21,7 +21,7 @@ struct processor_facts
 const processor_facts &this_processor ();
 
 /* Whether this thread rounds to nearest, and has no floating-point exception
- * trap.  */
+   trap.  */
 bool has_usual_modes ();
 
 }

@@ -13,7 +13,7 @@ namespace
 {
 
 /* The first loops of a stretch move the data and wake the helpers, and do not
- * count.  */
+   count.  */
 constexpr int settling_loops = 24;
 constexpr int loops_per_stretch = 72;
 /* A trial that loses then costs under a hundredth of the time.  */

@@ -32,7 +32,7 @@ private:
   bool m_shares = true;
   bool m_is_trial = false;
   /* How many stretches go by between two trials, and how many are left until
-   * the next.  */
+     the next.  */
   int m_period = first_period;
   int m_stretches_left = first_period;
 

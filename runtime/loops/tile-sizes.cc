@@ -13,26 +13,26 @@ namespace
 {
 
 /* Sizes are multiples of this where they can be, for whole vectors and register
- * blocks.  */
+   blocks.  */
 constexpr int64_t alignment = 16;
 /* A multiple of the columns of any register block.  */
 constexpr int64_t panel = 48;
-/* Packing the operands of a smaller product costs more than an even load gains.
- */
+/* Packing the operands of a smaller product costs more than an even load
+   gains.  */
 constexpr int64_t least_product = int64_t{ 1 } << 22;
 /* So many iterations side by side hide the latency of a recurrence.  */
 constexpr int64_t jammed_iterations = 8;
 /* A run of this many bytes pays for starting a vector loop, and for the
- * prefetcher.  */
+   prefetcher.  */
 constexpr int64_t row_bytes = 4096;
 /* A row that is used again and again should stay in the first level of the
- * cache.  */
+   cache.  */
 constexpr int64_t first_level_bytes = 24576;
-/* For a nest with more loops than the band has, whose data we cannot measure.
- */
+/* For a nest with more loops than the band has, whose data we cannot
+   measure.  */
 constexpr int64_t deep_tile = 64;
 /* A wavefront keeps the cores busy only with several tiles for each, either
- * way.  */
+   way.  */
 constexpr int64_t tiles_per_core = 4;
 
 int64_t
@@ -99,7 +99,7 @@ size_by_roles (const starpu_gcc_band &band, const box &bounds, int64_t cache,
 }
 
 /* Double the shared tiles until each is worth handing over, and then halve them
- * until all the cores have work.  */
+   until all the cores have work.  */
 void
 size_for_cores (const starpu_gcc_band &band, const box &bounds, int64_t work,
                 const tiling_target &target, tile_sizes &sizes)

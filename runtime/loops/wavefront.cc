@@ -23,7 +23,7 @@ wavefront::add_row ()
 }
 
 /* The last column of the next tile of OWNER.  All rows are cut at the same
- * columns.  */
+   columns.  */
 int64_t
 wavefront::end_of_tile (const row &owner) const
 {
@@ -35,8 +35,8 @@ wavefront::end_of_tile (const row &owner) const
                    columns.last);
 }
 
-/* The row whose next tile may begin, and is on the earliest diagonal; or null.
- */
+/* The row whose next tile may begin, and is on the earliest diagonal; or
+   null.  */
 wavefront::row *
 wavefront::find_ready ()
 {
@@ -70,7 +70,7 @@ void
 wavefront::take_part ()
 {
   /* A thread that slept for the lock would take longer to wake than a tile
-   * does.  */
+     does.  */
   std::unique_lock<std::mutex> lock (m_mutex, std::defer_lock);
   auto spin_for_lock = [&] {
     for (unsigned turn = 0; !lock.try_lock (); turn++)

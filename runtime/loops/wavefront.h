@@ -24,7 +24,7 @@ public:
   }
 
   /* Run tiles until none is left to begin.  Any number of threads may do so at
-   * once.  */
+     once.  */
   void take_part ();
 
 private:

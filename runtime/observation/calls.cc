@@ -34,7 +34,7 @@ thread_local observed_thread own;
 }
 
 /* Why no call of a task with TARGETS can run on the device that it was meant
- * for, if so.  */
+   for, if so.  */
 std::string
 run_observer::standing_fallback (uint32_t targets) const
 {

@@ -36,7 +36,8 @@ enum class event_kind : uint8_t
   /* One that a task makes, within its own time.  */
   inner_call,
   /* A loop on the thread that reached it, and the part that another thread ran.
-     Their venue is the caller unless they are inside a task or another loop. */
+     Their venue is the caller unless they are inside a task or another
+     loop.  */
   loop,
   loop_help,
   /* Between the host and a device.  */

@@ -21,11 +21,13 @@ class run_observer final : public observer
 {
 public:
   /* StarPU has started for WHERE, with workers for the targets AVAILABLE, of
-     which one may be PREFERRED.  RANK is 0 unless it is known to be another. */
+     which one may be PREFERRED.  RANK is 0 unless it is known to be
+     another.  */
   void activate (site where, int rank, uint32_t available, uint32_t preferred);
 
   /* All ranks call these two, with the same TAG.  The few after it are used
-     too. Rank 0's variables decide for all.  At the end, nothing is pending. */
+     too.  Rank 0's variables decide for all.  At the end, nothing is
+     pending.  */
   void join_ranks (network &means, const job_place &place, int64_t tag);
   void collect_ranks (network &means, int64_t tag);
 
@@ -107,8 +109,8 @@ private:
   int m_rank = 0;
   int m_ranks = 1;
   uint64_t m_shared_steps = 0;
-  /* The step of a call that all ranks have seen, and that this one is to run.
-   */
+  /* The step of a call that all ranks have seen, and that this one is to
+     run.  */
   step_pointer m_next_local_call;
   /* On rank 0, the steps that others carry out, by their shared number.  */
   std::unordered_map<uint64_t, step_pointer> m_remote_steps;

@@ -44,7 +44,7 @@ void check_extents (const starpu_gcc_task &task, const int64_t *sizes,
                     site where);
 
 /* Fill in SIZES with how many bytes each parameter of TASK has among BUFFERS,
- * and return it.  */
+   and return it.  */
 const int64_t *list_sizes (const starpu_gcc_task &task,
                            const access_list &buffers,
                            std::vector<int64_t> &sizes);

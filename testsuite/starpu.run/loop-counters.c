@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Every kind of counter that `#pragma starpu parallel' takes, at trip counts
- * around the ends.  */
+   around the ends.  */
 /* { dg-options "-Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 

@@ -1,5 +1,6 @@
 /* Parallel loops over containers, in members, templates and lambdas; and their
-   exceptions. SPDX-License-Identifier: GPL-3.0-or-later */
+   exceptions.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-g -Wall -Wextra -Werror -pthread" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What each iteration of a parallel loop has its own of, and what they share.
- */
+/* What each iteration of a parallel loop has its own of, and what they
+   share.  */
 /* { dg-options "-g -Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Reductions, histograms and positions of extremes in parallel loops.  The sums
- * are exact in any order.  */
+   are exact in any order.  */
 /* { dg-options "-Wall -Wextra -Werror" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
 

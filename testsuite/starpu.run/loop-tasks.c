@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Parallel loops after tasks, in tasks, around them, and in several threads. */
+/* Parallel loops after tasks, in tasks, around them, and in several
+   threads.  */
 /* { dg-options "-pthread" } */
 /* { dg-c-only } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
@@ -81,8 +82,8 @@ main (void)
     pthread_join (threads[k], NULL);
   printf ("%a %a %a\n", results[0], results[1], results[2]);
 
-  /* Every iteration has the loop's rounding mode, and the loop has their flags.
-   */
+  /* Every iteration has the loop's rounding mode, and the loop has their
+     flags.  */
   int upward = 0;
   volatile double zero = 0;
   fesetround (FE_UPWARD);

@@ -39,8 +39,8 @@ as_polynomial (const model &nest, const isl::aff &value)
   return result;
 }
 
-/* What LOOP is for each of BLOCKS.  isl may give one formula for each piece of
- * a domain.  */
+/* What LOOP is for each of BLOCKS. isl may give one formula for each piece of a
+   domain.  */
 member
 as_member (const model &nest, const group &blocks,
            const isl::union_pw_aff &loop)
@@ -81,8 +81,8 @@ row_of (const polynomial &value, size_t depth)
   return row;
 }
 
-/* Bring ROWS into reduced echelon form, in integers, and drop those that are 0.
- */
+/* Bring ROWS into reduced echelon form, in integers, and drop those that are
+   0.  */
 void
 reduce (matrix &rows)
 {
@@ -123,7 +123,7 @@ reduced_rows (const model &nest, size_t block, const std::vector<member> &loops)
 }
 
 /* The pairs of instances of the blocks of EDGE whose iterations of LOOP are in
- * RELATION.  */
+   RELATION.  */
 isl::map
 related_by (const model &nest, const std::pair<size_t, size_t> &edge,
             const member &loop, const char *relation)

@@ -10,11 +10,11 @@ namespace starpu_gcc::ir::polyhedral
 {
 
 /* One loop of a schedule: for each block in it, the affine number of the
- * iteration that an instance is in. */
+   iteration that an instance is in.  */
 using member = std::map<size_t, polynomial>;
 
 /* A step from one instance of a block to another, with a number for each
- * coordinate.  */
+   coordinate.  */
 using direction = std::vector<int64_t>;
 
 /* The outermost loops of a schedule for BLOCKS, along none of which a
@@ -30,7 +30,7 @@ void straighten (const model &nest, const group &blocks,
                  const dependence_graph &graph, std::vector<member> &band);
 
 /* Those dependences of GRAPH among BLOCKS that stay within one iteration of
- * LOOP.  */
+   LOOP.  */
 dependence_graph within (const model &nest, const group &blocks,
                          const dependence_graph &graph, const member &loop);
 
@@ -38,8 +38,8 @@ dependence_graph within (const model &nest, const group &blocks,
 bool is_independent (const model &nest, const group &blocks,
                      const dependence_graph &graph, const member &loop);
 
-/* How many of the coordinates of BLOCK are settled by the iterations of LOOPS.
- */
+/* How many of the coordinates of BLOCK are settled by the iterations of
+   LOOPS.  */
 size_t rank_of (const model &nest, size_t block,
                 const std::vector<member> &loops);
 

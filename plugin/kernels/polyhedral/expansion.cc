@@ -1,5 +1,6 @@
 /* Giving each iteration its own copy of a variable, so that its loop may be
-   distributed. SPDX-License-Identifier: GPL-3.0-or-later */
+   distributed.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "kernels/polyhedral/expansion.h"
 
@@ -82,8 +83,8 @@ private:
           visit (*arm, after[i]);
   }
 
-  /* What BODY sets, and has live just before or after a statement with a loop.
-   */
+  /* What BODY sets, and has live just before or after a statement with a
+     loop.  */
   static expr_set
   carried (const statements &body, const liveness &at_end)
   {
@@ -100,7 +101,7 @@ private:
   }
 
   /* Whether the present loops' iterations each have their own PLACE, as far as
-   * one can tell from its subscript.  */
+     one can tell from its subscript.  */
   bool
   has_own_element (expr place) const
   {
@@ -149,7 +150,7 @@ private:
   }
 
   /* For SCALAR, the element like PLACE in a new array like its buffer; or null.
-   * Loops that suit one suit both.  */
+     Loops that suit one suit both.  */
   expr
   shadow (expr scalar, expr place)
   {

@@ -1,5 +1,6 @@
 /* Giving each iteration its own copy of a variable, so that its loop may be
-   distributed. SPDX-License-Identifier: GPL-3.0-or-later */
+   distributed.
+   SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_KERNELS_POLYHEDRAL_EXPANSION_H
 #define STARPU_GCC_KERNELS_POLYHEDRAL_EXPANSION_H

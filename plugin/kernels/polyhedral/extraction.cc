@@ -25,7 +25,7 @@ is_coordinate (expr atom)
 }
 
 /* Whether EACH adds to an element that is the same in the iterations of some
- * loop of LOOPS.  */
+   loop of LOOPS.  */
 bool
 accumulates (const statement &each, const std::vector<const statement *> &loops)
 {
@@ -62,7 +62,7 @@ public:
 
 private:
   /* P with a parameter for each product that the nest does not change, if that
-   * leaves it affine.  */
+     leaves it affine.  */
   std::optional<polynomial>
   affine (const polynomial &p)
   {
@@ -141,7 +141,7 @@ private:
         else if (std::optional<interval> range
                  = bounds (each.value.value (), m_loops, m_varying))
           /* One that is negative here is far out of bounds once it has wrapped
-           * around.  */
+             around.  */
           holds = both (holds, both (less (number (INT32_MIN), range->low),
                                      less (range->high, number (INT32_MAX))));
         else
@@ -168,7 +168,7 @@ private:
   }
 
   /* The values of the parameters for which some point of DOMAIN, which has
-   * DEPTH, satisfies CONDITION.  */
+     DEPTH, satisfies CONDITION.  */
   isl::set
   where (const std::string &domain, size_t depth,
          const std::string &condition) const
@@ -231,7 +231,7 @@ private:
   }
 
   /* That VALUE is in RELATION to BOUND, and to both operands if that has the
-   * operator CHOICE.  */
+     operator CHOICE.  */
   std::optional<std::string>
   bound_text (const polynomial &value, const char *relation, expr bound,
               op choice)
@@ -262,7 +262,7 @@ private:
   }
 
   /* E, which is in coordinates, as a polynomial.  A counter's type holds its
-   * value.  */
+     value.  */
   polynomial
   narrowed (expr e) const
   {
@@ -490,7 +490,7 @@ private:
   split_array (std::vector<use> &uses)
   {
     /* An offset that all have, such as that of a part of a matrix, does not
-     * matter.  */
+       matter.  */
     for (const auto &[factors, coefficient] : polynomial (uses[0].index).terms)
       if (polynomial term (coefficient, factors);
           !factors.empty () && !m_varying.changes (term.value ())
@@ -555,7 +555,7 @@ private:
   }
 
   /* Where VIOLATION holds for an instance of BLOCK, unless that is so whenever
-   * it has one.  */
+     it has one.  */
   std::optional<isl::set>
   if_avoidable (size_t block, const std::string &violation)
   {
@@ -613,7 +613,7 @@ private:
   effects m_varying;
   std::map<monomial, expr> m_parameters;
   /* The loops that the walk is in, with their counters' values, its place in
-   * each, and its domain.  */
+     each, and its domain.  */
   std::vector<const statement *> m_loops;
   std::map<expr, polynomial> m_counters;
   std::vector<int64_t> m_positions;
@@ -625,7 +625,7 @@ private:
   expr_set m_own;
 
   /* Values of the parameters for which the model is wrong, and other things
-   * that it needs.  */
+     that it needs.  */
   std::vector<isl::set> m_violations;
   assumptions m_assumed;
   /* What has been worked out already.  */

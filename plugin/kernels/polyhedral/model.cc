@@ -12,7 +12,7 @@ namespace
 {
 
 /* About half a second of isl's work.  It is counted in steps, so that builds
- * are reproducible.  */
+   are reproducible.  */
 constexpr unsigned long steps_per_budget = 2000000;
 
 /* That an instance x of A runs before an instance y of B.  */

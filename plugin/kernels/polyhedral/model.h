@@ -26,7 +26,7 @@ struct reference
   expr place;
   bool writes;
   /* For a buffer or an array that the nest writes: its subscripts, of which any
-   * may be unknown. */
+     may be unknown.  */
   std::vector<std::optional<polynomial>> subscripts{};
 };
 
@@ -46,20 +46,20 @@ struct block_of_code
 /* Some of a model's blocks, by their numbers, in ascending order.  */
 using group = std::vector<size_t>;
 /* For each pair of blocks that has any: the pairs of instances that must keep
- * their order.  */
+   their order.  */
 using dependence_graph = std::map<std::pair<size_t, size_t>, isl::map>;
 
 class model
 {
 public:
   /* LOOP is to outlive this.  This may throw not_affine and over_budget, as may
-   * all that uses it.  */
+     all that uses it.  */
   model (const statement &loop, const surroundings &outside);
 
   dependence_graph find_dependences () const;
 
   /* The condition that A in an instance x, and B in an instance y, are one
-   * place; or nothing if they never are. */
+     place; or nothing if they never are.  */
   std::string same_place (const reference &a, const reference &b) const;
 
   /* In isl's notation: the affine P, in which coordinates are called LETTER and
@@ -69,18 +69,18 @@ public:
   std::string instance (size_t block, char letter) const;
   isl::set read_set (const std::string &text) const;
   isl::map read_map (const std::string &text) const;
-  /* The pairs of instances of the blocks FROM and TO for which CONDITION holds.
-   */
+  /* The pairs of instances of the blocks FROM and TO for which CONDITION
+     holds.  */
   isl::map pairs (size_t from, size_t to, const std::string &condition) const;
 
   /* A new parameter, which stands for VALUE unless that is null; and the one
-   * that isl calls NAME.  */
+     that isl calls NAME.  */
   expr add_parameter (expr value);
   expr parameter_named (const char *name) const;
 
   std::vector<block_of_code> blocks;
   /* The variables that are parameters of the sets, and their values, which the
-   * nest does not change.  */
+     nest does not change.  */
   std::vector<expr> parameters;
   expr_map values;
   /* What is known of them.  */
@@ -94,7 +94,7 @@ isl_ctx *scheduling_context ();
 void renew_scheduling_budget ();
 
 /* The strongly connected components of MEMBERS, each after those that it
- * depends on.  */
+   depends on.  */
 std::vector<group> components (const group &members,
                                const dependence_graph &graph);
 

@@ -52,8 +52,8 @@ source_loop (const model &nest, const group &blocks, size_t level)
   return loop;
 }
 
-/* A loop, brought into the model's reach and distributed as far as it can be.
- */
+/* A loop, brought into the model's reach and distributed as far as it can
+   be.  */
 class distributed_nest
 {
 public:
@@ -68,7 +68,7 @@ public:
   }
 
   /* Gives the code for a component in another order, and sets a summary of
-   * that; or gives nothing.  */
+     that; or gives nothing.  */
   using rescheduler = std::function<statements (
       const group &, const dependence_graph &, std::string &)>;
 
@@ -236,7 +236,7 @@ skew_for_device (const statement &loop, const surroundings &outside,
       if (is_independent (nest, blocks, graph, outermost))
         return {};
       /* It gains only if an iteration has a sequential loop of its own, with
-       * more than sums to do.  */
+         more than sums to do.  */
       dependence_graph inner = within (nest, blocks, graph, outermost);
       std::vector<group> parts = components (blocks, inner);
       if (std::all_of (parts.begin (), parts.end (), [&] (const group &part) {

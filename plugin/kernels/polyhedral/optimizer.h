@@ -16,7 +16,7 @@ struct rescheduled
   expr assumed;
   statements code;
   /* The loops of the source that have been given another order, and in a few
-   * words how.  */
+     words how.  */
   std::map<uint64_t, std::string> changes;
 };
 

@@ -33,8 +33,8 @@ deepest_of (const model &nest, const group &blocks)
   return deepest;
 }
 
-/* Whether an instance of BLOCK depends on one that some STEPs lead to or from.
- */
+/* Whether an instance of BLOCK depends on one that some STEPs lead to or
+   from.  */
 bool
 has_recurrence (const model &nest, size_t block, const dependence_graph &graph,
                 const direction &step)
@@ -52,8 +52,8 @@ has_recurrence (const model &nest, size_t block, const dependence_graph &graph,
 }
 
 /* Whether the data choose what BLOCK computes.  A processor guesses that better
- * along a row than along a diagonal, and a right guess need not wait for the
- * iteration before.  */
+   along a row than along a diagonal, and a right guess need not wait for the
+   iteration before.  */
 bool
 has_branch (const block_of_code &block)
 {
@@ -220,7 +220,7 @@ private:
   }
 
   /* Those of BAND that tell more about BLOCKS than FIXED and the earlier ones
-   * do.  */
+     do.  */
   std::vector<member>
   useful (const group &blocks, std::vector<member> fixed,
           const std::vector<member> &band) const
@@ -267,7 +267,7 @@ private:
 };
 
 /* How many independent loops the block with LEVELS has right inside its first
- * one.  */
+   one.  */
 size_t
 parallel_depth (const std::vector<schedule_level> &levels)
 {
@@ -300,7 +300,7 @@ choose_innermost (const model &nest, const group &blocks,
       }
 
   /* With a recurrence along every loop, the diagonals of the last two have
-   * none.  */
+     none.  */
   if (least.waits_for_reals && band.size () > 1
       && rank_of (nest, deepest_of (nest, blocks)[0], joined (fixed, band))
              == nest.blocks[deepest_of (nest, blocks)[0]].depth)

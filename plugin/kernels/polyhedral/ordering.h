@@ -10,12 +10,12 @@ namespace starpu_gcc::ir::polyhedral
 {
 
 /* One dimension of a block's schedule: a loop, or a constant that puts it in a
- * sequence.  */
+   sequence.  */
 struct schedule_level
 {
   polynomial value;
-  /* Whether no dependence crosses the loop, once those outside it stand still.
-   */
+  /* Whether no dependence crosses the loop, once those outside it stand
+     still.  */
   bool is_independent = false;
 };
 
@@ -30,7 +30,7 @@ struct innermost_choice
      recurrences.  It should then be short.  */
   bool is_jammed;
   /* Whether it is free of them only along the diagonals that it makes with the
-   * loop PARTNER.  */
+     loop PARTNER.  */
   std::optional<size_t> partner{};
 };
 
@@ -40,13 +40,13 @@ innermost_choice choose_innermost (const model &nest, const group &blocks,
                                    const std::vector<member> &fixed);
 
 /* An order for BLOCKS within one tile of BAND, whose innermost loops suit a
- * core's vectors and pipelines.  */
+   core's vectors and pipelines.  */
 loop_order order_for_core (const model &nest, const group &blocks,
                            const dependence_graph &graph,
                            const std::vector<member> &band);
 
 /* An order for all of BLOCKS with one sequential loop outermost, and parallel
- * ones next; or nothing.  */
+   ones next; or nothing.  */
 std::optional<loop_order> order_for_device (const model &nest,
                                             const group &blocks,
                                             const dependence_graph &graph,

@@ -38,7 +38,7 @@ as_assignment (statements code)
 }
 
 /* List the operands of E in FOUND, and tell whether the rest of it is
- * arithmetic that vectors have.  */
+   arithmetic that vectors have.  */
 bool
 find_operands (expr e, box_product &found)
 {
@@ -164,8 +164,8 @@ private:
     return loop;
   }
 
-  /* Append to CODE a hint that PLACE, which need not exist, will soon be used.
-   */
+  /* Append to CODE a hint that PLACE, which need not exist, will soon be
+     used.  */
   static void
   prefetch (expr place, statements &code, const char *kind = "prefetch")
   {
@@ -176,7 +176,7 @@ private:
   }
 
   /* Past the box, its last column or row stands in, which raises no exception
-   * that the others do not.  */
+     that the others do not.  */
   statements
   pack_columns (expr operand, expr panels) const
   {
@@ -270,7 +270,7 @@ private:
         }
 
     /* Whole blocks of contiguous columns go straight to the registers, and
-     * others by way of TOTALS.  */
+       others by way of TOTALS.  */
     bool is_contiguous
         = m_found.place.is (op::element)
           && stride_of (m_found.place, box_product::column ()) == 1;
@@ -322,7 +322,7 @@ private:
     expr is_whole = both (less (number (m_rows - 2), last_row),
                           less (number (m_columns - 2), last_lane));
     /* The next block of totals, the next rows and the rest of the panel come
-     * while this block is computed.  */
+       while this block is computed.  */
     statements code = { declare (totals) };
     auto line = static_cast<int64_t> (cache_line / m_type->size);
     for (int64_t r = 0; is_contiguous && r < m_rows; r++)

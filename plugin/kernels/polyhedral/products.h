@@ -23,8 +23,8 @@ struct box_product
   expr next;
   position where;
 
-  /* The largest parts of NEXT that do not depend on the column, and on the row.
-   */
+  /* The largest parts of NEXT that do not depend on the column, and on the
+     row.  */
   std::vector<expr> row_operands{};
   std::vector<expr> column_operands{};
 
@@ -32,7 +32,7 @@ struct box_product
   int packed_bytes () const;
 
   /* The code for a box with SIDES, which are first and last for the rows, the
-   * columns and the levels.  */
+     columns and the levels.  */
   statements expand (const std::vector<expr> &sides,
                      const vector_unit &unit) const;
 };

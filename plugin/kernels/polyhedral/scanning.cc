@@ -235,7 +235,7 @@ scan (const model &nest, const loop_order &order,
     }
 
   /* One loop for all the blocks in it, with tests inside, rather than a copy
-   * for each range.  */
+     for each range.  */
   std::string names;
   for (size_t i = 0; i < depth; i++)
     names += (i ? ",t" : "t") + std::to_string (i);

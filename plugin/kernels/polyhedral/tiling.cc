@@ -15,7 +15,7 @@ namespace
 {
 
 /* A product, and for its row, its column and its level, the loop of the band
- * that each is, less a constant.  */
+   that each is, less a constant.  */
 struct placed_product
 {
   size_t block;
@@ -285,7 +285,7 @@ private:
         std::set<std::vector<int64_t>> rows;
         add_rows (piece, rows);
         /* The runtime finds bounds one inequality at a time, and needs
-         * somewhere to start.  */
+           somewhere to start.  */
         auto depth = static_cast<unsigned> (m_band.size ());
         for (unsigned i = 0; kind != STARPU_GCC_CONFLICT && i < depth; i++)
           {
@@ -306,7 +306,7 @@ private:
   }
 
   /* The pairs of points of a product in which one uses what the other writes,
-   * other than as its own total.  */
+     other than as its own total.  */
   isl::set
   conflicts_of (const placed_product &placed) const
   {
@@ -333,7 +333,7 @@ private:
   }
 
   /* The number of the body for PLACED.  Products that differ only in their
-   * domains share one.  */
+     domains share one.  */
   int
   body_for (const placed_product &placed)
   {

@@ -25,7 +25,7 @@ sets_handle (const statement &each)
 }
 
 /* BODY with each handle replaced by the one that it names, as of NAMES, which
- * it updates.  */
+   it updates.  */
 statements
 follow_handles (const statements &body, expr_map &names)
 {

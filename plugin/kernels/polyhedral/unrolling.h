@@ -10,7 +10,7 @@ namespace starpu_gcc::ir::polyhedral
 {
 
 /* Write out the loops in LIST that have a few iterations and no loop inside, as
- * over a stencil's neighbours.  */
+   over a stencil's neighbours.  */
 void unroll_windows (statements &list);
 
 /* A loop over time often has two arrays take turns, by swapping pointers or by

@@ -175,8 +175,8 @@ private:
     return { unrolled (turn, loads_per_item (), code) };
   }
 
-  /* Where in the tile the work-item on SIDE has its row or column number OWN.
-   */
+  /* Where in the tile the work-item on SIDE has its row or column number
+     OWN.  */
   static expr
   position (expr side, expr own)
   {

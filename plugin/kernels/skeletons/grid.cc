@@ -48,7 +48,7 @@ coalescing_score (const statement &loop, expr counter)
 }
 
 /* A band with more loops than a grid has axes shares the slowest axis among the
- * rest.  */
+   rest.  */
 grid
 share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
                   statements &host)
@@ -164,7 +164,7 @@ share_out_on_cpu (statement &nest, expr most_groups, const machine &device,
                   statements &host)
 {
   /* How a reduction is grouped must not depend on the number of the host's
-   * cores.  */
+     cores.  */
   expr units
       = device.kind == device_kind::host && !nest.nest->reductions.empty ()
             ? number (assumed_cores)

@@ -119,7 +119,7 @@ vectorize_across (statement &loop, const sinker &mover, const expr_set &carried,
   for (expr each : carried)
     bytes += static_cast<int64_t> (each->type->size);
   /* With loops inside loops, a narrow strip of the data is used again and
-   * again, and stays in the cache.  */
+     again, and stays in the cache.  */
   int64_t width = !device.has_lanes && polyhedral::nesting_depth (loop.body) > 1
                       ? reused_strip
                       : widest_strip;

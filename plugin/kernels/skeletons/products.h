@@ -53,8 +53,8 @@ std::optional<statement> sole_assignment (const statements &body);
 /* LOOP, whose outer two levels are independent, as a product.  */
 std::optional<product> match_product (const statement &loop);
 
-/* What the host does to run it; or else FALLBACK, for shapes that do not suit.
- */
+/* What the host does to run it; or else FALLBACK, for shapes that do not
+   suit.  */
 statement expand_product_on_cpu (const product &found, const machine &device,
                                  statements fallback);
 statement expand_product_on_gpu (const product &found, statements fallback);

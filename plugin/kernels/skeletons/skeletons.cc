@@ -28,11 +28,11 @@ constexpr int64_t groups_per_unit = 8;
 /* Work-items' copies of arrays take this many bytes, or one group's do.  */
 constexpr int64_t copies_limit = int64_t{ 64 } << 20;
 /* On the host, these do not depend on the number of cores, so that rounding
- * does not.  */
+   does not.  */
 constexpr int64_t most_partial_sums = 256;
 constexpr int64_t most_real_copies = 32;
 /* There, a launch that stays on its core costs this part of what sharing one
- * does.  */
+   does.  */
 constexpr int64_t own_launches_per_shared = 16;
 
 std::string
@@ -123,7 +123,7 @@ allocate_for_items (expansion &code)
 }
 
 /* How many chunks NEST may have on the host, given that its reductions' arrays
- * have BYTES; or null.  */
+   have BYTES; or null.  */
 expr
 most_chunks (const statement &nest, const machine &device, expr bytes)
 {

@@ -162,7 +162,7 @@ work_as_team (const statements &list, const liveness &after)
 }
 
 /* A bound on how many statements the nests in LIST run, each once, inside
- * LOOPS.  */
+   LOOPS.  */
 expr
 work_of_nests (const statements &list, std::vector<const statement *> loops,
                const effects &varying)
@@ -184,7 +184,7 @@ work_of_nests (const statements &list, std::vector<const statement *> loops,
 }
 
 /* How many launches the nests in LIST take, each once.  A reduction has a
- * second, for its total.  */
+   second, for its total.  */
 int64_t
 count_launches (const statements &list)
 {

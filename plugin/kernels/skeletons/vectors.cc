@@ -61,7 +61,8 @@ public:
   translate (const statements &body)
   {
     statements code;
-    /* Lanes that a mask leaves out keep what they had, which may be nothing. */
+    /* Lanes that a mask leaves out keep what they had, which may be
+       nothing.  */
     for (auto [scalar, vector] : m_vectors)
       code.push_back (declare (vector));
     append (code, translate (body, {}));

@@ -15,8 +15,8 @@ namespace starpu_gcc::ir
    it first shares between iterations, and on mathematical functions.  */
 statements vectorize (const statement &loop, const machine &device);
 
-/* Write out the loops in LIST that have a few iterations, if that leaves none.
- */
+/* Write out the loops in LIST that have a few iterations, if that leaves
+   none.  */
 void unroll_short_loops (statements &list);
 
 }
