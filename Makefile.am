@@ -45,7 +45,8 @@ whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-kernels-polyhedral.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
   whole/plugin-checks.cc whole/plugin-paths.cc whole/plugin-cuda.cc \
-  whole/plugin-guards.cc whole/plugin-loops.cc whole/plugin.cc
+  whole/plugin-guards.cc whole/plugin-loops.cc whole/plugin-footprints.cc \
+  whole/plugin-library.cc whole/plugin.cc
 whole_runtime = whole/runtime.cc
 CLEANFILES += $(whole_plugin) $(whole_runtime) whole/runtime-ranks-mpi.cc
 

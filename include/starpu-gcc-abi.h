@@ -94,6 +94,23 @@ extern "C"
     STARPU_GCC_COMPLEX
   };
 
+  /* Where the bytes that a buffer stands for come from.  */
+  enum starpu_gcc_origin
+  {
+    /* Its extent or its registration; with neither, all of memory.  */
+    STARPU_GCC_DECLARED,
+    /* Its extent or its registration; with neither, its regions.  */
+    STARPU_GCC_WHOLE_IF_KNOWN,
+    /* The same, but then in one piece from its pointer, as its code may use all
+       of that.  */
+    STARPU_GCC_WHOLE,
+    /* Its regions, as far as they are inside its extent or its
+       registration.  */
+    STARPU_GCC_NARROWED,
+    /* Its regions, which pragmas state.  */
+    STARPU_GCC_STATED
+  };
+
   struct starpu_gcc_parameter
   {
     const char *name;
@@ -119,7 +136,95 @@ extern "C"
        is not `untracked'.  */
     int has_pointers;
     int has_tracked_pointers;
+    /* A starpu_gcc_origin.  */
+    int origin;
+    /* Whether the lister fills its slot in, for generated code.  It stands for
+       a member or a global.  */
+    int is_implicit;
+    /* One more than the index of the parameter that a pragma gives as its
+       stride, or 0.  */
+    int stride_parameter;
   };
+
+  /* What the address of a region stands for.  */
+  enum starpu_gcc_shape
+  {
+    /* Its first byte.  */
+    STARPU_GCC_BYTES,
+    /* Nothing.  The region is anywhere in its parameter's buffer if that has an
+       end, and otherwise all of memory.  */
+    STARPU_GCC_ANYWHERE,
+    STARPU_GCC_HEAP_BLOCK,
+    STARPU_GCC_C_STRING,
+    /* A std::string, with its characters.  */
+    STARPU_GCC_TEXT,
+    /* A FILE, or with no width the number of a standard one; a std::istream or
+       std::ostream; and the std::ios inside one.  */
+    STARPU_GCC_FILE,
+    STARPU_GCC_STREAM,
+    STARPU_GCC_STREAM_BASE,
+    /* A starpu_gcc_state.  */
+    STARPU_GCC_HIDDEN_STATE
+  };
+
+  /* What the C library keeps for itself.  All I/O reads the first, and opening,
+     closing or removing a file writes it.  File descriptors follow the
+     last.  */
+  enum starpu_gcc_state
+  {
+    STARPU_GCC_FILES,
+    STARPU_GCC_RANDOM,
+    STARPU_GCC_RANDOM_48,
+    STARPU_GCC_STATIC_RESULTS,
+    STARPU_GCC_STATE_COUNT
+  };
+
+  enum starpu_gcc_region_flag
+  {
+    /* The body surely uses its first and its last byte.  */
+    STARPU_GCC_IS_SURE = 1,
+    /* Its bytes are known to exist.  */
+    STARPU_GCC_EXISTS = 2,
+    /* Only atomic operations and locks use it.  Its mode is to read.  */
+    STARPU_GCC_IS_ATOMIC = 4,
+    STARPU_GCC_HAS_POINTERS = 8,
+    /* Each rank has its own, which is never sent.  */
+    STARPU_GCC_IS_PER_RANK = 16,
+    /* It orders nothing, and only the checking build lists it.  */
+    STARPU_GCC_IS_UNTRACKED = 32,
+    /* It is a thread-local that cannot be copied to another thread.  */
+    STARPU_GCC_STAYS_WITH_CALLER = 64
+  };
+
+  /* One part of a task's footprint, or a value that a footprint depends on.  */
+  struct starpu_gcc_region
+  {
+    /* As the source spells it.  */
+    const char *name;
+    /* Two strings in a row, the second empty.  */
+    const char *file;
+    int line;
+    int shape;
+    int mode;
+    int flags;
+    /* The index of the buffer that it is in, or -1.  */
+    int parameter;
+    /* If not 0, this names a pointer whose changes the compiler has followed.
+       So writing it does not outdate the value that was peeked.  */
+    int cell;
+    /* For a thread-local: this stores the address of the calling thread's.  */
+    void (*locate) (void **address);
+  };
+
+  struct starpu_gcc_dimension
+  {
+    int64_t count;
+    int64_t stride;
+  };
+
+  /* Tells the runtime's LIST of the regions of a call with packed
+     ARGUMENTS.  */
+  typedef void starpu_gcc_lister (void *list, void *arguments);
 
   /* What generated kernels need of a device.  */
   enum starpu_gcc_need
@@ -341,6 +446,13 @@ extern "C"
     struct starpu_gcc_unit *unit;
     /* Whether its callers are prepared for an exception.  */
     int can_throw;
+    /* The first may be null, and then so is the second.  If there is a second,
+       it gives a wider footprint from fewer values in memory, for when the
+       first would have to wait.  */
+    starpu_gcc_lister *narrow_footprint;
+    starpu_gcc_lister *wide_footprint;
+    /* Whether it was compiled for the checking build.  */
+    int is_checked;
     /* The runtime's own.  */
     void *state;
   };
@@ -415,6 +527,8 @@ extern "C"
     STARPU_GCC_USE_FILE,
     STARPU_GCC_USE_ISTREAM,
     STARPU_GCC_USE_OSTREAM,
+    /* Change the starpu_gcc_state at ADDRESS.  */
+    STARPU_GCC_USE_STATE,
     /* Go to the code at ADDRESS, which may be unguarded.  */
     STARPU_GCC_CALL,
     STARPU_GCC_RETURN,
@@ -455,6 +569,28 @@ extern "C"
      bytes.  The wrapper returns to RETURN_ADDRESS, unless it was inlined.  */
   void starpu_gcc_call (struct starpu_gcc_task *definition, void *arguments,
                         const int64_t *sizes, const void *return_address);
+
+  /* For a lister.  The call uses REGION, which has WIDTH bytes at ADDRESS; or
+     such runs along COUNT DIMENSIONS.  */
+  void starpu_gcc_use (void *list, const struct starpu_gcc_region *region,
+                       int64_t address, int64_t width);
+  void starpu_gcc_use_rows (void *list, const struct starpu_gcc_region *region,
+                            int64_t address, int64_t width,
+                            const struct starpu_gcc_dimension *dimensions,
+                            int count);
+
+  /* The next region does not go beyond the SIZE bytes at ADDRESS.  */
+  void starpu_gcc_confine (void *list, int64_t address, int64_t size);
+
+  /* The number of SIZE bytes at ADDRESS, once its writers have finished.
+     Unless the body IS_SURE to read it, it need not exist, and is then 0.  */
+  int64_t starpu_gcc_peek (void *list, const struct starpu_gcc_region *region,
+                           int64_t address, int size, int is_sure);
+
+  /* The footprint is right only if nothing but REGION's own cell writes the
+     pointer at ADDRESS.  */
+  void starpu_gcc_watch (void *list, const struct starpu_gcc_region *region,
+                         int64_t address);
 
   /* Run IMPLEMENTATION on the calling worker.  */
   void
@@ -555,6 +691,12 @@ extern "C"
   void starpu_gcc_note_acquire (const char *file, int line, void *handle,
                                 int mode);
 
+  /* After the program has itself registered memory with StarPU, and stored the
+     handle at HANDLE; and before it unregisters or partitions HANDLE.  */
+  void starpu_gcc_adopt_handle (const char *file, int line,
+                                void *const *handle);
+  void starpu_gcc_disown_handle (const char *file, int line, void *handle);
+
   /* Scoped arrays.  */
   void *starpu_gcc_allocate (const char *file, int line, size_t size,
                              size_t alignment);
@@ -581,6 +723,27 @@ extern "C"
   /* A whole guard, before AddressSanitizer poisons the SIZE bytes of LOCAL.  */
   void starpu_gcc_end_of_scope (const char *text, int line, const void *local,
                                 size_t size);
+
+  /* For the checking build.  Stop the program if what it is about to do, which
+     is as for a guard, is outside its task's footprint or conflicts with
+     another iteration.  The result is the lowest address at which the same
+     access needs no check, and the second function then tells how many such
+     addresses there are.  */
+  uintptr_t starpu_gcc_check (uintptr_t address, size_t size, unsigned code,
+                              const char *text);
+  size_t starpu_gcc_checked_span (void);
+
+  /* The program has been given the SIZE bytes at ADDRESS, or with no size a
+     heap block.  SHAPE may instead say that it is a C string, or a
+     std::string.  */
+  void starpu_gcc_note_block (uintptr_t address, size_t size, int shape);
+
+  /* Run the COUNT parts of LOOP in order; and begin its iteration NUMBER, or
+     with -1 what is in none.  */
+  void starpu_gcc_check_loop (struct starpu_gcc_loop *loop,
+                              starpu_gcc_loop_body *body, void *closure,
+                              int64_t count);
+  void starpu_gcc_check_iteration (int64_t number);
 
   /* Around a call that works on `untracked' data.  */
   unsigned starpu_gcc_suspend_guards (void);

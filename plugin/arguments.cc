@@ -44,6 +44,7 @@ const argument known_arguments[] = {
   { "dump-ir", "DIR",
     [] (const char *value) { settings.ir_dump_dir = value; } },
   { "verify", nullptr, [] (const char *) { settings.verify = true; } },
+  { "check", nullptr, [] (const char *) { settings.check = true; } },
   { "offload", nullptr, [] (const char *) { settings.offload_all = true; } },
   { "guard-all", nullptr, [] (const char *) { settings.guard_all = true; } },
   { "cuda-arch", "LIST", cuda::choose_architectures },

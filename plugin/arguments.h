@@ -15,6 +15,7 @@ struct plugin_settings
   bool offload_all = false;
   bool guard_all = false;
   bool verify = false;
+  bool check = false;
   std::string dump_dir;
   std::string ir_dump_dir;
   std::string include_dir;

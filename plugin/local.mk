@@ -7,16 +7,8 @@ plugin_sources = \
   plugin/checks/accumulation.h \
   plugin/checks/bodies.cc \
   plugin/checks/bodies.h \
-  plugin/checks/body-checker.h \
-  plugin/checks/body-extents.cc \
-  plugin/checks/body-globals.cc \
-  plugin/checks/body-outputs.cc \
-  plugin/checks/caller-arguments.cc \
-  plugin/checks/caller-checker.h \
   plugin/checks/callers.cc \
   plugin/checks/callers.h \
-  plugin/checks/fix-its.cc \
-  plugin/checks/fix-its.h \
   plugin/checks/mistakes.cc \
   plugin/checks/mistakes.h \
   plugin/checks/reductions.cc \
@@ -43,6 +35,38 @@ plugin_sources = \
   plugin/cuda/nvcc.h \
   plugin/cuda/nvrtc.cc \
   plugin/cuda/nvrtc.h \
+  plugin/footprints/accesses.h \
+  plugin/footprints/atoms.cc \
+  plugin/footprints/atoms.h \
+  plugin/footprints/blas.cc \
+  plugin/footprints/bounds.cc \
+  plugin/footprints/bounds.h \
+  plugin/footprints/calls.cc \
+  plugin/footprints/describe.cc \
+  plugin/footprints/effects.cc \
+  plugin/footprints/effects.h \
+  plugin/footprints/elimination.cc \
+  plugin/footprints/entry.cc \
+  plugin/footprints/expressions.cc \
+  plugin/footprints/infer.cc \
+  plugin/footprints/interpreter.h \
+  plugin/footprints/library.cc \
+  plugin/footprints/loop-run.h \
+  plugin/footprints/loops.cc \
+  plugin/footprints/memory.cc \
+  plugin/footprints/merging.cc \
+  plugin/footprints/objects.cc \
+  plugin/footprints/recurrences.cc \
+  plugin/footprints/regions.cc \
+  plugin/footprints/regions.h \
+  plugin/footprints/simplify.cc \
+  plugin/footprints/statements.cc \
+  plugin/footprints/streams.cc \
+  plugin/footprints/targets.cc \
+  plugin/footprints/targets.h \
+  plugin/footprints/unseen.cc \
+  plugin/formula.cc \
+  plugin/formula.h \
   plugin/frontend/attributes.cc \
   plugin/frontend/attributes.h \
   plugin/frontend/cxx.cc \
@@ -80,10 +104,11 @@ plugin_sources = \
   plugin/gcc.h \
   plugin/guards/callees.cc \
   plugin/guards/callees.h \
+  plugin/guards/checking.cc \
+  plugin/guards/checking.h \
   plugin/guards/emit.cc \
   plugin/guards/emit.h \
   plugin/guards/library-calls.cc \
-  plugin/guards/library.cc \
   plugin/guards/library.h \
   plugin/guards/loops.cc \
   plugin/guards/loops.h \
@@ -220,6 +245,12 @@ plugin_sources = \
   plugin/kernels/verifier.h \
   plugin/kernels/work.cc \
   plugin/kernels/work.h \
+  plugin/library/blas.cc \
+  plugin/library/blas.h \
+  plugin/library/table.cc \
+  plugin/library/table.h \
+  plugin/library/types.cc \
+  plugin/library/types.h \
   plugin/loops/callees.cc \
   plugin/loops/callees.h \
   plugin/loops/calls.cc \
@@ -253,6 +284,10 @@ plugin_sources = \
   plugin/lowering/call-sites.h \
   plugin/lowering/codelet.cc \
   plugin/lowering/codelet.h \
+  plugin/lowering/footprints.cc \
+  plugin/lowering/footprints.h \
+  plugin/lowering/formulas.cc \
+  plugin/lowering/formulas.h \
   plugin/lowering/generated.cc \
   plugin/lowering/generated.h \
   plugin/lowering/ir-expressions.cc \
@@ -297,8 +332,6 @@ plugin_sources = \
   plugin/paths/arithmetic.cc \
   plugin/paths/calls.cc \
   plugin/paths/expressions.cc \
-  plugin/paths/formula.cc \
-  plugin/paths/formula.h \
   plugin/paths/library.cc \
   plugin/paths/loops.cc \
   plugin/paths/memory.cc \
@@ -318,6 +351,8 @@ plugin_sources = \
   plugin/translation/debug-mode.cc \
   plugin/translation/debug-mode.h \
   plugin/translation/expressions.cc \
+  plugin/translation/implicit.cc \
+  plugin/translation/implicit.h \
   plugin/translation/iterators.cc \
   plugin/translation/jumps.cc \
   plugin/translation/library.cc \
@@ -331,4 +366,6 @@ plugin_sources = \
   plugin/translation/translate.h \
   plugin/translation/translator.h \
   plugin/translation/types.cc \
+  plugin/translation/written.cc \
+  plugin/translation/written.h \
   plugin/trees.h

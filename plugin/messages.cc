@@ -14,11 +14,11 @@ const std::vector<const char *> &
 warning_names ()
 {
   static const std::vector<const char *> names
-      = { "hidden-pointer", "ignored-pragma",    "missing-const",
-          "mutable-global", "no-implementation", "no-parallel-loop",
+      = { "ignored-pragma", "no-implementation", "no-parallel-loop",
           "opencl-type",    "output-read",       "past-extent",
           "pragma-body",    "rank-slice",        "reduction-use",
-          "unknown-target", "unregistered" };
+          "serialised",     "unbounded",         "unknown-target",
+          "unseen",         "untracked-write" };
   return names;
 }
 

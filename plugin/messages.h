@@ -12,11 +12,7 @@ namespace starpu_gcc
 /* In the order of warning_names.  */
 enum class warning_kind
 {
-  hidden_pointer,
   ignored_pragma,
-  missing_const,
-
-  mutable_global,
   no_implementation,
   no_parallel_loop,
   opencl_type,
@@ -25,8 +21,11 @@ enum class warning_kind
   pragma_body,
   rank_slice,
   reduction_use,
+  serialised,
+  unbounded,
   unknown_target,
-  unregistered
+  unseen,
+  untracked_write
 };
 
 const std::vector<const char *> &warning_names ();
@@ -39,8 +38,9 @@ std::string named_warning_format (warning_kind kind, const char *format);
 inline bool
 is_advice (warning_kind kind)
 {
-  return kind == warning_kind::missing_const
-         || kind == warning_kind::mutable_global;
+  return kind == warning_kind::serialised || kind == warning_kind::unbounded
+         || kind == warning_kind::unseen
+         || kind == warning_kind::untracked_write;
 }
 
 /* Like warning_at, for one of our warnings.  WHERE may be a rich location.  */

@@ -31,6 +31,8 @@
 #include "trees.h"
 
 #include "c-family/c-pragma.h"
+#include "footprints/regions.h"
+#include "guards/checking.h"
 #include "plugin-version.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -54,7 +56,7 @@ is_annotated ()
 {
   /* What is imported has had its attributes and pragmas read elsewhere.  */
   return any_attribute_seen () || any_marker_used () || modules::are_enabled ()
-         || settings.guard_all;
+         || settings.guard_all || settings.check;
 }
 
 /* FUNCTION comes from a module, where its pragmas were lowered, but for those
@@ -101,8 +103,10 @@ parse_file ()
   std::vector<task> tasks = model_tasks ();
   if (!seen_error () && !pch_file)
     {
+      for (task &each : tasks)
+        if (each.emitted)
+          footprints::infer_footprint (each);
       plan_reductions (tasks);
-      warn_about_mistakes (tasks);
     }
   lower_launch_pragmas (tasks);
   for (task &each : tasks)
@@ -111,6 +115,8 @@ parse_file ()
       offload (each);
       describe_task (each);
     }
+  if (!seen_error () && !pch_file)
+    warn_about_mistakes (tasks);
   if (seen_error () || pch_file || modules::is_header_unit ())
     return;
   find_loop_sizes (tasks);
@@ -161,6 +167,7 @@ plugin_init (plugin_name_args *plugin, plugin_gcc_version *version)
   register_callback (name, PLUGIN_INFO, nullptr, &info);
 
   guards::register_guard_pass (name);
+  guards::register_check_pass (name);
   /* There is nothing else to do in lto1, or for other languages.  */
   if (!&parse_in)
     return 0;

@@ -1,171 +1,13 @@
-/* Which buffers a task's body may read or write, and which could be const.
+/* Errors and warnings about what a task's footprint has turned out to be.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "checks/body-checker.h"
-
 #include "checks/bodies.h"
-#include "checks/fix-its.h"
-#include "frontend/cxx.h"
 
-namespace starpu_gcc::paths
-{
-
-namespace
-{
-
-constexpr size_t most_listed_writes = 16;
-
-/* Whether BUFFER is one byte, as those are that only order calls.  */
-bool
-is_token (const buffer_argument &buffer)
-{
-  tree element = buffer.declared->element;
-  return buffer.bytes.size ? *buffer.bytes.size == 1 : VOID_TYPE_P (element);
-}
-
-bool
-is_span (const parameter &buffer)
-{
-  tree type = buffer.type;
-  return cxx::is_std (POINTER_TYPE_P (type) ? TREE_TYPE (type) : type, "span");
-}
-
-}
-
-/* Returns whether FUNCTION may write each buffer, if all of it was seen.  */
-std::vector<std::pair<const parameter *, bool>>
-body_checker::check (tree function)
-{
-  bool understood = trace (function);
-  std::vector<std::pair<const parameter *, bool>> usage;
-  for (auto &[base, buffer] : m_buffers)
-    {
-      bool may_read = buffer.first_read || buffer.read_unseen;
-      bool may_write = buffer.written || buffer.written_unseen;
-      /* Such a buffer orders the uses of globals.  */
-      m_is_ordered |= !buffer.has_mode (STARPU_GCC_REDUCE)
-                      && (is_token (buffer.argument)
-                          || (understood && !may_read && !may_write
-                              && buffer.argument.bytes.size.value_or (0)
-                                     .as_constant ()));
-      if (!understood)
-        continue;
-      usage.push_back ({ buffer.argument.declared, may_write });
-      if (buffer.has_mode (STARPU_GCC_WRITE) && buffer.required_read
-          && buffer.only_updated && !buffer.written_unseen)
-        report_output (buffer, *buffer.required_read);
-      if ((buffer.first_read || buffer.handed_on)
-          && !is_token (buffer.argument))
-        surely_read.insert (buffer.argument.declared);
-    }
-  for (const global_use &each : m_globals_used)
-    if (!m_is_ordered)
-      check_global (each);
-  return usage;
-}
-
-void
-body_checker::on_entry (const std::vector<formula> &arguments)
-{
-  if (arguments.size () != m_task.parameters.size ())
-    return;
-  for (const buffer_argument &each : buffers (m_task, arguments))
-    if (symbol base = symbols.base (each.bytes.address))
-      {
-        traced_buffer &added
-            = m_buffers.try_emplace (base, traced_buffer{ each }).first->second;
-        if (symbol given = symbols.base (
-                arguments[each.declared - m_task.parameters.data ()]);
-            given != base)
-          added.container = given;
-        m_extents.insert (m_extents.end (), each.factors.begin (),
-                          each.factors.end ());
-      }
-}
-
-traced_buffer *
-body_checker::buffer_at (const formula &address)
-{
-  auto found = m_buffers.find (symbols.base (address));
-  return found == m_buffers.end () ? nullptr : &found->second;
-}
-
-void
-body_checker::on_escape (const formula &value, bool writable)
-{
-  for (auto &[base, buffer] : m_buffers)
-    if (buffer.container && buffer.container == symbols.base (value))
-      {
-        /* A span's elements are writable even if it is not.  */
-        buffer.read_unseen = true;
-        buffer.written_unseen
-            |= writable || is_span (*buffer.argument.declared);
-      }
-    else if (base == symbols.base (value)
-             || (symbols.is_stray (value)
-                 && (writable || symbols.base (value))))
-      {
-        buffer.read_unseen = true;
-        buffer.written_unseen |= writable;
-        /* A class may have `mutable' members.  */
-        buffer.handed_on |= base == symbols.base (value)
-                            && is_scalar (strip_array_types (
-                                buffer.argument.declared->element));
-      }
-}
-
-void
-body_checker::on_task_call (const task &called,
-                            const std::vector<formula> &arguments)
-{
-  for (size_t i = 0; i < arguments.size (); i++)
-    if (const parameter &each = called.parameters[i];
-        !is_scalar (each.type) || POINTER_TYPE_P (each.type))
-      on_escape (TREE_CODE (each.type) == POINTER_TYPE && each.is_buffer ()
-                     ? arguments[i]
-                     : symbols.anything (ptr_type_node),
-                 !each.is_buffer () || each.mode != STARPU_GCC_READ);
-}
-
-void
-body_checker::on_access (const memory_access &access)
-{
-  const formula &address = access.bytes.address;
-  bool reads = access.kind == memory_access::read;
-  symbol base = symbols.base (address);
-  traced_buffer *buffer = buffer_at (address);
-  if (!reads && symbols[base].kind == symbol_kind::given)
-    for (auto &[other, each] : m_buffers)
-      each.written_unseen |= each.container == base;
-  note_global (address, reads);
-  if (symbols.is_stray (address))
-    for (auto &[other, each] : m_buffers)
-      (reads ? each.read_unseen : each.written_unseen) = true;
-  if (!buffer)
-    return;
-
-  check_extent (*buffer, access);
-  if (reads)
-    {
-      if (buffer->has_mode (STARPU_GCC_WRITE))
-        check_output (*buffer, access);
-      if (!buffer->first_read)
-        buffer->first_read = user_location ();
-      buffer->last_read = { address, here.guards.size () };
-      return;
-    }
-  buffer->written = true;
-  buffer->only_updated &= std::exchange (buffer->last_read, {})
-                              == std::pair (address, here.guards.size ())
-                          && access.stored && !access.may_be_empty;
-  if (in_summary () || !buffer->writes
-      || buffer->writes->size () >= most_listed_writes || !access.bytes.size)
-    buffer->writes.reset ();
-  else
-    buffer->writes->push_back (access.bytes);
-}
-
-}
+#include "arguments.h"
+#include "footprints/effects.h"
+#include "footprints/regions.h"
+#include "messages.h"
+#include "translation/bodies.h"
 
 namespace starpu_gcc
 {
@@ -173,22 +15,14 @@ namespace starpu_gcc
 namespace
 {
 
-void
-advise_const (const task &checked, const parameter &buffer, survey &file)
-{
-  if (buffer.mode != STARPU_GCC_READ_WRITE || POINTER_TYPE_P (buffer.element)
-      || TYPE_VOLATILE (buffer.element)
-      || !file.is_news (warning_kind::missing_const, buffer.location))
-    return;
-  auto_diagnostic_group group;
-  rich_location where (line_table, buffer.location);
-  suggest_const (where, buffer.location);
-  if (warn (warning_kind::missing_const, &where,
-            "task %qD never writes its buffer %qs; make it %<const%>, so that "
-            "calls that share it can run side by side",
-            checked.function, buffer.name.c_str ()))
-    note_first_call (checked, file);
-}
+using footprints::access;
+using footprints::atom;
+using footprints::atom_table;
+using footprints::op;
+using footprints::region;
+using footprints::task_footprint;
+using footprints::test;
+using footprints::written_as;
 
 void
 report_reduction (const task &checked, const parameter &buffer, survey &file)
@@ -209,6 +43,255 @@ report_reduction (const task &checked, const parameter &buffer, survey &file)
   note_first_call (checked, file);
 }
 
+class footprint_checker
+{
+public:
+  footprint_checker (const task &checked, survey &file)
+      : m_task (checked), m_file (file), m_made (*checked.footprint),
+        m_atoms (m_made.found.atoms)
+  {
+  }
+
+  void
+  check ()
+  {
+    for (const region &each : m_made.inferred)
+      if (each.flags & STARPU_GCC_IS_UNTRACKED)
+        check_untracked (each);
+      else if (each.shape == STARPU_GCC_ANYWHERE)
+        check_unbounded (each);
+      else
+        {
+          check_extent (each);
+          check_serialising (each);
+        }
+    for (size_t i = 0; i < m_task.parameters.size (); i++)
+      if (m_task.parameters[i].mode == STARPU_GCC_WRITE)
+        check_output (i);
+    if (has_attribute (m_task.function, "untracked"))
+      return;
+    for (auto [callee, where] : m_made.found.unseen)
+      check_unseen (callee, where);
+    if (m_made.found.exhausted != UNKNOWN_LOCATION)
+      inform (
+          m_made.found.exhausted,
+          "task %qD is too large to analyse in full, so its footprint is wider "
+          "from here on; state it with %<#pragma starpu reads%> and %<writes%>",
+          m_task.function);
+  }
+
+private:
+  /* Whether nothing decides that MADE happens, but that its loops run.  */
+  bool
+  is_unconditional (const access &made)
+  {
+    return std::all_of (
+        made.guards.begin (), made.guards.end (), [this] (const formula &each) {
+          const atom &guard = m_atoms[each.as_symbol ()];
+          return guard.code == op::drift
+                 || (guard.code == op::is_natural
+                     && std::any_of (guard.operands[0].terms ().begin (),
+                                     guard.operands[0].terms ().end (),
+                                     [this] (auto &part) {
+                                       return m_atoms[part.factors[0]].code
+                                              == op::counter;
+                                     }));
+        });
+  }
+
+  void
+  check_unbounded (const region &made)
+  {
+    const parameter *buffer
+        = made.parameter < 0 ? nullptr : &m_task.parameters[made.parameter];
+    const access &origin = *made.origin;
+    auto_diagnostic_group group;
+    if (origin.is_stated)
+      {
+        error_at (origin.location,
+                  "the operands of this pragma cannot be evaluated when task "
+                  "%qD is called; use only its parameters, globals, what those "
+                  "point to, and the counters of the loops around the pragma",
+                  m_task.function);
+        return;
+      }
+    /* A plain pointer may be into registered memory, which then bounds it.  */
+    if ((buffer
+         && (buffer->origin == STARPU_GCC_DECLARED || buffer->extent
+             || buffer->kind == STARPU_GCC_VECTOR || m_file.registers_memory))
+        || !m_unbounded.insert (made.root ? made.name : "").second
+        || !m_file.is_news (warning_kind::unbounded, origin.location))
+      return;
+    std::string pointer = made.root ? "'" + made.name + "'"
+                                    : "a pointer that cannot be followed";
+    if (!warn (warning_kind::unbounded, origin.location,
+               made.writes ? "task %qD may write anywhere through %s, so its "
+                             "calls run alone"
+                           : "task %qD may read anywhere through %s, so its "
+                             "calls wait for all that write",
+               m_task.function, pointer.c_str ()))
+      return;
+    if (origin.callee && origin.callee != m_task.function)
+      inform (origin.location,
+              find_body (written_as (origin.callee))
+                  ? "the body of %qD cannot be followed here"
+                  : "it is given to %qD, whose body is not in this file",
+              origin.callee);
+    std::string statement = std::string ("#pragma starpu ")
+                            + (made.writes ? "writes " : "reads ")
+                            + (made.root ? made.name : "PTR") + ", COUNT";
+    inform (DECL_SOURCE_LOCATION (m_task.function),
+            made.root ? "state its bytes at the start of the body, with %qs"
+                      : "state all its bytes at the start of the body, with "
+                        "%qs, and mark the task %<untracked%>",
+            statement.c_str ());
+  }
+
+  void
+  check_extent (const region &made)
+  {
+    if (made.parameter < 0 || !(made.flags & STARPU_GCC_IS_SURE)
+        || made.shape != STARPU_GCC_BYTES || !m_made.extents[made.parameter]
+        || !is_unconditional (*made.origin)
+        || m_task.parameters[made.parameter].origin == STARPU_GCC_STATED)
+      return;
+    formula start = made.address - formula::of (made.root);
+    formula end = start + made.width;
+    for (const region::dimension &each : made.dimensions)
+      end = end + m_atoms.times (each.count - 1, each.stride);
+    bool is_before = start.as_constant ().value_or (0) < 0;
+    if ((!is_before
+         && (end - *m_made.extents[made.parameter]).as_constant ().value_or (0)
+                <= 0)
+        || !m_file.is_news (warning_kind::past_extent, made.origin->location))
+      return;
+    const parameter &buffer = m_task.parameters[made.parameter];
+    auto_diagnostic_group group;
+    error_at (made.origin->location,
+              "task %qD %s %s, which goes %s of its buffer %qs",
+              m_task.function, made.writes ? "writes" : "reads",
+              describe_region (m_atoms, made).c_str (),
+              is_before ? "before the start" : "past the end",
+              buffer.name.c_str ());
+    inform (buffer.location,
+            "the extent of %qs is declared here; correct it, or leave it out "
+            "to have it inferred",
+            buffer.name.c_str ());
+  }
+
+  /* Whether every call writes the same bytes.  */
+  void
+  check_serialising (const region &made)
+  {
+    bool is_same = made.writes
+                   && (made.shape >= STARPU_GCC_FILE
+                       || m_atoms[made.root].code == op::global);
+    auto mentions = [this] (const formula &value, op code) {
+      bool found = false;
+      m_atoms.visit (value, [&] (symbol name) {
+        return !(found |= m_atoms[name].code == code);
+      });
+      return found;
+    };
+    is_same &= !mentions (made.address, op::argument) && !made.origin->cell;
+    for (const test &each : made.tests)
+      is_same &= each.is_assumption
+                 || (m_atoms[each.truth.as_symbol ()].code == op::is_natural
+                     && !mentions (each.truth, op::load));
+    if (!is_same || std::exchange (m_is_serialised, true)
+        || !m_file.is_news (warning_kind::serialised, made.origin->location))
+      return;
+    auto_diagnostic_group group;
+    if (!warn (warning_kind::serialised, made.origin->location,
+               "calls of task %qD take turns, as each %s %s", m_task.function,
+               made.shape == STARPU_GCC_BYTES ? "writes" : "uses",
+               describe_region (m_atoms, made).c_str ()))
+      return;
+    if (const atom &root = m_atoms[made.root];
+        root.code == op::global && made.shape == STARPU_GCC_BYTES)
+      inform (
+          DECL_SOURCE_LOCATION (root.decl),
+          DECL_THREAD_LOCAL_P (root.decl)
+              ? "if each thread may use its own %qD, mark that %<untracked%>"
+              : "give each call its own, make %qD atomic, or pass it as a "
+                "%<reduction%>",
+          root.decl);
+    else
+      inform (DECL_SOURCE_LOCATION (m_task.function),
+              "move that to a task of its own, or mark this one %<untracked%> "
+              "if the order does not matter");
+  }
+
+  void
+  check_untracked (const region &made)
+  {
+    if (m_file.is_distributed && made.writes
+        && made.shape <= STARPU_GCC_ANYWHERE
+        && m_file.is_news (warning_kind::untracked_write,
+                           made.origin->location))
+      warn (warning_kind::untracked_write, made.origin->location,
+            "task %qD writes the %<untracked%> memory of %qs, which changes "
+            "only on the rank that runs it",
+            m_task.function, made.name.c_str ());
+  }
+
+  /* Whether the buffer INDEX is read before anything has written it.  */
+  void
+  check_output (size_t index)
+  {
+    const parameter &buffer = m_task.parameters[index];
+    for (const access &each : m_made.found.accesses)
+      {
+        const atom &root = m_atoms[m_atoms.root (each.address)];
+        bool is_own = root.code == op::argument
+                      && root.parameter == static_cast<int> (index);
+        if (each.writes
+            && (is_own
+                || (root.code != op::argument && root.code != op::global)))
+          return;
+        if (!is_own || each.is_stated || !each.is_certain
+            || !is_unconditional (each))
+          continue;
+        auto_diagnostic_group group;
+        if (m_file.is_news (warning_kind::output_read, buffer.location)
+            && warn (
+                warning_kind::output_read, each.location,
+                "task %qD reads its %<output%> buffer %qs before writing it",
+                m_task.function, buffer.name.c_str ()))
+          {
+            inform (
+                buffer.location,
+                "the earlier value of %qs is not brought to the task; remove "
+                "%<output%> if it is needed",
+                buffer.name.c_str ());
+            note_first_call (m_task, m_file);
+          }
+        return;
+      }
+  }
+
+  void
+  check_unseen (tree callee, location_t where)
+  {
+    auto_diagnostic_group group;
+    if (!has_attribute (callee, "task_implementation")
+        && m_file.is_news (warning_kind::unseen, DECL_SOURCE_LOCATION (callee))
+        && warn (warning_kind::unseen, where,
+                 "task %qD calls %qD, whose body is not in this file; its "
+                 "globals and its I/O are not ordered",
+                 m_task.function, callee))
+      inform (DECL_SOURCE_LOCATION (callee),
+              "if it has none, declare %qD %<pure%> or %<untracked%>", callee);
+  }
+
+  const task &m_task;
+  survey &m_file;
+  task_footprint &m_made;
+  atom_table &m_atoms;
+  std::set<std::string> m_unbounded;
+  bool m_is_serialised = false;
+};
+
 }
 
 void
@@ -217,25 +300,8 @@ check_bodies (const task &checked, survey &file)
   for (const parameter &each : checked.parameters)
     if (each.obstacle && each.obstacle->is_mistake)
       report_reduction (checked, each, file);
-
-  std::map<const parameter *, std::vector<bool>> usages;
-  std::set<const parameter *> read;
-  for (const implementation &each : checked.implementations)
-    if (each.target == STARPU_GCC_CPU)
-      {
-        paths::body_checker checker (checked, file);
-        for (const auto &[buffer, usage] : checker.check (each.function))
-          usages[buffer].push_back (usage);
-        read.merge (checker.surely_read);
-      }
-
-  for (const auto &[buffer, all] : usages)
-    if (all.size () == checked.implementations.size ())
-      {
-        if (std::count (all.begin (), all.end (), true) == 0
-            && read.count (buffer))
-          advise_const (checked, *buffer, file);
-      }
+  if (checked.footprint)
+    footprint_checker (checked, file).check ();
 }
 
 }

@@ -1,4 +1,4 @@
-/* Warnings about what a task's body does with its buffers and with globals.
+/* Errors and warnings about what a task's footprint has turned out to be.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_PLUGIN_CHECKS_BODIES_H
@@ -9,7 +9,7 @@
 namespace starpu_gcc
 {
 
-/* Check the CPU implementations of CHECKED, and note in FILE what they do.  */
+/* Report them for CHECKED, which is a task of FILE.  */
 void check_bodies (const task &checked, survey &file);
 
 }

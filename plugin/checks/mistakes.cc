@@ -13,13 +13,14 @@ namespace starpu_gcc
 void
 warn_about_mistakes (const std::vector<task> &tasks)
 {
-  if (tasks.empty () || inhibit_warnings)
+  if (tasks.empty ())
     return;
   survey file (tasks);
   for (const task &each : tasks)
     check_bodies (each, file);
   for (tree each : file.callers)
-    check_caller (each, file);
+    if (!inhibit_warnings)
+      check_caller (each, file);
 }
 
 }

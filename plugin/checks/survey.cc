@@ -1,65 +1,16 @@
 /* What the warnings about one function need to know of the whole file.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "paths/tracer.h"
-
 #include "checks/survey.h"
 #include "frontend/markers.h"
 #include "translation/bodies.h"
+#include "trees.h"
 
 namespace starpu_gcc
 {
 
 namespace
 {
-
-/* Whether T calls a member of a library's container that only finds elements.
- */
-bool
-finds_elements (tree t)
-{
-  tree callee = TREE_CODE (t) == CALL_EXPR ? get_callee_fndecl (t) : NULL_TREE;
-  if (callee && paths::is_from_library (callee) && call_expr_nargs (t) > 0)
-    for (const char *name : { "operator[]", "at", "front", "back", "data",
-                              "begin", "end", "find" })
-      if (has_name (callee, name))
-        return true;
-  return false;
-}
-
-tree enclosing_global (tree t);
-
-/* The global variable that the pointer T points into, or null.  */
-tree
-pointed_global (tree t)
-{
-  for (t = paths::bare_value (t); TREE_CODE (t) == POINTER_PLUS_EXPR;)
-    t = paths::bare_value (TREE_OPERAND (t, 0));
-  if (finds_elements (t))
-    return pointed_global (CALL_EXPR_ARG (t, 0));
-  return TREE_CODE (t) == ADDR_EXPR ? enclosing_global (TREE_OPERAND (t, 0))
-                                    : NULL_TREE;
-}
-
-/* The global variable that the lvalue T is a part of, or null.  */
-tree
-enclosing_global (tree t)
-{
-  for (t = paths::bare_value (t); handled_component_p (t);)
-    t = paths::bare_value (TREE_OPERAND (t, 0));
-  if (TREE_CODE (t) == INDIRECT_REF)
-    return pointed_global (TREE_OPERAND (t, 0));
-  return VAR_P (t) && is_global_var (t) ? t : NULL_TREE;
-}
-
-bool
-is_assignment (tree t)
-{
-  tree_code code = TREE_CODE (t);
-  return code == MODIFY_EXPR || code == PREINCREMENT_EXPR
-         || code == POSTINCREMENT_EXPR || code == PREDECREMENT_EXPR
-         || code == POSTDECREMENT_EXPR;
-}
 
 /* FOUND, and all that EDGES lead to from there.  */
 std::unordered_set<tree>
@@ -91,35 +42,12 @@ survey::read_call (tree function, tree call)
       }
   if (tasks.count (callee) && callee != function)
     first_calls.try_emplace (callee, EXPR_LOCATION (call));
-
-  std::vector<tree> types = parameter_types (TREE_TYPE (callee));
-  bool prints = DECL_NAME (callee)
-                && strstr (IDENTIFIER_POINTER (DECL_NAME (callee)), "printf");
-  bool may_change = !finds_elements (call) && !DECL_CXX_CONSTRUCTOR_P (callee)
-                    && !DECL_CXX_DESTRUCTOR_P (callee)
-                    && !has_name (callee, "__cxa_atexit");
-  for (int i = 0; i < call_expr_nargs (call); i++)
-    {
-      tree argument = CALL_EXPR_ARG (call, i);
-      bool is_declared = static_cast<size_t> (i) < types.size ();
-      tree type = is_declared ? types[i] : TREE_TYPE (argument);
-      if (may_change && (is_declared || !prints) && POINTER_TYPE_P (type)
-          && !TYPE_READONLY (strip_array_types (TREE_TYPE (type))))
-        changed_globals.insert (pointed_global (argument));
-      if (tasks.count (callee) && POINTER_TYPE_P (TREE_TYPE (argument)))
-        walk (argument, [&] (tree &t) {
-          if (TREE_CODE (t) == ADDR_EXPR)
-            global_arguments.emplace (callee,
-                                      enclosing_global (TREE_OPERAND (t, 0)));
-          return true;
-        });
-    }
 }
 
 void
 survey::read_function (tree function)
 {
-  runs_before_main |= DECL_STATIC_CONSTRUCTOR (function);
+
   tree body = find_body (function).value_or (written_function{}).body;
   walk_in_order (body, [&] (tree t) {
     if (TREE_CODE (t) == CALL_EXPR)
@@ -129,8 +57,8 @@ survey::read_function (tree function)
         m_callees[function].push_back (t);
         m_called_from[t].push_back (function);
       }
-    else if (is_assignment (t))
-      changed_globals.insert (enclosing_global (TREE_OPERAND (t, 0)));
+    else if (TREE_CODE (t) == DECL_EXPR)
+      registers_memory |= has_attribute (DECL_EXPR_DECL (t), "registered");
     return true;
   });
 }

@@ -26,14 +26,8 @@ struct survey
   /* The functions that may call a task, but are not themselves run by one.  */
   std::vector<tree> callers;
   std::unordered_map<tree, location_t> first_calls;
-  /* The globals that are assigned to, or passed to a function as writable;
-     and those that each task is given.  */
-  std::unordered_set<tree> changed_globals;
-  std::set<std::pair<tree, tree>> global_arguments;
   bool registers_memory = false;
   bool is_distributed = false;
-  /* Whether it may have constructors.  */
-  bool runs_before_main = c_dialect_cxx ();
 
 private:
   void read_function (tree function);

@@ -19,7 +19,9 @@ void
 check_for_device (const task &checked, const implementation &device)
 {
   for (const parameter &each : checked.parameters)
-    if (each.untracked || each.kind == STARPU_GCC_OBJECT)
+    if (each.untracked || each.kind == STARPU_GCC_OBJECT
+        || (each.kind == STARPU_GCC_VALUE && POINTER_TYPE_P (each.type)
+            && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (each.type))))
       {
         auto_diagnostic_group group;
         error_at (DECL_SOURCE_LOCATION (device.function),
@@ -29,7 +31,9 @@ check_for_device (const task &checked, const implementation &device)
                   device.function);
         inform (each.location, "parameter %qs is %s", each.name.c_str (),
                 each.untracked ? "untracked"
-                               : "a class that is not trivially copyable");
+                : each.kind == STARPU_GCC_VALUE
+                    ? "a reference to what is no buffer"
+                    : "a class that is not trivially copyable");
         return;
       }
   if (device.target == STARPU_GCC_OPENCL)
@@ -108,7 +112,7 @@ check_objects (const task &checked)
 void
 check_task (task &checked)
 {
-  warn_about_hidden_pointers (checked);
+
   std::vector<implementation> &list = checked.implementations;
   for (const implementation &each : list)
     check_implementation (checked, each);

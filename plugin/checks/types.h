@@ -9,9 +9,6 @@
 namespace starpu_gcc
 {
 
-/* Warn where values or elements hold pointers, whose targets nothing orders. */
-void warn_about_hidden_pointers (const task &checked);
-
 /* Warn where the kernel of the OpenCL IMPLEMENTATION cannot use C's type.  */
 void warn_about_opencl_types (const task &checked, tree implementation);
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "checks/verbose.h"
+#include "footprints/regions.h"
 
 #include "arguments.h"
 #include "targets.h"
@@ -15,6 +16,34 @@ namespace
 /* In the order of starpu_gcc_mode.  */
 const char *const mode_names[]
     = { "read", "read and write", "write only", "commute", "reduction" };
+
+void
+describe_footprint (const task &described)
+{
+  if (!described.footprint)
+    return;
+  std::set<std::string> said;
+  for (const footprints::region &each : described.footprint->inferred)
+    {
+      /* Every use of a stream implies this one.  */
+      if ((each.flags & STARPU_GCC_IS_UNTRACKED)
+          || each.name.rfind ("_ZGV", 0) == 0
+          || (each.shape == STARPU_GCC_HIDDEN_STATE && !each.writes)
+          || (each.parameter >= 0
+              && described.parameters[each.parameter].origin
+                     == STARPU_GCC_DECLARED))
+        continue;
+      std::string text
+          = (each.flags & STARPU_GCC_IS_ATOMIC ? "uses atomically "
+             : each.shape >= STARPU_GCC_FILE   ? "uses "
+             : each.writes                     ? "writes "
+                                               : "reads ")
+            + describe_region (described.footprint->found.atoms, each);
+      if (said.insert (text).second)
+        inform (each.origin->location, "task %qD %s", described.function,
+                text.c_str ());
+    }
+}
 
 }
 
@@ -41,12 +70,13 @@ describe_task (const task &described)
               target_names ()[each.target], each.function);
 
   for (const parameter &each : described.parameters)
-    if (each.is_buffer ())
+    if (each.is_buffer () && !each.implicit_value)
       inform (each.location, "task %qD has the buffer %qs: %s, %s", function,
               each.name.c_str (), mode_names[each.mode],
-              each.extent || each.kind == STARPU_GCC_VECTOR
-                  ? "with an extent"
-                  : "in registered memory");
+              each.extent || each.kind == STARPU_GCC_VECTOR ? "with an extent"
+              : each.origin == STARPU_GCC_DECLARED ? "in registered memory"
+                                                   : "with no extent");
+  describe_footprint (described);
   for (const parameter &each : described.parameters)
     if (each.obstacle)
       inform (each.obstacle->location,

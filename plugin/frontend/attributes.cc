@@ -207,16 +207,17 @@ const char *
 task_problem (tree function)
 {
   tree type = TREE_TYPE (function);
-  if (TREE_CODE (type) == METHOD_TYPE)
-    return "cannot be a non-static member function or a lambda; make it "
-           "static, and pass what it needs as parameters";
+  if (DECL_CXX_CONSTRUCTOR_P (function) || DECL_CXX_DESTRUCTOR_P (function))
+    return "cannot be a constructor or a destructor; move its work to a member "
+           "function";
   if (!VOID_TYPE_P (TREE_TYPE (type)) && !cxx::is_undecided (TREE_TYPE (type)))
     return "must return void; pass its result through a buffer";
   if (stdarg_p (type))
     return "cannot be variadic; pass the values in an array";
   if (TREE_THIS_VOLATILE (function))
     return "cannot be noreturn, as a call returns before it has run";
-  if (cxx::is_constexpr (function))
+  /* A lambda is so without being asked.  */
+  if (cxx::is_constexpr (function) && !cxx::is_lambda (function))
     return "cannot be constexpr, as a call runs later";
   if (!c_dialect_cxx () && has_body (function)
       && decl_function_context (function))

@@ -336,6 +336,38 @@ is_std (tree type, const char *name)
          && decl_in_std_namespace_p (TYPE_NAME (type));
 }
 
+bool
+is_in_std (tree decl)
+{
+  return c_dialect_cxx () && decl_in_std_namespace_p (decl);
+}
+
+bool
+is_polymorphic (tree type)
+{
+  return c_dialect_cxx () && CLASS_TYPE_P (type) && TYPE_POLYMORPHIC_P (type)
+         && !CLASSTYPE_FINAL (type);
+}
+
+bool
+is_lambda (tree function)
+{
+  return c_dialect_cxx () && DECL_NAME (function) && DECL_CONTEXT (function)
+         && TYPE_P (DECL_CONTEXT (function))
+         && LAMBDA_TYPE_P (DECL_CONTEXT (function));
+}
+
+tree
+contiguous_pointer (tree type)
+{
+  if (c_dialect_cxx () && CLASS_TYPE_P (type)
+      && has_name (TYPE_NAME (TYPE_MAIN_VARIANT (type)), "__normal_iterator"))
+    type = template_argument (TYPE_MAIN_VARIANT (type), 0);
+  return TREE_CODE (type) == POINTER_TYPE && COMPLETE_TYPE_P (TREE_TYPE (type))
+             ? type
+             : NULL_TREE;
+}
+
 std::optional<container>
 as_container (tree type)
 {

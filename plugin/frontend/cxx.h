@@ -65,6 +65,14 @@ bool has_destructor (tree type);
 /* Whether TYPE is an instance of std::NAME.  */
 bool is_std (tree type, const char *name);
 
+bool is_in_std (tree decl);
+bool is_polymorphic (tree type);
+bool is_lambda (tree function);
+
+/* The type of the pointer that TYPE is, or that is all there is to it as an
+   iterator; or null.  */
+tree contiguous_pointer (tree type);
+
 /* A standard class that is a run of elements.  */
 struct container
 {

@@ -5,6 +5,7 @@
 #define STARPU_GCC_PLUGIN_FRONTEND_MODEL_H
 
 #include "gcc.h"
+#include "formula.h"
 
 /* The model is made when parsing ends, and is lowered before the collector
    runs again.  So it may point to trees that nothing else does.  */
@@ -39,6 +40,12 @@ struct parameter
   int replacements = 0;
   std::optional<reduction_obstacle> obstacle;
   bool untracked = false;
+  starpu_gcc_origin origin = STARPU_GCC_DECLARED;
+  /* The parameter that a pragma gives as its stride, or -1.  */
+  int stride_parameter = -1;
+  /* Of one that generated code has in place of a member or a global: its value,
+     in the terms of the task's footprint.  These come after all others.  */
+  std::optional<formula> implicit_value;
 
   /* For a reference to a span or a vector: that class.  The packed arguments
      hold a copy of its bytes.  */
@@ -69,6 +76,10 @@ struct kernel_launch
 };
 
 struct offloaded_task;
+namespace footprints
+{
+struct task_footprint;
+}
 
 /* An integer of TYPE, OFFSET bytes into a parameter, that sizes a loop.  */
 struct loop_size
@@ -106,6 +117,7 @@ struct task
 
   /* Whether this file emits it.  */
   bool emitted = false;
+  std::shared_ptr<footprints::task_footprint> footprint{};
 };
 
 /* The file's tasks.  Those that are too wrong to describe are reported and

@@ -6,6 +6,7 @@
 #include "frontend/attributes.h"
 #include "frontend/cxx.h"
 #include "frontend/extents.h"
+#include "library/types.h"
 #include "trees.h"
 
 namespace starpu_gcc
@@ -93,14 +94,13 @@ set_extent (parameter &result, tree count, tree element)
                                           TYPE_SIZE_UNIT (result.element)));
 }
 
-const char *
+void
 classify_container (parameter &result, tree type,
                     const cxx::container &elements)
 {
   bool is_span = elements.kind == cxx::container::span;
   if (!cxx::is_plain (elements.element))
-    return "has elements that are not trivially copyable; pass each of them "
-           "to a task of its own, or mark it 'untracked'";
+    return;
   make_buffer (result, elements.element, !is_span && TYPE_READONLY (type));
   result.pointer_offset = elements.pointer_offset;
   if (elements.kind != cxx::container::array && POINTER_TYPE_P (result.type))
@@ -114,56 +114,41 @@ classify_container (parameter &result, tree type,
                                : member_value (result.decl, size_type_node,
                                                elements.count_offset),
                 elements.element);
-  return nullptr;
 }
 
-const char *
+/* A reference that is no buffer is passed on as it is, and its bytes are
+   inferred.  */
+void
 classify_reference (parameter &result)
 {
   tree object = TREE_TYPE (result.type);
-  if (TYPE_REF_IS_RVALUE (result.type))
-    return "is an rvalue reference; pass it by value, which moves it";
-  if (cxx::is_std (object, "span") && !TYPE_READONLY (object))
-    return "is a reference to a span, and changes to the span itself would be "
-           "lost; pass it by value";
+  if (TYPE_REF_IS_RVALUE (result.type)
+      || (cxx::is_std (object, "span") && !TYPE_READONLY (object)))
+    return;
   if (std::optional<cxx::container> elements = cxx::as_container (object))
     return classify_container (result, object, *elements);
-  if (cxx::is_std (object, "vector"))
-    return "is a kind of vector whose elements cannot be a buffer; use "
-           "std::span, or a plain std::vector of char instead of bool";
-  if (!cxx::is_plain (object))
-    return "is a reference to a class that is not trivially copyable; pass it "
-           "by value, pass its elements as a std::span, or mark it "
-           "'untracked'";
-
   bool is_array = TREE_CODE (object) == ARRAY_TYPE;
-  if (!COMPLETE_TYPE_P (object) && !is_array)
-    return "is a reference to an incomplete type; define that first, or mark "
-           "it 'untracked'";
+  if ((!COMPLETE_TYPE_P (object) && !is_array) || !cxx::is_plain (object))
+    return;
+
   make_buffer (result, object, false);
   if (result.mode == STARPU_GCC_READ && !is_array)
     result.kind = STARPU_GCC_CONSTANT;
   else if (COMPLETE_TYPE_P (object))
     set_extent (result, size_one_node, object);
-  return nullptr;
 }
 
-/* A copy of these would outlive the temporary that it is often made from.  */
-const char *
-check_view (tree type)
+/* RESULT is `this' of FUNCTION.  A lambda that cannot change its captures is
+   copied, as it is often gone before it runs.  */
+void
+classify_object (parameter &result, tree function)
 {
-  if (TREE_CODE (type) == REFERENCE_TYPE
-      && (TYPE_READONLY (TREE_TYPE (type)) || TYPE_REF_IS_RVALUE (type)))
-    type = TREE_TYPE (type);
-  if (cxx::is_std (type, "initializer_list"))
-    return "is a std::initializer_list, whose elements may be gone when the "
-           "task runs; pass a std::vector or a std::span, or mark it "
-           "'untracked'";
-  if (cxx::is_std (type, "basic_string_view"))
-    return "is a string view, whose characters may be gone when the task "
-           "runs; pass a std::string by value or a std::span, or mark it "
-           "'untracked'";
-  return nullptr;
+  tree object = TREE_TYPE (result.type);
+  if (!cxx::is_lambda (function) || !TYPE_READONLY (object)
+      || !cxx::is_plain (object))
+    return;
+  make_buffer (result, object, true);
+  result.kind = STARPU_GCC_CONSTANT;
 }
 
 /* Set RESULT's kind from its type, or tell what is wrong with that.  */
@@ -184,15 +169,13 @@ classify (parameter &result)
   if (result.untracked
       || (POINTER_TYPE_P (type) && FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type))))
     return nullptr;
-  if (const char *problem = check_view (type))
-    return problem;
   if (TREE_CODE (type) == REFERENCE_TYPE)
-    return classify_reference (result);
-  if (TREE_CODE (type) == POINTER_TYPE)
+    classify_reference (result);
+  else if (TREE_CODE (type) == POINTER_TYPE && !stream_shape (TREE_TYPE (type)))
     make_buffer (result, TREE_TYPE (type), false);
   else if (cxx::is_std (type, "span"))
     if (std::optional<cxx::container> elements = cxx::as_container (type))
-      return classify_container (result, type, *elements);
+      classify_container (result, type, *elements);
   return nullptr;
 }
 
@@ -301,7 +284,9 @@ model_parameter (task &owner, size_t index, tree type,
 
   result.untracked = requested.is ("untracked");
   result.decl = wrapper_parameter (result, name);
-  if (const char *problem = classify (result))
+  if (index == 0 && TREE_CODE (TREE_TYPE (owner.function)) == METHOD_TYPE)
+    classify_object (result, owner.function);
+  else if (const char *problem = classify (result))
     return refuse (owner, result, problem);
   return apply_mode (owner, result, requested);
 }

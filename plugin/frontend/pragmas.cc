@@ -74,7 +74,7 @@ add_address (replacement &out, const token_list &operand)
   out.code (") )");
 }
 
-/* The statement for ACTION on OPERANDS: a pointer, and perhaps a count; and
+/* The statement for ACTION on OPERANDS: a pointer, and perhaps numbers; and
    then OWNER, if there is one.  The
    pointer's own type has to survive, as an array's would decay.  */
 token_list
@@ -91,8 +91,8 @@ statement (const pragma_text &pragma, const std::string &action,
         .code (") ) * ) 0 , (")
         .tokens (operands[0])
         .code (")");
-  if (operands.size () > 1)
-    out.code (", (").tokens (operands[1]).code (")");
+  for (size_t i = 1; i < operands.size (); i++)
+    out.code (", (").tokens (operands[i]).code (")");
   if (!owner.empty ())
     out.code (", (").tokens (owner).code (")");
   return out.code (")").end_statement ().result ();
@@ -142,11 +142,11 @@ rewrite_wait (const pragma_rule &rule, const pragma_text &pragma)
   return statement (pragma, variable ? "wait variable" : "wait", operands);
 }
 
-/* Whether TOKENS are `owner' and something in parentheses.  */
+/* Whether TOKENS are NAME and something in parentheses.  */
 bool
-is_owner_clause (const token_list &tokens)
+is_clause (const token_list &tokens, const char *name)
 {
-  return tokens.size () >= 3 && is_name (tokens[0], "owner")
+  return tokens.size () >= 3 && is_name (tokens[0], name)
          && tokens[1].type == CPP_OPEN_PAREN
          && find_outside_brackets (tokens, [] (size_t i) { return i > 1; })
                 == tokens.size ();
@@ -157,7 +157,7 @@ rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
 {
   operand_list operands = split_at_commas (pragma.operands);
   token_list owner;
-  if (operands.size () > 1 && is_owner_clause (operands.back ()))
+  if (operands.size () > 1 && is_clause (operands.back (), "owner"))
     {
       owner = part (operands.back (), 2, operands.back ().size () - 1);
       operands.pop_back ();
@@ -165,7 +165,7 @@ rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
         return {};
     }
   if (operands.size () > 1
-      && (is_owner_clause (operands[1])
+      && (is_clause (operands[1], "owner")
           || (operands[1].size () == 1
               && (is_name (operands[1][0], "read")
                   || is_name (operands[1][0], "discard")))))
@@ -181,6 +181,38 @@ rewrite_register (const pragma_rule &rule, const pragma_text &pragma)
     return {};
   return statement (pragma, owner.empty () ? "register" : "register owner",
                     operands, owner);
+}
+
+/* For `reads' and `writes'.  The operands of each `strided' clause follow the
+   count.  */
+token_list
+rewrite_footprint (const pragma_rule &rule, const pragma_text &pragma)
+{
+  constexpr size_t most_clauses = 4;
+  operand_list operands = split_at_commas (pragma.operands);
+  operand_list strides;
+  for (; operands.size () > 1 && is_clause (operands.back (), "strided");
+       operands.pop_back ())
+    {
+      operand_list both = split_at_commas (
+          part (operands.back (), 2, operands.back ().size () - 1));
+      if (both.size () == 1)
+        return refuse (rule, pragma, "missing stride");
+      if (!check_operands (rule, pragma, both, 2))
+        return {};
+      strides.insert (strides.begin (), both.begin (), both.end ());
+    }
+  if (strides.size () > 2 * most_clauses)
+    return refuse (rule, pragma, "more than four 'strided' clauses");
+  if (!check_operands (rule, pragma, operands, 2))
+    return {};
+  if (operands.size () == 1 && !strides.empty ())
+    return refuse (rule, pragma, "missing count");
+  std::string clause = operands.size () == 2            ? " count"
+                       : operands[0][0].type == CPP_AND ? " variable"
+                                                        : "";
+  operands.insert (operands.end (), strides.begin (), strides.end ());
+  return statement (pragma, rule.name + clause, operands);
 }
 
 /* For a pragma that takes a pointer, and perhaps CLAUSE.  */
@@ -420,6 +452,8 @@ const pragma_rule rules[] = {
     } },
   { "task", " priority(EXPR) target(\"TARGET\")", true, rewrite_task },
   { "parallel", "", true, rewrite_parallel },
+  { "reads", " PTR[, COUNT][, strided(N, STRIDE)]", true, rewrite_footprint },
+  { "writes", " PTR[, COUNT][, strided(N, STRIDE)]", true, rewrite_footprint },
   { "launch", " \"FILE\", \"KERNEL\", global(SIZES)[, local(SIZES)]", true,
     rewrite_launch },
   { "opencl", " IMPL \"FILE\" \"KERNEL\" N", false, rewrite_opencl },

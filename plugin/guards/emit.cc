@@ -16,10 +16,13 @@ namespace
 
 tree flag_decl;
 tree guard_decl;
+/* The functions that `declare_function' has declared.  */
+tree functions;
 
 const ggc_root_tab roots[] = {
   { &flag_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
   { &guard_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
+  { &functions, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
   LAST_GGC_ROOT_TAB
 };
 
@@ -44,14 +47,11 @@ declare_runtime ()
                                         unsigned_char_type_node));
   /* The general model would make each test a call.  */
   set_decl_tls_model (flag_decl, TLS_MODEL_INITIAL_EXEC);
-  guard_decl = from_runtime (build_fn_decl (
+  guard_decl = declare_function (
       "starpu_gcc_guard",
       build_function_type_list (void_type_node, sizetype, sizetype,
                                 unsigned_type_node, const_ptr_type_node,
-                                NULL_TREE)));
-  /* So that it needs no abnormal edge in a function that calls setjmp.  */
-  DECL_ATTRIBUTES (guard_decl)
-      = tree_cons (get_identifier ("leaf"), NULL_TREE, NULL_TREE);
+                                NULL_TREE));
 }
 
 /* The program's own line for STATEMENT, which may be null or be inlined from a
@@ -105,8 +105,10 @@ quiet_literal (const std::string &text)
   return literal;
 }
 
+}
+
 gimple_seq
-announce (const use &announced)
+announce (const use &announced, tree function)
 {
   expanded_location where
       = expand_location (place_in_program (announced.origin));
@@ -127,7 +129,7 @@ announce (const use &announced)
       = announced.action
         + static_cast<unsigned> (STARPU_GCC_ACTION_LIMIT) * where.line;
   gimple_seq_add_stmt (
-      &statements, gimple_build_call (guard_decl, 4, address, size,
+      &statements, gimple_build_call (function, 4, address, size,
                                       build_int_cstu (unsigned_type_node, code),
                                       quiet_literal (text)));
   if (announced.origin)
@@ -135,6 +137,17 @@ announce (const use &announced)
   return statements;
 }
 
+tree
+declare_function (const char *name, tree type)
+{
+  if (tree found = purpose_member (get_identifier (name), functions))
+    return TREE_VALUE (found);
+  tree function = from_runtime (build_fn_decl (name, type));
+  /* So that it needs no abnormal edge in a function that calls setjmp.  */
+  DECL_ATTRIBUTES (function)
+      = tree_cons (get_identifier ("leaf"), NULL_TREE, NULL_TREE);
+  functions = tree_cons (DECL_NAME (function), function, functions);
+  return function;
 }
 
 void
@@ -168,7 +181,7 @@ emit_guard (const use_list &uses, gimple *marker, bool needs_test)
   declare_runtime ();
   gimple_seq calls = nullptr;
   for (const use &each : uses)
-    gimple_seq_add_seq (&calls, announce (each));
+    gimple_seq_add_seq (&calls, announce (each, guard_decl));
   gimple_stmt_iterator position = gsi_for_stmt (marker);
   if (!needs_test)
     {

@@ -19,6 +19,14 @@ gimple_seq test_flag (int bits);
    has been found set not long before.  */
 void emit_guard (const use_list &uses, gimple *marker, bool needs_test);
 
+/* The runtime's function NAME, which has TYPE and calls nothing of the
+   program's.  */
+tree declare_function (const char *name, tree type);
+
+/* Statements that end with a call of FUNCTION, which takes ANNOUNCED as
+   starpu_gcc_guard does.  */
+gimple_seq announce (const use &announced, tree function);
+
 }
 
 #endif

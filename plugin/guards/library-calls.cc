@@ -27,8 +27,13 @@ public:
   read ()
   {
     if (ISDIGIT (*m_letters))
-      uses.push_back ({ STARPU_GCC_USE_FILE, size_zero_node, 0,
-                        size_int (*m_letters++ - '0') });
+      {
+        int digit = *m_letters++ - '0';
+        uses.push_back (
+            digit < 2 ? use{ STARPU_GCC_USE_FILE, size_zero_node, 0,
+                             size_int (digit) }
+                      : use{ STARPU_GCC_USE_STATE, size_int (digit - 2) });
+      }
     for (unsigned i = 0; i < count (); i++)
       {
         if (i >= strlen (m_letters))
@@ -161,8 +166,13 @@ private:
         return add (i, STARPU_GCC_LOAD, size_in_name ());
       case 'z':
         return add (i, STARPU_GCC_STORE, size_in_name ());
+      case 'g':
+        return add (i, STARPU_GCC_LOAD, pointee_size (i));
       case 'x':
         return add (i, STARPU_GCC_STORE, pointee_size (i));
+      case 'd':
+        return uses.push_back ({ STARPU_GCC_USE_STATE, as_size (argument (i)),
+                                 STARPU_GCC_STATE_COUNT });
       case 'l':
         /* Only a va_list that is an array is passed by its address.  */
         if (TREE_CODE (va_list_type_node) != ARRAY_TYPE)
@@ -347,6 +357,12 @@ private:
   gcall *m_call;
 };
 
+}
+
+const known_function *
+find_known (tree function)
+{
+  return starpu_gcc::find_known (function, is_own_definition (function));
 }
 
 std::optional<use_list>

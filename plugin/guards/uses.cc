@@ -19,7 +19,8 @@ may_variable_be_in_use (tree decl)
     return false;
   if (is_global_var (decl))
     return VAR_P (decl) && !TREE_READONLY (decl)
-           && !(DECL_EXTERNAL (decl) && DECL_IN_SYSTEM_HEADER (decl));
+           && !(DECL_EXTERNAL (decl) && DECL_IN_SYSTEM_HEADER (decl)
+                && !RECORD_OR_UNION_TYPE_P (TREE_TYPE (decl)));
   return !is_quiet (current_function_decl)
          && (!optimize || flag_ipa_pta
              || pt_solution_includes (&cfun->gimple_df->escaped, decl));

@@ -29,7 +29,7 @@ is_named (tree callee, std::initializer_list<const char *> names)
 bool
 is_mathematical (tree callee)
 {
-  const guards::known_function *known = guards::find_known (callee);
+  const known_function *known = guards::find_known (callee);
   return (known && !*known->names)
          || (flags_from_decl_or_type (callee) & ECF_CONST)
          || (fndecl_built_in_p (callee)

@@ -156,8 +156,7 @@ walker::check_call (tree callee, const callee_facts &facts,
       && is_library_class (TREE_TYPE (TREE_TYPE (callee)), "_Bit_reference"))
     m_has_shared_bits = !targets[0].is_inner && !targets[0].is_own;
 
-  const guards::known_function *known
-      = callee ? guards::find_known (callee) : nullptr;
+  const known_function *known = callee ? guards::find_known (callee) : nullptr;
   std::string letters
       = known && known->action != STARPU_GCC_SYNCHRONIZE
             ? known->arguments + (ISDIGIT (*known->arguments) != 0)
@@ -249,8 +248,7 @@ walker::pass_to_unseen (tree called, const std::vector<tree> &arguments,
                         const std::vector<target> &targets)
 {
   tree callee = callee_of (called);
-  const guards::known_function *known
-      = callee ? guards::find_known (callee) : nullptr;
+  const known_function *known = callee ? guards::find_known (callee) : nullptr;
   std::string letters
       = known ? known->arguments + (ISDIGIT (*known->arguments) != 0) : "";
   std::vector<tree> types
@@ -275,7 +273,7 @@ walker::pass_to_unseen (tree called, const std::vector<tree> &arguments,
           record (use::writes, arguments[i], targets[i])->value
               = variation::iteration;
         else
-          record (strchr ("rsbpq", letter) || TYPE_READONLY (TREE_TYPE (type))
+          record (strchr ("rgsbpq", letter) || TYPE_READONLY (TREE_TYPE (type))
                       ? use::reads
                       : use::escapes,
                   arguments[i], targets[i]);

@@ -181,7 +181,8 @@ public:
   tree
   run ()
   {
-    *m_loop.iteration = TREE_OPERAND (*m_loop.iteration, 0);
+    *m_loop.iteration = in_sequence ({ note_iteration (m_loop.number),
+                                       TREE_OPERAND (*m_loop.iteration, 0) });
     inherit_options (m_child.function (), m_parent);
 
     tree first = m_child.local (tree_type<int64_t> (), "first");
@@ -200,7 +201,8 @@ public:
     if (totals.has_bookkeeping ())
       dissolve (body, true);
     tree range = in_sequence (
-        { in_sequence (before), totals.start (), body, totals.complete (),
+        { in_sequence (before), totals.start (), body,
+          note_iteration (number (-1)), totals.complete (),
           when (compute (EQ_EXPR, limit, count), in_sequence (after_last)) });
 
     tree parts = m_loop.limit;
@@ -226,6 +228,16 @@ public:
   }
 
 private:
+  /* Tell the checking build that the iteration NUMBERED so begins.  */
+  tree
+  note_iteration (tree numbered) const
+  {
+    return settings.check
+               ? call (m_where, RUNTIME_FUNCTION (starpu_gcc_check_iteration),
+                       { numbered })
+               : alloc_stmt_list ();
+  }
+
   static std::string
   child_symbol (tree parent)
   {
@@ -406,11 +418,17 @@ private:
       work = compute (
           MULT_EXPR, compute (MIN_EXPR, work, number (INT64_MAX >> 20)),
           number (std::min<int64_t> (m_uses.weight / 2 + 1, 1 << 16)));
-    tree shared = call (m_where, RUNTIME_FUNCTION (starpu_gcc_parallel_for),
-                        { describe_loop (m_where, true, m_uses.is_steady),
-                          address_of (m_child.function ()),
-                          address_of (closure), parts, work });
-    if (m_uses.is_steady)
+    std::vector<tree> arguments
+        = { describe_loop (m_where, true, m_uses.is_steady),
+            address_of (m_child.function ()), address_of (closure), parts };
+    if (!settings.check)
+      arguments.push_back (work);
+    tree shared
+        = call (m_where,
+                settings.check ? RUNTIME_FUNCTION (starpu_gcc_check_loop)
+                               : RUNTIME_FUNCTION (starpu_gcc_parallel_for),
+                arguments);
+    if (m_uses.is_steady && !settings.check)
       shared
           = when (compute (LT_EXPR, unshare_expr (work), number (least_loop)),
                   call (m_where, m_child.function (),
@@ -497,6 +515,9 @@ private:
         body_uses uses = find_uses (loop);
         sharing found = find_sharing (function, loop, uses);
         check_movable (function, region, loop.where);
+        /* Iterations would seem to conflict on a private copy.  */
+        for (histogram &each : found.histograms)
+          each.is_atomic |= settings.check;
         if (is_new && settings.verbose)
           inform (loop.where,
                   "loop is parallel: %<#pragma starpu parallel%> says so%s",

@@ -146,8 +146,11 @@ tree
 move_body (tree task)
 {
   /* It has the task's name, which is what a debugger is asked to stop in.  */
+  tree type = TREE_TYPE (task);
+  if (TREE_CODE (type) == METHOD_TYPE)
+    type = build_function_type (TREE_TYPE (type), TYPE_ARG_TYPES (type));
   tree body = build_decl (DECL_SOURCE_LOCATION (task), FUNCTION_DECL,
-                          DECL_NAME (task), TREE_TYPE (task));
+                          DECL_NAME (task), type);
   SET_DECL_ASSEMBLER_NAME (body,
                            get_identifier (symbol_for (task, "cpu").c_str ()));
   if (DECL_CONTEXT (task) && !TYPE_P (DECL_CONTEXT (task)))

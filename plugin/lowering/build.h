@@ -84,6 +84,12 @@ public:
   tree evaluate (tree value, const char *name);
 
   void add (tree statement);
+  /* Likewise, but before all that have been added.  */
+  void
+  add_first (tree statement)
+  {
+    m_statements.insert (m_statements.begin (), statement);
+  }
 
   /* Make it GCC's current function, until it is finished.  */
   void make_current ();

@@ -9,6 +9,8 @@
 #include "lowering/call-sites.h"
 #include "lowering/runtime.h"
 #include "lowering/untracked.h"
+#include "arguments.h"
+#include "guards/checking.h"
 
 #include "asan.h"
 #include "context.h"
@@ -45,6 +47,15 @@ insert_call (gimple_stmt_iterator *before, tree function,
   gcall *added = gimple_build_call_vec (function, list);
   gimple_set_location (added, gimple_location (gsi_stmt (*before)));
   gsi_insert_before (before, added, GSI_SAME_STMT);
+}
+
+bool
+is_starpus (tree callee, std::initializer_list<const char *> names)
+{
+  return std::any_of (
+             names.begin (), names.end (),
+             [=] (const char *name) { return has_name (callee, name); })
+         && DECL_EXTERNAL (callee);
 }
 
 /* Whether CALLEE would go wrong on a worker, which blocks signals.  */
@@ -123,12 +134,23 @@ private:
       end_scope (position, visited);
     else if (has_name (callee, "starpu_gcc_call_options"))
       hold_options (position, visited);
-    else if (has_name (callee, "starpu_shutdown") && DECL_EXTERNAL (callee))
+    else if (is_starpus (callee, { "starpu_shutdown" }))
       redirect_shutdown (position);
-    else if ((has_name (callee, "starpu_data_acquire")
-              || has_name (callee, "starpu_data_release"))
-             && DECL_EXTERNAL (callee))
+    else if (is_starpus (callee,
+                         { "starpu_data_acquire", "starpu_data_release" }))
       note_acquire (position, visited);
+    else if (is_starpus (callee, { "starpu_vector_data_register",
+                                   "starpu_variable_data_register",
+                                   "starpu_matrix_data_register",
+                                   "starpu_block_data_register" }))
+      note_handle (position, visited, true);
+    else if (is_starpus (callee, { "starpu_data_unregister",
+                                   "starpu_data_unregister_no_coherency",
+                                   "starpu_data_unregister_submit",
+                                   "starpu_data_partition",
+                                   "starpu_data_partition_plan",
+                                   "starpu_data_map_filters" }))
+      note_handle (position, visited, false);
     else if (depends_on_signal_mask (callee))
       admit_signals (position);
     else if (callee ? is_task (callee) : is_indirect_task_call (visited))
@@ -142,9 +164,7 @@ private:
       return false;
     tree type = gimple_call_fntype (visited);
     return VOID_TYPE_P (TREE_TYPE (type))
-           && (!m_options.empty ()
-               || (TREE_CODE (type) == FUNCTION_TYPE
-                   && task_shapes.count (shape_of (type))));
+           && (!m_options.empty () || task_shapes.count (shape_of (type)));
   }
 
   /* The arguments of the call may change the variable that is its priority.  */
@@ -199,6 +219,25 @@ private:
         GSI_NEW_STMT);
   }
 
+  /* The program's own handle stands for its memory, from a call that REGISTERS
+     it to one that does not.  */
+  static void
+  note_handle (gimple_stmt_iterator *position, gcall *visited, bool registers)
+  {
+    location_t where = gimple_location (visited);
+    std::vector<tree> arguments
+        = { file_constant (where), line_constant (where),
+            unshare_expr (gimple_call_arg (visited, 0)) };
+    if (!registers)
+      return insert_call (position, RUNTIME_FUNCTION (starpu_gcc_disown_handle),
+                          arguments);
+    gsi_insert_after (
+        position,
+        gimple_build_call (RUNTIME_FUNCTION (starpu_gcc_adopt_handle), 3,
+                           arguments[0], arguments[1], arguments[2]),
+        GSI_NEW_STMT);
+  }
+
   static void
   admit_signals (gimple_stmt_iterator *position)
   {
@@ -250,6 +289,8 @@ public:
   {
     if (needs_guards (current->decl))
       guards::mark_as_guarded (current->decl);
+    if (settings.check && flag_hosted)
+      guards::mark_as_checked (current->decl);
     call_marker marker (current->decl);
     walk_stmt_info info = {};
     info.info = &marker;

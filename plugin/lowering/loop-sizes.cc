@@ -305,7 +305,7 @@ find_sizes_of (const task &owner, implementation &described,
   for (size_t i = 0; i < owner.parameters.size (); i++)
     {
       const parameter &each = owner.parameters[i];
-      if (each.kind == STARPU_GCC_VALUE
+      if (each.kind == STARPU_GCC_VALUE && !each.implicit_value
           && (is_opaque || influences.is_marked (parm ? parm : each.decl)))
         add_integers (described.loop_sizes, { i, 0, NULL_TREE },
                       TREE_TYPE (each.decl), influences);

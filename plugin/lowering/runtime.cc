@@ -20,7 +20,8 @@ bool
 may_throw (const std::string &name)
 {
   return name.rfind ("starpu_gcc_wait", 0) == 0 || name == "starpu_gcc_shutdown"
-         || name == "starpu_gcc_call" || name == "starpu_gcc_parallel_for";
+         || name == "starpu_gcc_call" || name == "starpu_gcc_parallel_for"
+         || name == "starpu_gcc_check_loop";
 }
 
 expanded_location

@@ -9,6 +9,7 @@
 #include "lowering/launch-pragmas.h"
 #include "lowering/runtime.h"
 #include "lowering/storage.h"
+#include "arguments.h"
 #include "messages.h"
 #include "targets.h"
 #include "trees.h"
@@ -171,6 +172,30 @@ lower_wait (const pragma_call &pragma, tree function)
                          { run.pointer, count, run.element_size });
 }
 
+/* A `reads' or `writes' pragma, which is MARKER, leaves no code.  The analysis
+   finds it in the body as that was written.  */
+tree
+lower_footprint (const pragma_call &pragma, tree marker)
+{
+  if (!pragma.operand.element_size)
+    return refuse_unsized (pragma);
+  if (!pragma.count && !pragma.operand.count)
+    return refuse (pragma, "needs a count, as its operand is not an array of "
+                           "known size; write 'PTR, COUNT'");
+  for (int i = c_dialect_cxx () ? 3 : 4; i < call_expr_nargs (marker); i++)
+    if (!INTEGRAL_TYPE_P (TREE_TYPE (CALL_EXPR_ARG (marker, i))))
+      return refuse (pragma, "needs integers in its 'strided' clause");
+  if (find_tree (marker, [] (tree t) {
+        tree_code code = TREE_CODE (t);
+        return code == MODIFY_EXPR || code == PREINCREMENT_EXPR
+               || code == POSTINCREMENT_EXPR || code == PREDECREMENT_EXPR
+               || code == POSTDECREMENT_EXPR;
+      }))
+    return refuse (
+        pragma, "has side effects, which it would not have without the plugin");
+  return nothing (pragma);
+}
+
 /* The code for MARKER, a call of the statement marker in FUNCTION.  */
 tree
 lower_statement (tree marker, tree function)
@@ -197,6 +222,8 @@ lower_statement (tree marker, tree function)
     return lower_wait (pragma, function);
   if (!pointer)
     return nothing (pragma);
+  if (pragma.name == "reads" || pragma.name == "writes")
+    return lower_footprint (pragma, marker);
   if (pragma.owner)
     return build2 (COMPOUND_EXPR, void_type_node,
                    call_with_site (where,
@@ -283,7 +310,8 @@ lower_parallel_pragma (tree statement, location_t where, tree function)
       && TREE_CODE (last) != DO_STMT)
     error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
   /* There it is a promise to the generator of kernels.  */
-  else if (!has_attribute (function, "offload") && !seen_error ())
+  else if ((settings.check || !has_attribute (function, "offload"))
+           && !seen_error ())
     loops::make_counted (last, function);
 }
 
@@ -316,6 +344,54 @@ is_end_marker (tree marker)
   return action && strcmp (action, end_action) == 0;
 }
 
+bool
+is_footprint_marker (tree t)
+{
+  const char *action = is_call_of (t, statement_marker)
+                           ? string_value (CALL_EXPR_ARG (t, 0))
+                           : nullptr;
+  return action
+         && (strncmp (action, "reads", 5) == 0
+             || strncmp (action, "writes", 6) == 0);
+}
+
+/* Add to OPENING the `reads' and `writes' pragmas that STATEMENT begins with,
+   and tell whether it does nothing else.  */
+bool
+find_opening_pragmas (tree statement, std::unordered_set<tree> &opening)
+{
+  if (!statement || IS_EMPTY_STMT (statement))
+    return true;
+  statement = bare_statement (statement);
+  auto all_of = [&] (const std::vector<tree> &parts) {
+    return std::all_of (parts.begin (), parts.end (), [&] (tree each) {
+      return find_opening_pragmas (each, opening);
+    });
+  };
+  std::string code = get_tree_code_name (TREE_CODE (statement));
+  if (is_footprint_marker (statement))
+    return opening.insert (statement).second;
+  if (code == "statement_list" || code == "bind_expr")
+    return all_of (statements_of (statement));
+  if (code == "if_stmt" || code == "cond_expr")
+    return all_of (
+        { TREE_OPERAND (statement, 1), TREE_OPERAND (statement, 2) });
+  if (code == "for_stmt")
+    return all_of ({ FOR_BODY (statement) });
+  if (code == "must_not_throw_expr" || code == "eh_spec_block"
+      || code == "cleanup_stmt" || code == "try_finally_expr")
+    return all_of ({ TREE_OPERAND (statement, 0) });
+  /* Declarations, a loop's first value, and the sizes of the parameters'
+     rows.  */
+  return code == "decl_expr" || code == "save_expr" || code == "compound_expr"
+         || code == "c_maybe_const_expr" || !TREE_SIDE_EFFECTS (statement)
+         || (is_call_of (statement, statement_marker)
+             && is_end_marker (statement))
+         || ((code == "modify_expr" || code == "init_expr")
+             && DECL_P (TREE_OPERAND (statement, 0))
+             && !is_global_var (TREE_OPERAND (statement, 0)));
+}
+
 }
 
 void
@@ -323,6 +399,8 @@ lower_pragmas (tree function)
 {
   /* In braces a pragma has a statement after it: its end marker, at least.  */
   std::unordered_set<tree> braced;
+  std::unordered_set<tree> opening;
+  find_opening_pragmas (DECL_SAVED_TREE (function), opening);
   walk (DECL_SAVED_TREE (function), [&] (tree &t) {
     if (TREE_CODE (t) == STATEMENT_LIST)
       {
@@ -350,6 +428,11 @@ lower_pragmas (tree function)
                 "this pragma is the whole body of the statement before it, "
                 "but without the plugin the next statement is; put braces "
                 "around it");
+        if (is_footprint_marker (t) && !opening.count (t))
+          error_at (EXPR_LOCATION (t),
+                    "a %<reads%> or %<writes%> pragma must be at the start of "
+                    "its function, alone or in %<if%> and %<for%> statements "
+                    "that hold nothing else");
         if (is_launch_marker (t))
           note_launch_pragma (function);
         else

@@ -12,6 +12,8 @@
 #include "lowering/native.h"
 #include "lowering/runtime.h"
 #include "lowering/wrapper.h"
+#include "arguments.h"
+#include "lowering/footprints.h"
 #include "targets.h"
 #include "trees.h"
 
@@ -155,7 +157,12 @@ describe_parameter (const task &owner, size_t index, tree field)
             { MEMBER (described, has_pointers),
               int_constant (holds_pointers (content, true)) },
             { MEMBER (described, has_tracked_pointers),
-              int_constant (holds_pointers (content, false)) } }));
+              int_constant (holds_pointers (content, false)) },
+            { MEMBER (described, origin), int_constant (each.origin) },
+            { MEMBER (described, is_implicit),
+              int_constant (each.implicit_value.has_value ()) },
+            { MEMBER (described, stride_parameter),
+              int_constant (each.stride_parameter + 1) } }));
 }
 
 tree
@@ -265,6 +272,7 @@ lower_task (const task &owner, tree unit)
     std::tie (thunks[i], implementations[i])
         = lower_implementation (owner, i, packed, description);
 
+  auto [narrow, wide] = define_listers (owner, packed);
   tree codelet = define_codelet (owner, thunks);
   tree inserter
       = define_inserter (symbol_for (function, "insert"), where, codelet);
@@ -297,6 +305,9 @@ lower_task (const task &owner, tree unit)
               pointer_array (symbol_for (function, "implementations"),
                              implementations) },
             { MEMBER (described, unit), pointer_to (unit) },
+            { MEMBER (described, narrow_footprint), narrow },
+            { MEMBER (described, wide_footprint), wide },
+            { MEMBER (described, is_checked), int_constant (settings.check) },
             { MEMBER (described, can_throw),
               int_constant (flag_exceptions && !TREE_NOTHROW (function)) } }));
   return description;

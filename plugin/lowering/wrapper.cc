@@ -61,7 +61,8 @@ define_wrapper (const task &owner, const packed_arguments &packed,
   location_t where = DECL_SOURCE_LOCATION (owner.function);
   std::vector<tree> parameters;
   for (const parameter &each : owner.parameters)
-    parameters.push_back (each.decl);
+    if (!each.implicit_value)
+      parameters.push_back (each.decl);
   function_builder wrapper (owner.function, parameters);
   /* -Winline would be about this code, and not about the task's.  */
   DECL_NO_INLINE_WARNING_P (owner.function) = 1;
@@ -69,15 +70,16 @@ define_wrapper (const task &owner, const packed_arguments &packed,
   tree arguments = wrapper.local (packed.type (), "arguments");
   tree sizes = wrapper.local (
       build_array_type_nelts (long_long_integer_type_node,
-                              std::max<size_t> (parameters.size (), 1)),
+                              std::max<size_t> (owner.parameters.size (), 1)),
       "sizes");
   /* The runtime copies these, so they need no guards.  */
   for (tree each : { arguments, sizes })
     DECL_ATTRIBUTES (each)
         = build_tree_list (get_identifier ("untracked"), NULL_TREE);
-  for (size_t i = 0; i < parameters.size (); i++)
+  for (size_t i = 0; i < owner.parameters.size (); i++)
     {
-      wrapper.add (packed.pack (arguments, i));
+      if (i < parameters.size ())
+        wrapper.add (packed.pack (arguments, i));
       tree size = compute_size (wrapper, owner.parameters[i]);
       wrapper.add (assign (build4 (ARRAY_REF, long_long_integer_type_node,
                                    sizes, size_int (i), NULL_TREE, NULL_TREE),
@@ -113,7 +115,8 @@ define_invoker (const std::string &symbol, const task &owner,
                             std::vector<const char *>{ "arguments" });
   std::vector<tree> arguments;
   tree parm = DECL_ARGUMENTS (implementation);
-  for (size_t i = 0; i < owner.parameters.size (); i++)
+  for (size_t i = 0;
+       i < owner.parameters.size () && !owner.parameters[i].implicit_value; i++)
     {
       arguments.push_back (
           promote (packed.unpack (invoker.parameter (0), i), parm));

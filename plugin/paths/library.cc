@@ -88,13 +88,6 @@ is_stream (tree type)
          || cxx::is_std (type, "basic_istream");
 }
 
-bool
-is_from_library (tree function)
-{
-  return DECL_IN_SYSTEM_HEADER (function) || fndecl_built_in_p (function)
-         || DECL_IS_UNDECLARED_BUILTIN (function);
-}
-
 /* Whether FUNCTION neither waits nor calls the program back, and touches only
    what its arguments point to.  */
 bool

@@ -37,17 +37,6 @@ kinds_may_share (symbol_kind a, symbol_kind b)
 }
 
 bool
-is_scalar (tree type)
-{
-  return type
-         && (INTEGRAL_TYPE_P (type) || POINTER_TYPE_P (type)
-             || FLOAT_TYPE_P (type) || VECTOR_TYPE_P (type)
-             || TREE_CODE (type) == COMPLEX_TYPE
-             || TREE_CODE (type) == NULLPTR_TYPE
-             || TREE_CODE (type) == OFFSET_TYPE);
-}
-
-bool
 memory::may_share (symbol a, symbol b)
 {
   return m_symbols[a].exposed && m_symbols[b].exposed

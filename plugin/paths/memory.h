@@ -5,6 +5,7 @@
 #define STARPU_GCC_PLUGIN_PATHS_MEMORY_H
 
 #include "paths/symbols.h"
+#include "translation/written.h"
 
 namespace starpu_gcc::paths
 {
@@ -103,9 +104,6 @@ private:
   std::map<symbol, times> m_indexed;
   std::map<symbol_kind, times> m_kinds;
 };
-
-/* Whether a value of TYPE is one formula.  */
-bool is_scalar (tree type);
 
 }
 

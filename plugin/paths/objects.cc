@@ -47,13 +47,6 @@ complex_member (tree type)
              : NULL_TREE;
 }
 
-bool
-is_another_name (tree variable)
-{
-  return VAR_P (variable) && DECL_HAS_VALUE_EXPR_P (variable)
-         && !is_scoped_array (variable);
-}
-
 std::optional<formula>
 tracer::size_in_bytes (tree type)
 {
@@ -102,15 +95,6 @@ tracer::make_object (tree decl, tree type)
   if (described.exposed)
     on_life_begins (object.as_symbol ());
   return object;
-}
-
-tree
-object_type (tree decl)
-{
-  bool is_hidden_reference
-      = (TREE_CODE (decl) == PARM_DECL || TREE_CODE (decl) == RESULT_DECL)
-        && DECL_BY_REFERENCE (decl);
-  return is_hidden_reference ? TREE_TYPE (TREE_TYPE (decl)) : TREE_TYPE (decl);
 }
 
 void

@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_PLUGIN_PATHS_SYMBOLS_H
 #define STARPU_GCC_PLUGIN_PATHS_SYMBOLS_H
 
-#include "paths/formula.h"
+#include "formula.h"
 
 #include <deque>
 

@@ -30,19 +30,6 @@ has_guard (const std::vector<guard> &guards, const formula &truth)
                       [&] (const guard &each) { return each.holds == truth; });
 }
 
-tree
-last_statement (tree body)
-{
-  while (body)
-    if (TREE_CODE (body) == BIND_EXPR)
-      body = BIND_EXPR_BODY (body);
-    else if (TREE_CODE (body) == TREE_VEC && TREE_VEC_LENGTH (body) > 0)
-      body = TREE_VEC_ELT (body, TREE_VEC_LENGTH (body) - 1);
-    else
-      return bare_value (body);
-  return NULL_TREE;
-}
-
 size_t
 body_size (tree function)
 {
@@ -55,16 +42,6 @@ body_size (tree function)
       walk (body, [&] (tree) { return ++size != 0; });
     }
   return size;
-}
-
-tree
-bare_value (tree t)
-{
-  while (CONVERT_EXPR_P (t) || TREE_CODE (t) == NON_LVALUE_EXPR
-         || TREE_CODE (t) == CLEANUP_POINT_EXPR || location_wrapper_p (t)
-         || TREE_CODE (t) == EXPR_STMT)
-    t = TREE_OPERAND (t, 0);
-  return t;
 }
 
 bool

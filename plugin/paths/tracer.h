@@ -413,26 +413,11 @@ formula fitted (const formula &value, tree type);
 /* The number of nodes in FUNCTION as it was written.  */
 size_t body_size (tree function);
 
-/* The last statement of BODY, or null.  */
-tree last_statement (tree body);
-
-/* The type of the object that DECL is, which the ABI may pass by reference.  */
-tree object_type (tree decl);
-
-/* T without conversions and wrappers.  */
-tree bare_value (tree t);
-
-/* Whether VARIABLE only stands for an expression, as a lambda's captures do. */
-bool is_another_name (tree variable);
-
 /* The type of the number in TYPE, if that is a std::complex; else null.  */
 tree complex_member (tree type);
 
 /* Whether TYPE is one of the C++ library's streams.  */
 bool is_stream (tree type);
-
-/* Whether FUNCTION is from the C or the C++ library.  */
-bool is_from_library (tree function);
 
 }
 

@@ -5,6 +5,7 @@
 #include "kernels/polynomial.h"
 
 #include "translation/translator.h"
+#include "translation/implicit.h"
 
 #include "real.h"
 
@@ -308,6 +309,12 @@ translator::global_variable (tree decl)
   if (is_empty_record (type))
     return {};
   std::string name = name_of (decl);
+  bool is_constant = TYPE_READONLY (strip_array_types (type))
+                     && DECL_INITIAL (decl)
+                     && TREE_CONSTANT (DECL_INITIAL (decl));
+  if (implicit && VAR_P (decl) && is_global_var (decl) && !is_constant
+      && !is_from_library (decl) && !TREE_READONLY (decl))
+    return implicit->global (decl);
   if (!TYPE_READONLY (strip_array_types (type))
       && TREE_CODE (type) != REFERENCE_TYPE)
     refuse_use_of (

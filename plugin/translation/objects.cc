@@ -8,6 +8,7 @@
 
 #include "frontend/cxx.h"
 #include "translation/debug-mode.h"
+#include "translation/implicit.h"
 
 namespace starpu_gcc::translation
 {
@@ -260,6 +261,8 @@ translator::view_as (object viewed, tree type)
   while (viewed.parts)
     {
       const compound &parts = *viewed.parts;
+      if (parts.shared)
+        return implicit->member (*parts.shared, 0, type, NULL_TREE);
       if (is_pointer (type) ? is_pointer (parts.type)
                             : lang_hooks.types_compatible_p (
                                   parts.type, TYPE_MAIN_VARIANT (type))
@@ -371,6 +374,9 @@ translator::field_of (const object &record, tree field)
     refuse ("it uses a member of a struct with another byte order");
   if (TREE_CODE (DECL_CONTEXT (field)) == UNION_TYPE)
     refuse ("it uses a member of a union");
+  if (record.parts && record.parts->shared)
+    return implicit->member (*record.parts->shared, int_byte_position (field),
+                             TREE_TYPE (field), field);
   object whole = view_as (record, DECL_CONTEXT (field));
   if (whole.parts)
     for (const auto &[known, member] : whole.parts->members)

@@ -14,6 +14,7 @@
 #include "arguments.h"
 #include "compat.h"
 #include "cuda/images.h"
+#include "footprints/regions.h"
 #include "messages.h"
 #include "targets.h"
 #include "trees.h"
@@ -184,6 +185,34 @@ protect_outputs (task &owner, const translated_task &source)
       }
 }
 
+/* Make OWNER's footprint say what the code in RESULT needs of it.  */
+void
+adopt_buffers (task &owner, const offloaded_task &result)
+{
+  ir::effects all (result.code.native);
+  for (const ir::variant &each : result.code.variants)
+    for (const ir::statement &one : each.plan)
+      all.add (one);
+  for (size_t i = 0; i < owner.parameters.size (); i++)
+    {
+      parameter &buffer = owner.parameters[i];
+      ir::expr handle = result.source.parameters[i];
+      if (!buffer.is_buffer ())
+        continue;
+      if (buffer.implicit_value)
+        footprints::assign_regions (owner, i);
+      /* Code that knows a buffer's length may copy all of it, or read
+         ahead.  */
+      if (handle && all.used.count (result.source.code.lengths.at (handle))
+          && buffer.origin != STARPU_GCC_DECLARED
+          && buffer.origin != STARPU_GCC_STATED)
+        buffer.origin = STARPU_GCC_WHOLE;
+      /* Its members are parameters of their own.  */
+      if (!handle)
+        footprints::release_regions (owner, i);
+    }
+}
+
 void
 add_implementation (task &owner, starpu_gcc_target target,
                     const std::shared_ptr<const offloaded_task> &result)
@@ -220,7 +249,7 @@ make_name_unique (std::string &name)
 
 /* Fill in the source and the code of RESULT, and tell whether that worked.  */
 bool
-generate_code (const task &owner, offloaded_task &result, bool requested)
+generate_code (task &owner, offloaded_task &result, bool requested)
 {
   std::string listing;
   bool worked = true;
@@ -259,7 +288,7 @@ void
 offload (task &owner)
 {
   bool requested = has_attribute (owner.function, "offload");
-  if ((!requested && !settings.offload_all) || !owner.emitted
+  if ((!requested && !settings.offload_all) || !owner.footprint
       || !is_parsed_well ())
     return;
   if (!has_body (owner.function))
@@ -270,8 +299,15 @@ offload (task &owner)
     }
 
   auto result = std::make_shared<offloaded_task> ();
-  if (!generate_code (owner, *result, requested)
-      || !report_loops (owner, *result))
+  size_t count = owner.parameters.size ();
+  bool has_worked = generate_code (owner, *result, requested)
+                    && report_loops (owner, *result);
+  if (has_worked
+      && (!result->code.native.empty () || !result->code.variants.empty ()))
+    adopt_buffers (owner, *result);
+  else
+    owner.parameters.resize (count);
+  if (!has_worked)
     return;
   if (!result->code.native.empty ())
     owner.implementations[0].native = result;

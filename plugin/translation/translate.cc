@@ -6,6 +6,7 @@
 #include "translation/translator.h"
 
 #include "translation/translate.h"
+#include "translation/implicit.h"
 
 namespace starpu_gcc
 {
@@ -54,9 +55,11 @@ hollow_container (translator &body, tree type, const std::string &name)
   return { {}, parts };
 }
 
-/* What the body sees of the buffer SOURCE.  */
+/* What the body sees of the buffer SOURCE.  OWN is set to its parameter in the
+   IR.  */
 object
-bind_buffer (translator &body, const parameter &source, translated_task &result)
+bind_buffer (translator &body, const parameter &source, translated_task &result,
+             expr &own)
 {
   tree type = source.type;
   tree container = source.copied_class     ? source.copied_class
@@ -75,7 +78,7 @@ bind_buffer (translator &body, const parameter &source, translated_task &result)
             ? ir::reference_parameter (source.name, handle_type)
             : ir::variable (source.name, handle_type, ir::storage::parameter);
   expr length = ir::length_parameter (source.name + ":length");
-  result.parameters.back () = handle;
+  own = handle;
   result.code.lengths[handle] = length;
   if (source.mode == STARPU_GCC_READ)
     result.code.read_only.insert (handle);
@@ -87,12 +90,12 @@ bind_buffer (translator &body, const parameter &source, translated_task &result)
   return source.copied_class ? translator::pointer_to (whole) : whole;
 }
 
-/* The value that the body is given for SOURCE.  */
+/* Likewise for any parameter.  */
 object
 bind_argument (translator &body, const parameter &source,
-               translated_task &result)
+               translated_task &result, expr &own)
 {
-  result.parameters.emplace_back ();
+
   tree type = source.type;
   if (source.untracked || source.kind == STARPU_GCC_OBJECT)
     body.refuse ("parameter '" + source.name + "' is "
@@ -100,19 +103,20 @@ bind_argument (translator &body, const parameter &source,
                                      : "a class that is not trivially copyable")
                  + ", and so only for the CPU");
   if (source.is_buffer ())
-    return bind_buffer (body, source, result);
+    return bind_buffer (body, source, result, own);
   if (source.kind == STARPU_GCC_CONSTANT)
     {
-      result.parameters.back ()
-          = ir::late_parameter (source.name, body.type_of (source.element));
-      return translator::pointer_to ({ result.parameters.back () });
+      own = ir::late_parameter (source.name, body.type_of (source.element));
+      return translator::pointer_to ({ own });
     }
+  if (POINTER_TYPE_P (type) && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type)))
+    body.refuse ("parameter '" + source.name + "' refers to what is no buffer");
   if (POINTER_TYPE_P (type))
     return translator::pointer_to ({});
   if (!is_empty_record (type))
-    result.parameters.back () = ir::variable (source.name, body.type_of (type),
-                                              ir::storage::parameter);
-  return { result.parameters.back () };
+    own = ir::variable (source.name, body.type_of (type),
+                        ir::storage::parameter);
+  return { own };
 }
 
 expr
@@ -134,17 +138,25 @@ extent_of (translator &body, const parameter &buffer)
     }
 }
 
-}
-
+/* Translate SOURCE, which may gain parameters if it is to be translated
+   WITH_IMPLICIT ones.  */
 translated_task
-translate (const task &source)
+translate_body (task &source, bool with_implicit)
 {
   translated_task result;
   translator body;
+  size_t count = source.parameters.size ();
+  result.parameters.resize (count);
+  implicit_parameters implicit (source, body, result);
+  body.implicit = with_implicit ? &implicit : nullptr;
   body.set_position (DECL_SOURCE_LOCATION (source.function));
   body.inline_function (source.function, [&] (size_t index, tree parm) {
     body.set_position (DECL_SOURCE_LOCATION (parm));
-    object given = bind_argument (body, source.parameters[index], result);
+    std::optional<object> shared
+        = with_implicit ? implicit.bind (index) : std::nullopt;
+    object given = shared ? *shared
+                          : bind_argument (body, source.parameters[index],
+                                           result, result.parameters[index]);
     /* The body may change its own copy.  */
     object own = body.make_object (TREE_TYPE (parm), name_of (parm),
                                    ir::storage::temporary);
@@ -155,12 +167,29 @@ translate (const task &source)
   result.code.body = std::move (body.code);
   result.loops = body.loops;
 
-  for (size_t i = 0; i < source.parameters.size (); i++)
+  implicit.finish ();
+  for (size_t i = 0; i < count; i++)
     body.frames[0].objects[source.parameters[i].decl]
         = { result.parameters[i] };
   for (const parameter &each : source.parameters)
     result.extents.push_back (extent_of (body, each));
   return result;
+}
+
+}
+
+translated_task
+translate (task &source)
+{
+  /* A structure whose pointers are not used is better off as a buffer.  */
+  try
+    {
+      return translate_body (source, false);
+    }
+  catch (const ir::refusal &)
+    {
+      return translate_body (source, true);
+    }
 }
 
 }

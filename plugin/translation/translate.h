@@ -22,8 +22,9 @@ struct translated_task
   std::vector<ir::position> loops;
 };
 
-/* The body of SOURCE, with all that it calls.  This may throw a refusal.  */
-translated_task translate (const task &source);
+/* The body of SOURCE, with all that it calls.  This may add implicit parameters
+   to it, and may throw a refusal.  */
+translated_task translate (task &source);
 
 }
 

@@ -20,6 +20,8 @@ using ir::expr;
 using ir::op;
 
 struct compound;
+struct shared_record;
+class implicit_parameters;
 
 /* What an expression stands for.  With no member set, it is nothing: what a
    statement gives, or an object of an empty class.  */
@@ -43,6 +45,8 @@ struct compound
   std::optional<object> target{};
   /* Whether that is only a copy of what it should be.  */
   bool points_to_copy = false;
+  /* For a record that the task does not own, in place of its members.  */
+  std::shared_ptr<shared_record> shared{};
 };
 
 /* One call that is being inlined.  */
@@ -105,6 +109,8 @@ public:
   /* Every loop of the source, in the order that they were met.  */
   std::vector<ir::position> loops;
   std::vector<call_frame> frames = { {} };
+  /* What gives members and globals, or null if they are refused.  */
+  implicit_parameters *implicit = nullptr;
 
 private:
   /* In translation/expressions.cc.  */

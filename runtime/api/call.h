@@ -57,6 +57,8 @@ public:
   std::atomic<bool> is_cancelled{ false };
   surroundings of_caller{};
   argument_copy arguments;
+  /* Its caller's thread-locals that it reads.  */
+  access_list thread_locals;
   /* If its task has native code, the sizes of its buffers.  */
   std::vector<int64_t> native_sizes;
 

@@ -73,6 +73,8 @@ bind_direct_call (const starpu_gcc_task &task, void *interfaces[],
   for (size_t i = 0; i < task.parameter_count; i++)
     {
       const starpu_gcc_parameter &parameter = *task.parameters[i];
+      if (parameter.is_implicit)
+        continue;
       if (parameter.kind == STARPU_GCC_VALUE)
         {
           if (!reader.next (packed + parameter.offset, parameter.size))
@@ -122,16 +124,23 @@ run_direct_call (const starpu_gcc_implementation &implementation,
   std::vector<scratch_memory> scratch;
   std::vector<int64_t> sizes;
   bool is_on_cpu = implementation.target == STARPU_GCC_CPU;
-  keep_failure (
-      is_on_cpu ? run_implementation (
-          implementation, packed.get (),
-          list_sizes (task,
-                      { binding.buffers.begin (), binding.buffers.end () },
-                      sizes),
-          where)
-                : run_staged (implementation, packed.get (), binding,
-                              interfaces, scratch, where),
-      state.unowned_failure, earliest_failure::none - 1);
+  const starpu_gcc_parameter *last
+      = task.parameter_count ? task.parameters[task.parameter_count - 1]
+                             : nullptr;
+  bool has_implicit = last && last->is_implicit;
+  if (has_implicit && !is_on_cpu)
+    refuse (task, *last, "an ordinary call on a device, as it is no argument");
+  keep_failure (is_on_cpu ? run_implementation (
+                    implementation, packed.get (),
+                    has_implicit ? nullptr
+                                 : list_sizes (task,
+                                               { binding.buffers.begin (),
+                                                 binding.buffers.end () },
+                                               sizes),
+                    where)
+                          : run_staged (implementation, packed.get (), binding,
+                                        interfaces, scratch, where),
+                state.unowned_failure, earliest_failure::none - 1);
   /* The task's callback is the program's, so there is no later chance.  */
   if (!is_on_cpu && (observed || !scratch.empty ()))
     state.devices.own_worker ().driver.synchronize ();

@@ -32,6 +32,38 @@ free_cores (int busy)
              : state.cores.worker_count () / std::max (busy, 1);
 }
 
+/* While this exists, the calling thread's instances of some thread-locals have
+   the values of another thread's.  */
+class lent_thread_locals
+{
+public:
+  explicit lent_thread_locals (const access_list &originals)
+  {
+    for (const byte_access &each : originals)
+      {
+        void *own;
+        each.region->locate (&own);
+        if (own == each.range.pointer ())
+          continue;
+        m_kept.emplace_back (
+            own, std::string (static_cast<char *> (own), each.range.size ()));
+        memcpy (own, each.range.pointer (), each.range.size ());
+      }
+  }
+
+  lent_thread_locals (const lent_thread_locals &) = delete;
+  lent_thread_locals &operator= (const lent_thread_locals &) = delete;
+
+  ~lent_thread_locals ()
+  {
+    for (auto each = m_kept.rbegin (); each != m_kept.rend (); ++each)
+      memcpy (each->first, each->second.data (), each->second.size ());
+  }
+
+private:
+  std::vector<std::pair<void *, std::string>> m_kept;
+};
+
 /* StarPU's callback.  */
 void
 end_task (void *argument)
@@ -203,9 +235,11 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
     observed_run timer (std::exchange (observed, nullptr));
     if (is_dropped ())
       return;
+    lent_thread_locals lent (thread_locals);
     double start = clock_time ();
-    failure failed = run_implementation (chosen, arguments.packed,
-                                         native_sizes.data (), origin);
+    failure failed = run_implementation (
+        chosen, arguments.packed,
+        native_sizes.empty () ? nullptr : native_sizes.data (), origin);
     duration = std::max (static_cast<float> (clock_time () - start), 1.F);
     if (failed.exception)
       keep_failure (failed, caller_of (*this).failed, order);
@@ -228,8 +262,8 @@ run_staged (const starpu_gcc_implementation &implementation, void *packed,
 {
   device_worker &worker = state.devices.own_worker ();
   const starpu_gcc_task &task = *implementation.task;
-  staging staged (worker.driver, task, packed, binding, interfaces, scratch,
-                  where);
+  staging staged (worker.driver, implementation, packed, binding, interfaces,
+                  scratch, where);
   failure failed;
   if (implementation.generated)
     worker.run_generated (implementation, packed,

@@ -99,16 +99,17 @@ public:
       case STARPU_GCC_WRITE_TEXT:
         return claim_text (*object_at<std::string> (address));
       case STARPU_GCC_USE_FILE:
-        return claim_buffer (buffer_of (address     ? object_at<FILE> (address)
-                                        : size == 0 ? stdin
-                                                    : stdout));
+        return claim_stream (bytes_of (address     ? object_at<FILE> (address)
+                                       : size == 0 ? stdin
+                                                   : stdout));
       case STARPU_GCC_USE_ISTREAM:
-        return claim_buffer (
-            buffer_of (object_at<std::istream> (address)->rdbuf ()));
+        return claim_stream (bytes_of (*object_at<std::istream> (address)));
       case STARPU_GCC_USE_OSTREAM:
-        return claim_buffer (
-            buffer_of (object_at<std::ostream> (address)->rdbuf ()));
-
+        return claim_stream (bytes_of (*object_at<std::ostream> (address)));
+      case STARPU_GCC_USE_STATE:
+        if (address >= STARPU_GCC_STATE_COUNT)
+          claim (hidden_state (STARPU_GCC_FILES), STARPU_GCC_READ);
+        return claim (hidden_state (address), STARPU_GCC_WRITE);
       case STARPU_GCC_CALL:
       case STARPU_GCC_RETURN:
         if (!is_guarded (address))
@@ -327,6 +328,9 @@ private:
   void
   claim_text (const std::string &text)
   {
+    claim (byte_range::of (&text, sizeof text), m_action == STARPU_GCC_READ_TEXT
+                                                    ? STARPU_GCC_READ
+                                                    : STARPU_GCC_READ_WRITE);
     if (m_action == STARPU_GCC_READ_TEXT)
       claim (byte_range::of (text.data (), text.size ()), STARPU_GCC_READ);
     else
@@ -351,9 +355,13 @@ private:
   }
 
   void
-  claim_buffer (std::optional<byte_range> buffer)
+  claim_stream (const std::optional<stream_bytes> &bytes)
   {
-    buffer ? claim (*buffer, STARPU_GCC_WRITE) : claim_unknown_bytes ();
+    if (!bytes)
+      return claim_unknown_bytes ();
+    for (byte_range each : *bytes)
+      claim (each, STARPU_GCC_WRITE);
+    claim (hidden_state (STARPU_GCC_FILES), STARPU_GCC_READ);
   }
 
   void
@@ -460,6 +468,20 @@ update_guard_flag ()
       = (is_settled ? 0 : STARPU_GCC_PENDING_CALLS)
         | (state.registrations.size () > 0 ? STARPU_GCC_PENDING_REGISTRATIONS
                                            : 0);
+}
+
+bool
+can_read_at_once (byte_range range)
+{
+  caller *self = task_graph::own_caller;
+  byte_access use{ range, STARPU_GCC_READ };
+  if (self->guards.is_clear (range, false) || is_plainly_clear (*self, use))
+    return true;
+  entry entered;
+  runtime_lock lock (state.graph.mutex);
+  return !state.graph.conflicts_with (use)
+         && state.segments.away_in (use).empty ()
+         && self->failed.order () == earliest_failure::none;
 }
 
 bool

@@ -140,13 +140,10 @@ starpu_gcc_note_acquire (const char *file, int line, void *handle, int mode)
   entry entered;
   runtime_lock lock = enter_runtime (where, "'starpu_data_acquire'");
   auto *own = static_cast<starpu_data_handle_t> (handle);
-  if (!state.is_attached
-      || starpu_data_get_interface_id (own) != STARPU_VECTOR_INTERFACE_ID)
+  if (!state.is_attached)
     return;
-  uintptr_t home = static_cast<starpu_vector_interface *> (
-                       starpu_data_get_interface_on_node (own, STARPU_MAIN_RAM))
-                       ->ptr;
-  for (auto [exposed, range] : state.segments.exposed_in ({ home, home + 1 }))
+  for (auto [exposed, range] :
+       state.segments.exposed_in (home_of (own).value_or (byte_range{})))
     {
       if (exposed != own)
         continue;

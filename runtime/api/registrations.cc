@@ -62,7 +62,9 @@ add_registration (site where, byte_range range, size_t element_size,
     }
 
   while (registration *other = state.registrations.first_in (range))
-    if (scoped && other->scoped)
+    if (other->is_foreign)
+      remove_registration (lock, other->range, true, where, "'register'");
+    else if (scoped && other->scoped)
       {
         /* Two live arrays cannot overlap: longjmp left the other's scope.  */
         byte_range dead = other->range;
@@ -263,4 +265,49 @@ starpu_gcc_handle_at (const volatile void *registered, const char *file,
     return exposed[0].first;
   await_idle (lock, range, where, what);
   return state.segments.expose (range, element_size);
+}
+
+void
+starpu_gcc_adopt_handle (const char *file, int line, void *const *handle)
+{
+  if (inside_task () || state.is_forked)
+    return;
+  site where{ file, line };
+  const char *what = "registering memory with StarPU";
+  entry entered;
+  runtime_lock lock = enter_runtime (where, what);
+  auto *own = static_cast<starpu_data_handle_t> (*handle);
+  std::optional<byte_range> range = home_of (own);
+  if (!range || state.ranks.is_active || state.registrations.first_in (*range)
+      || !need_starpu (where))
+    return;
+  await_idle (lock, *range, where, what);
+  state.segments.adopt_handle (*range, own);
+  registration &added = state.registrations.insert (*range);
+  added.origin = where;
+  added.is_foreign = true;
+  state.graph.this_caller ().arm_guards ();
+  update_guard_flag ();
+}
+
+void
+starpu_gcc_disown_handle (const char *file, int line, void *handle)
+{
+  if (inside_task () || state.is_forked || !state.hooks.are_installed)
+    return;
+  site where{ file, line };
+  const char *what = "giving up a handle";
+  entry entered;
+  runtime_lock lock = enter_runtime (where, what);
+  std::optional<byte_range> range
+      = home_of (static_cast<starpu_data_handle_t> (handle));
+  for (auto [exposed, bytes] :
+       state.segments.exposed_in (range.value_or (byte_range{})))
+    if (registration *found = state.registrations.starting_at (bytes.begin);
+        exposed == handle && found && found->is_foreign)
+      {
+        release_all (*found);
+        remove_registration (lock, bytes, true, where, what);
+      }
+  update_guard_flag ();
 }

@@ -165,10 +165,21 @@ void receive_side_effects (bool with_errno);
 /* Let this thread's guards stop calling us if they have nothing to find.  */
 void update_guard_flag ();
 
+/* Whether this thread, which has made calls, could read RANGE without waiting.
+   This needs no lock.  */
+bool can_read_at_once (byte_range range);
+
 /* A wrapper, which is at WRAPPER and returns to CALLER unless that is null, has
    made the call at WHERE.  If either lacks guards, finish the thread's calls.
    The result tells whether that was so.  This needs no lock.  */
 bool finish_if_unguarded (const void *wrapper, const void *caller, site where);
+
+/* footprints.cc */
+
+/* Make FOUND the regions of a call of TASK with PACKED arguments, by its narrow
+   lister unless it IS_WIDE.  Call this outside an entry, as it may wait.  */
+void list_regions (region_list &found, const starpu_gcc_task &task,
+                   void *packed, bool is_wide);
 
 /* exceptions.cc; these need no lock.  */
 

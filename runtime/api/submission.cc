@@ -3,6 +3,7 @@
 
 #include "api/runtime.h"
 #include "process/entry.h"
+#include "checking/scopes.h"
 
 #include <climits>
 
@@ -70,15 +71,61 @@ run_at_once (const starpu_gcc_task &definition, void *packed,
                 state.unowned_failure, earliest_failure::none - 1);
 }
 
+/* Fill in MADE, which is a call that runs at once, given its parameters' SIZES.
+   It takes the lock if it IS_SUBJECT_TO_REGISTRATIONS.  Call this outside an
+   entry.  */
+void
+decode_alone (footprint &made, const int64_t *sizes,
+              bool is_subject_to_registrations)
+{
+  static const auto &none = *new registration_map;
+  for (bool is_wide : { false, true })
+    {
+      if (made.task->narrow_footprint)
+        list_regions (made.regions, *made.task, made.packed, is_wide);
+      entry entered;
+      runtime_lock lock = is_subject_to_registrations
+                              ? runtime_lock (state.graph.mutex)
+                              : runtime_lock ();
+      if (made.decode (sizes, lock ? state.registrations : none))
+        return;
+    }
+}
+
+/* Run a call now that nothing orders, with its native code if it has any.  Call
+   this outside an entry.  */
+void
+run_unordered (const starpu_gcc_task &definition, void *packed,
+               const int64_t *sizes, site where)
+{
+  if (!definition.narrow_footprint || !linked (definition).is_native
+      || current_target () != STARPU_GCC_CPU)
+    {
+      entry entered;
+      check_extents (definition, sizes, where);
+      return run_at_once (definition, packed,
+                          definition.narrow_footprint ? nullptr : sizes, where);
+    }
+  footprint made;
+  made.task = &definition;
+  made.packed = packed;
+  made.where = where;
+  decode_alone (made, sizes, false);
+  entry entered;
+  run_at_once (definition, packed, made.sizes_for_native (), where);
+}
+
 /* Run MADE with private copies of its reductions, from access FIRST on.  */
 failure
 run_with_copies (const starpu_gcc_implementation &implementation,
                  const footprint &made, size_t first)
 {
   for (; first < made.accesses.size (); first++)
-    if (auto [range, mode, parameter] = made.accesses[first];
-        mode == STARPU_GCC_REDUCE && reduction_rounds (*parameter))
+    if (const starpu_gcc_parameter *parameter = made.accesses[first].parameter;
+        made.accesses[first].mode == STARPU_GCC_REDUCE
+        && reduction_rounds (*parameter))
       {
+        byte_range range = made.accesses[first].range;
         void *copy = __builtin_alloca_with_align (range.size (),
                                                   private_alignment * CHAR_BIT);
         reduction_operator operation = find_operator (*parameter);
@@ -91,7 +138,7 @@ run_with_copies (const starpu_gcc_implementation &implementation,
         return failed;
       }
   return run_implementation (implementation, made.packed,
-                             made.native_sizes.data (), made.where);
+                             made.sizes_for_native (), made.where);
 }
 
 /* Some schedulers index an array with it.  */
@@ -123,6 +170,8 @@ public:
   {
     if (m_made.has_reduction)
       state.reduced.limit_memory (m_lock, m_made.where);
+    if (m_made.has_regions && stays_with_caller ())
+      return run_in_caller ();
     m_short = short_implementation ();
     bool is_free = m_short && is_undisturbed ();
     m_start = clock_time ();
@@ -155,6 +204,45 @@ private:
     if (m_short)
       m_self.grain.note_deferred (m_start, clock_time ());
     state.graph.throttle (m_lock);
+  }
+
+  bool
+  stays_with_caller () const
+  {
+    const access_list &accesses = m_made.accesses;
+    for (const byte_access &use : accesses)
+      if (use.has_flag (STARPU_GCC_STAYS_WITH_CALLER))
+        return true;
+      /* A copy of a thread-local would miss a change through a pointer.  */
+      else if (use.region && use.region->locate
+               && std::any_of (
+                   accesses.begin (), accesses.end (),
+                   [&] (auto &other) { return other.conflicts_with (use); }))
+        return true;
+    return false;
+  }
+
+  /* Wait for what is in the call's way, and run it on this thread, whose
+     thread-locals it needs.  */
+  __attribute__ ((noinline)) void
+  run_in_caller ()
+  {
+    for (const byte_access &use : m_made.accesses)
+      {
+        std::vector<byte_range> needed = state.segments.away_in (use);
+        needed.push_back (use.range);
+        for (byte_range each : needed)
+          state.graph.await (
+              m_lock, state.graph.users_of ({ each, use.mode }, true),
+              m_made.where, "this call, which uses a thread-local,");
+        state.segments.give_to_host (use);
+      }
+    m_short = m_task.first[STARPU_GCC_CPU];
+    /* Private copies would be on the stack.  */
+    m_made.has_reduction = false;
+    m_start = clock_time ();
+    if (!has_failure ())
+      run_here (false);
   }
 
   bool
@@ -301,7 +389,7 @@ private:
         = m_made.has_reduction
               ? run_with_copies (*m_short, m_made, 0)
               : run_implementation (*m_short, m_made.packed,
-                                    m_made.native_sizes.data (), m_made.where);
+                                    m_made.sizes_for_native (), m_made.where);
     m_self.running.store (0, std::memory_order_release);
     m_self.is_running_current.store (false, std::memory_order_release);
     if (double end = is_timed ? clock_time () : 0;
@@ -361,8 +449,12 @@ private:
     deferred.of_caller = surroundings::of_this_thread ();
     if (size_t bytes = deferred.arguments.take (m_made))
       m_self.work.charge (bytes);
-    if (m_task.is_native)
-      deferred.native_sizes = m_made.native_sizes;
+    deferred.native_sizes = m_made.native_sizes;
+    deferred.thread_locals.clear ();
+    if (m_made.has_regions)
+      for (const byte_access &each : m_made.accesses)
+        if (each.region && each.region->locate)
+          deferred.thread_locals.push_back (each);
     keep_constants (deferred);
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
@@ -374,7 +466,7 @@ private:
                                               deferred.observed);
     has_handles = has_handles
                   || (targets != STARPU_CPU
-                      && (m_made.has_reduction
+                      && (m_made.has_reduction || m_made.has_parts
                           || !state.devices.works_in_place (m_task, targets)))
                   || (!m_short && wants_handles ());
     deferred.is_inserted_early = has_handles;
@@ -423,7 +515,8 @@ private:
     placed.targets = targets;
     if (!deferred.is_inserted_early && targets != STARPU_CPU)
       for (const byte_access &each : m_made.accesses)
-        placed.binding.buffers.push_back ({ each, 0, 0 });
+        if (!each.is_in_place ())
+          placed.binding.buffers.push_back ({ each, 0, 0 });
     placed.priority = clamp_priority (m_options.priority);
     if (has_history)
       state.placer.find_history (placed, m_made);
@@ -442,6 +535,10 @@ private:
           if (!user.subject->has_handles)
             each.mode = STARPU_GCC_READ_WRITE;
 
+    /* Handles cannot leave out the gaps between rows.  */
+    for (byte_access &each : m_made.accesses)
+      if (each.is_in_place () && !state.segments.is_at_home (each))
+        each.width = each.pitch = 0;
     starpu_call &placed = *deferred.in_starpu;
     placed.binding = state.segments.bind (
         m_made.accesses,
@@ -449,7 +546,7 @@ private:
     state.reduced.bind_copies (placed.binding);
     starpu_bridge::ordering ordered (
         state.bridge, deferred, state.graph.record (deferred, m_made.accesses),
-        !shares_copies);
+        !shares_copies && !m_made.has_regions);
 
     deferred.insert (ordered.gate);
   }
@@ -475,21 +572,34 @@ void
 run_before_start (const starpu_gcc_task &definition, void *packed,
                   const int64_t *sizes, site where)
 {
-  footprint made;
-  made.task = &definition;
-  made.packed = packed;
-  made.where = where;
-  made.decode (sizes, registration_map ());
   calibrate_clock ();
   double start = clock_time ();
   int64_t counted = state.time_without_workers;
-  run_at_once (definition, packed,
-               list_sizes (definition, made.accesses, made.native_sizes),
-               where);
+  run_unordered (definition, packed, sizes, where);
   /* Deciding to do this costs about as much as a short call.  */
   state.time_without_workers
       = counted
         + static_cast<int64_t> (clock_time () - start + 20 * microsecond);
+}
+
+/* Run a call of the checking build at once, with its accesses checked.  */
+void
+run_checked (const starpu_gcc_task &definition, void *packed,
+             const int64_t *sizes, site where)
+{
+  /* Files that are not checked may have left calls pending.  */
+  if (starpu_gcc_pending)
+    starpu_gcc_guard (
+        0, 0, STARPU_GCC_UNKNOWN_BYTES + STARPU_GCC_ACTION_LIMIT * where.line,
+        (where.file + std::string (1, '\0')).c_str ());
+  footprint made;
+  made.task = &definition;
+  made.packed = packed;
+  made.where = where;
+  decode_alone (made, sizes, true);
+  entry entered;
+  checked_scope scope (made);
+  run_at_once (definition, packed, nullptr, where);
 }
 
 /* Make a call from one of the program's threads.  */
@@ -502,9 +612,13 @@ make_call (const starpu_gcc_task &definition, void *packed,
   std::unique_ptr<kept_objects> objects;
   if (linked (definition).has_object)
     objects = std::make_unique<kept_objects> (definition, packed, where);
+  region_list first_regions;
+  caller *known = task_graph::own_caller;
+  if (definition.narrow_footprint)
+    list_regions (known ? known->current.regions : first_regions, definition,
+                  packed, false);
   publish_to_sanitizer ();
-
-  entry entered;
+  std::optional<entry> entered (std::in_place);
   if (state.is_forked || !state.hooks.are_installed)
     enter_runtime (
         where,
@@ -514,13 +628,14 @@ make_call (const starpu_gcc_task &definition, void *packed,
       && options.target <= STARPU_GCC_CPU && can_put_off_start (where))
     {
       lock.unlock ();
+      entered.reset ();
       return run_before_start (definition, packed, sizes, where);
     }
   if (!state.is_attached && !need_starpu (where))
     {
       lock.unlock ();
-      check_extents (definition, sizes, where);
-      return run_at_once (definition, packed, sizes, where);
+      entered.reset ();
+      return run_unordered (definition, packed, sizes, where);
     }
 
   caller &self = state.graph.this_caller ();
@@ -528,10 +643,19 @@ make_call (const starpu_gcc_task &definition, void *packed,
   made.task = &definition;
   made.packed = packed;
   made.where = where;
-  made.decode (sizes, state.registrations);
-  if (linked (definition).is_native)
-    list_sizes (definition, made.accesses, made.native_sizes);
-
+  if (!known)
+    made.regions = std::move (first_regions);
+  made.may_leave_host = options.target != STARPU_GCC_CPU
+                        && (linked (definition).targets
+                            & state.devices.available & ~STARPU_CPU);
+  while (!made.decode (sizes, state.registrations))
+    {
+      lock.unlock ();
+      entered.reset ();
+      list_regions (made.regions, definition, packed, true);
+      entered.emplace ();
+      lock.lock ();
+    }
   bool is_shared = state.ranks.is_active;
   if (!is_shared || state.ranks.begin_call (lock, made))
     submission (lock, self, options).submit (objects);
@@ -578,13 +702,15 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
   if (!definition->state)
     starpu_gcc_add_unit (definition->unit);
 
-  if (options.in_task || must_run_at_once ())
+  bool is_checked = definition->is_checked
+                    && linked (*definition).first[STARPU_GCC_CPU]
+                    && current_target () == STARPU_GCC_CPU;
+  if (is_checked || options.in_task || must_run_at_once ())
     {
-      {
-        entry entered;
-        check_extents (*definition, sizes, where);
-        run_at_once (*definition, arguments, sizes, where);
-      }
+      if (is_checked)
+        run_checked (*definition, arguments, sizes, where);
+      else
+        run_unordered (*definition, arguments, sizes, where);
       if (definition->can_throw)
         rethrow_task_exception (where);
       return;

@@ -70,14 +70,28 @@ struct byte_range
 
 constexpr byte_range all_addresses = { 0, UINTPTR_MAX };
 
-/* A use of some bytes.  The range is never empty.  */
+/* A use of some bytes: all of a range, or rows that are evenly spaced in
+   it.  */
 struct byte_access
 {
+  /* It is never empty.  The first row begins it, and the last row ends it.  */
   byte_range range;
   /* A starpu_gcc_mode.  */
   int mode;
-  /* The parameter that names the bytes, if the user is a call.  */
+  /* The parameter whose buffer this is.  Implementations may get a copy of
+     it.  */
   const starpu_gcc_parameter *parameter = nullptr;
+  /* The part of a footprint that this is.  With no parameter, the bytes are
+     used where they are.  */
+  const starpu_gcc_region *region = nullptr;
+  /* The bytes of a row, and from the start of one to that of the next, which is
+     more.  Both are 0 if it is all of the range.  */
+  size_t width = 0;
+  size_t pitch = 0;
+  /* With both a parameter and a region, it is part of that buffer.  These say
+     where a device has its first row, and how far apart it has the rows.  */
+  size_t device_offset = 0;
+  size_t device_pitch = 0;
 
   bool
   writes () const
@@ -86,16 +100,93 @@ struct byte_access
   }
 
   bool
-  conflicts_with (const byte_access &other) const
-  {
-    return (writes () || other.writes ()) && range.overlaps (other.range);
-  }
-
-  bool
   is_constant () const
   {
     return parameter && parameter->kind == STARPU_GCC_CONSTANT;
   }
+
+  bool
+  is_in_place () const
+  {
+    return region && !parameter;
+  }
+
+  bool
+  is_part () const
+  {
+    return region && parameter;
+  }
+
+  /* The size that its buffer must have on a device.  */
+  size_t
+  device_end () const
+  {
+    return device_offset
+           + (pitch ? (rows () - 1) * device_pitch + width : range.size ());
+  }
+
+  bool
+  has_flag (starpu_gcc_region_flag flag) const
+  {
+    return region && (region->flags & flag);
+  }
+
+  const char *
+  name () const
+  {
+    return region ? region->name : parameter->name;
+  }
+
+  size_t
+  rows () const
+  {
+    return pitch ? (range.size () - width) / pitch + 1 : 1;
+  }
+
+  byte_range
+  row (size_t index) const
+  {
+    uintptr_t begin = range.begin + index * pitch;
+    return { begin, pitch ? begin + width : range.end };
+  }
+
+  /* How many bytes it uses.  */
+  size_t
+  size () const
+  {
+    return pitch ? rows () * width : range.size ();
+  }
+
+  bool
+  has_same_bytes (const byte_access &other) const
+  {
+    return range == other.range && width == other.width && pitch == other.pitch;
+  }
+
+  bool
+  overlaps (const byte_access &other) const
+  {
+    return range.overlaps (other.range)
+           && ((pitch | other.pitch) == 0 || rows_overlap (other));
+  }
+
+  /* Atomic operations conflict with everything but each other.  */
+  bool
+  conflicts_with (const byte_access &other) const
+  {
+    return (writes () || other.writes ()
+            || has_flag (STARPU_GCC_IS_ATOMIC)
+                   != other.has_flag (STARPU_GCC_IS_ATOMIC))
+           && overlaps (other);
+  }
+
+  /* Leave out what is beyond LIMIT.  The result is false if nothing is
+     left.  */
+  bool confine (byte_range limit);
+
+private:
+  bool rows_overlap (const byte_access &other) const;
+  bool touches (byte_range bytes) const;
 };
 
 using access_list = std::vector<byte_access>;

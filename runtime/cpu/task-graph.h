@@ -10,7 +10,7 @@
 #include "cpu/guard-cache.h"
 #include "order/domain.h"
 #include "process/surroundings.h"
-#include "tasks/arguments.h"
+#include "tasks/footprint.h"
 #include "tasks/frames.h"
 
 #include <starpu.h>

@@ -140,7 +140,7 @@ starpu_gcc_fetch (void *to, const void *buffer, int64_t offset, size_t size)
   for (const byte_access &each : running->buffers)
     if (get_pointer (running->packed, *each.parameter) == buffer)
       {
-        available = each.range.size ();
+        available = std::max (available, each.device_end ());
         may_change |= each.writes ();
       }
 

@@ -17,11 +17,13 @@ free_scratch (std::vector<scratch_memory> &scratch)
   scratch.clear ();
 }
 
-staging::staging (device &worker, const starpu_gcc_task &task, void *packed,
+staging::staging (device &worker,
+                  const starpu_gcc_implementation &implementation, void *packed,
                   const handle_binding &binding, void *interfaces[],
                   std::vector<scratch_memory> &scratch, site where)
     : m_worker (worker), m_pieces (binding.pieces), m_interfaces (interfaces)
 {
+  const starpu_gcc_task &task = *implementation.task;
   /* An empty buffer has no memory here, and a host address would be taken for
      some.  */
   for (size_t i = 0; i < task.parameter_count; i++)
@@ -31,6 +33,11 @@ staging::staging (device &worker, const starpu_gcc_task &task, void *packed,
 
   for (const bound_buffer &buffer : binding.buffers)
     {
+      if (buffer.is_part ())
+        {
+          m_parts.push_back (buffer);
+          continue;
+        }
       if (buffer.piece_count == 0)
         {
           if (!buffer.is_constant ())
@@ -59,6 +66,9 @@ staging::staging (device &worker, const starpu_gcc_task &task, void *packed,
       redirect (packed, *buffer.parameter, address, buffer.range.size ());
     }
 
+  if (!m_parts.empty ())
+    gather_parts (task, packed, binding, implementation.generated != nullptr,
+                  scratch, where);
   for (const gathered &copy : m_gathered)
     if (copy.is_read)
       copy_pieces (copy, false);
@@ -91,8 +101,19 @@ staging::gather (const bound_buffer &buffer, const char *task,
     if (copy.buffer->range == buffer.range)
       return copy;
 
+  return m_gathered.emplace_back (
+      gathered{ &buffer,
+                allocate (buffer.range.size (), task, buffer.parameter->name,
+                          scratch, where),
+                false, false });
+}
+
+/* SIZE bytes of SCRATCH memory, for a PARAMETER of TASK.  */
+uintptr_t
+staging::allocate (size_t size, const char *task, const char *parameter,
+                   std::vector<scratch_memory> &scratch, site where)
+{
   unsigned node = starpu_worker_get_local_memory_node ();
-  size_t size = buffer.range.size ();
   uintptr_t address = starpu_malloc_on_node (node, size);
   /* StarPU evicts nothing for this, but it leaves part of the device free.  */
   device *allocator = address ? nullptr : &m_worker;
@@ -102,9 +123,42 @@ staging::gather (const bound_buffer &buffer, const char *task,
     fatal (where,
            "task '%s': the device has no room for the %zu bytes of parameter "
            "'%s'; use smaller slices, or run it on the CPU",
-           task, size, buffer.parameter->name);
+           task, size, parameter);
   scratch.push_back ({ node, address, size, allocator });
-  return m_gathered.emplace_back (gathered{ &buffer, address, false, false });
+  return address;
+}
+
+/* Give each parameter that has parts one block of scratch memory, with room for
+   them all.  The gaps are neither copied in nor out.  */
+void
+staging::gather_parts (const starpu_gcc_task &task, void *packed,
+                       const handle_binding &binding, bool is_generated,
+                       std::vector<scratch_memory> &scratch, site where)
+{
+  std::vector<byte_access *> all;
+  std::vector<bound_buffer> others;
+  std::copy_if (binding.buffers.begin (), binding.buffers.end (),
+                std::back_inserter (others),
+                [] (auto &each) { return !each.is_part (); });
+  for (std::vector<bound_buffer> *list : { &m_parts, &others })
+    for (bound_buffer &each : *list)
+      all.push_back (&each);
+  if (!is_generated)
+    footprint::pack_rows (task, packed, all);
+  for (auto first = m_parts.begin (); first != m_parts.end ();)
+    {
+      auto end = std::find_if (first, m_parts.end (), [=] (auto &each) {
+        return each.parameter != first->parameter;
+      });
+      size_t size = std::max_element (first, end, [] (auto &a, auto &b) {
+                      return a.device_end () < b.device_end ();
+                    })->device_end ();
+      uintptr_t address
+          = allocate (size, task.name, first->parameter->name, scratch, where);
+      redirect (packed, *first->parameter, address, size);
+      for (; first != end; ++first)
+        m_gathered.push_back ({ &*first, address, true, first->writes () });
+    }
 }
 
 /* The device's name for the user's memory of BUFFER, which is one of
@@ -154,15 +208,22 @@ staging::download_constant (const bound_buffer &buffer, site where)
 void
 staging::copy_pieces (const gathered &copy, bool outwards)
 {
-  device_address scratch = { copy.address, 0 };
-  for (size_t i = 0; i < copy.buffer->piece_count; i++)
+  const bound_buffer &buffer = *copy.buffer;
+  size_t done = 0;
+  for (size_t i = 0; i < buffer.piece_count; i++)
     {
+      device_address scratch
+          = { copy.address,
+              buffer.device_offset
+                  + (buffer.pitch ? done / buffer.width * buffer.device_pitch
+                                        + done % buffer.width
+                                  : done) };
       const piece &part = m_pieces[copy.buffer->first_piece + i];
       if (outwards)
         m_worker.copy (locate (part), scratch, part.size);
       else
         m_worker.copy (scratch, locate (part), part.size);
-      scratch.offset += part.size;
+      done += part.size;
     }
 }
 

@@ -29,11 +29,11 @@ void free_scratch (std::vector<scratch_memory> &scratch);
 class staging
 {
 public:
-  /* Point the PACKED arguments of TASK, called at WHERE, at WORKER's memory.
-     INTERFACES are StarPU's, for BINDING.  What is allocated goes in
+  /* Point the PACKED arguments of IMPLEMENTATION, called at WHERE, at WORKER's
+     memory.  INTERFACES are StarPU's, for BINDING.  What is allocated goes in
      SCRATCH.  */
-  staging (device &worker, const starpu_gcc_task &task, void *packed,
-           const handle_binding &binding, void *interfaces[],
+  staging (device &worker, const starpu_gcc_implementation &implementation,
+           void *packed, const handle_binding &binding, void *interfaces[],
            std::vector<scratch_memory> &scratch, site where);
 
   /* Queue the copies back, after the implementation's own work.  */
@@ -54,6 +54,11 @@ private:
                     std::vector<scratch_memory> &scratch, site where);
   uintptr_t borrow (const bound_buffer &buffer, const handle_binding &binding,
                     std::vector<scratch_memory> &scratch, site where);
+  void gather_parts (const starpu_gcc_task &task, void *packed,
+                     const handle_binding &binding, bool is_generated,
+                     std::vector<scratch_memory> &scratch, site where);
+  uintptr_t allocate (size_t size, const char *task, const char *parameter,
+                      std::vector<scratch_memory> &scratch, site where);
   void *download_constant (const bound_buffer &buffer, site where);
   void copy_pieces (const gathered &copy, bool outwards);
 
@@ -61,6 +66,8 @@ private:
   const std::vector<piece> &m_pieces;
   void **m_interfaces;
   std::vector<gathered> m_gathered;
+  /* The buffers that are parts of their parameters.  */
+  std::vector<bound_buffer> m_parts;
   std::vector<aligned_memory> m_constants;
 };
 

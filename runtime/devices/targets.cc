@@ -40,16 +40,23 @@ refuse_no_worker (const starpu_gcc_task &definition, uint32_t targets,
 }
 
 /* Two of ACCESSES that only shared memory can serve, because they overlap,
-   differ and are not both reads; or nulls.  The first is a write.  */
+   differ and are not both reads; or nulls.  The first is a write.  Code that
+   IS_GENERATED uses nothing in place.  */
 std::pair<const byte_access *, const byte_access *>
-find_aliases (const access_list &accesses)
+find_aliases (const access_list &accesses, bool is_generated)
 {
   for (const byte_access &written : accesses)
     for (const byte_access &other : accesses)
-      /* A constant is on the host, whatever the target.  */
-      if (written.writes () && other.range.overlaps (written.range)
-          && (other.range != written.range || other.is_constant ()))
-        return { &written, &other };
+      {
+        bool has_region = written.is_in_place () || other.is_in_place ();
+        if (!written.writes () || written.parameter == other.parameter
+            || (has_region && is_generated) || !other.overlaps (written))
+          continue;
+        /* A constant is on the host, whatever the target.  */
+        if (!other.has_same_bytes (written) || other.is_constant ()
+            || written.region || other.region)
+          return { &written, &other };
+      }
   return {};
 }
 
@@ -94,10 +101,12 @@ device_set::keep_targets_with_room (const footprint &call,
   size_t total = 0;
   for (auto each = buffers.begin (); each != buffers.end (); ++each)
     {
+      if (each->is_in_place ())
+        continue;
       auto same = [=] (auto &other) { return other.range == each->range; };
       if (std::none_of (buffers.begin (), each, same))
-        total += each->range.size ();
-      if (!largest || each->range.size () > largest->range.size ())
+        total += each->device_end ();
+      if (!largest || each->device_end () > largest->device_end ())
         largest = &*each;
     }
   if (!largest)
@@ -106,7 +115,7 @@ device_set::keep_targets_with_room (const footprint &call,
   uint32_t kept = targets;
   for (const auto &[id, worker] : workers)
     if (total > worker.capacity
-        || largest->range.size () > worker.largest_allocation)
+        || largest->device_end () > worker.largest_allocation)
       kept &= ~target_mask (worker.target);
   if (!kept)
     fatal (call.where,
@@ -114,7 +123,7 @@ device_set::keep_targets_with_room (const footprint &call,
            "for its %zu bytes of buffers, %zu of them in parameter '%s'; use "
            "smaller slices, or let it run on the CPU",
            call.task->name, describe_targets (targets).c_str (), total,
-           largest->range.size (), largest->parameter->name);
+           largest->device_end (), largest->parameter->name);
   return kept;
 }
 
@@ -131,12 +140,29 @@ device_set::choose_targets (const footprint &call, int asked,
       notify (&observer::fell_back, *observed, reason);
   };
 
-  if (auto [written, alias] = find_aliases (call.accesses); written)
+  bool is_generated = linked (*call.task).generated[STARPU_GCC_OPENCL]
+                      || linked (*call.task).generated[STARPU_GCC_CUDA];
+  if (call.unsized
+      && ((asked > STARPU_GCC_CPU && !is_generated)
+          || !(targets & available & STARPU_CPU)))
+    call.refuse_unsized (*call.unsized);
+  if ((call.unsized || (call.unbounded && is_generated))
+      && (targets & available & ~STARPU_CPU))
     {
-      std::string reason = std::string ("parameter '")
-                           + written->parameter->name
+      fall_back (std::string ("the bytes of '")
+                 + (call.unsized ? call.unsized->name : call.unbounded)
+                 + "' are not known; declare or state them");
+      return STARPU_CPU;
+    }
+  if (auto [written, alias] = find_aliases (
+          call.accesses, !linked (*call.task).has_other_code
+                             && !linked (*call.task).first[STARPU_GCC_OPENCL]
+                             && !linked (*call.task).first[STARPU_GCC_CUDA]);
+      written)
+    {
+      std::string reason = std::string ("parameter '") + written->name ()
                            + "' is written and overlaps parameter '"
-                           + alias->parameter->name + "'";
+                           + alias->name () + "'";
       if (!(targets & available & STARPU_CPU))
         fatal (call.where,
                "task '%s': %s, so the call must run on the CPU, but there is "

@@ -51,6 +51,8 @@ segment_map::segment::add_use (int mode, bool away)
 void
 segment_map::segment::drop_handle (bool keep_value)
 {
+  if (std::exchange (is_foreign, false))
+    handle = nullptr;
   if (handle && keep_value && !home_is_current)
     starpu_data_unregister (handle);
   else if (handle)
@@ -309,11 +311,20 @@ segment_map::bind (const access_list &accesses, bool may_leave)
 {
   sweep ();
   for (const byte_access &use : accesses)
-    if (use.mode != STARPU_GCC_REDUCE)
-      cover (use.range);
+    if (use.is_in_place ())
+      {
+        if (!is_at_home (use))
+          {
+            cut_at (use.range.begin);
+            cut_at (use.range.end);
+          }
+      }
+    else if (use.mode != STARPU_GCC_REDUCE)
+      for (size_t i = 0, rows = use.rows (); i < rows; i++)
+        cover (use.row (i));
   /* Another buffer's boundary has just reset its count, so it stays.  */
   for (const byte_access &use : accesses)
-    if (use.mode != STARPU_GCC_REDUCE)
+    if (use.mode != STARPU_GCC_REDUCE && !use.region)
       join_if_worthwhile (use);
 
   m_may_be_away |= may_leave;
@@ -324,26 +335,33 @@ segment_map::bind (const access_list &accesses, bool may_leave)
       if (use.mode == STARPU_GCC_REDUCE)
         continue;
       size_t first_piece = result.pieces.size ();
-      m_segments.for_each_in (use.range, [&] (segment &part) {
-        starpu_data_access_mode mode = starpu_mode (use.mode);
-        if (mode == STARPU_W && !use.range.contains (part.range))
-          mode = STARPU_RW;
-        unsigned &index = part.index_in_call;
-        if (index >= used.size () || used[index] != &part)
-          {
-            index = used.size ();
-            used.push_back (&part);
-            result.handles.push_back ({ need_handle (part), mode });
-          }
-        else if (result.handles[index].mode != mode)
-          result.handles[index].mode = STARPU_RW;
-        uintptr_t begin = std::max (use.range.begin, part.range.begin);
-        uintptr_t end = std::min (use.range.end, part.range.end);
-        result.pieces.push_back (
-            { index, begin - part.range.begin, end - begin });
-      });
-      result.buffers.push_back (
-          { use, first_piece, result.pieces.size () - first_piece });
+      for (size_t i = 0, rows = use.rows (); i < rows; i++)
+        m_segments.for_each_in (use.row (i), [&] (segment &part) {
+          /* A region needs a handle only to bring its value home.  */
+          if (use.is_in_place () && part.suits_host (use.writes ()))
+            return;
+          starpu_data_access_mode mode = use.has_flag (STARPU_GCC_IS_ATOMIC)
+                                             ? STARPU_RW
+                                             : starpu_mode (use.mode);
+          if (mode == STARPU_W && !use.range.contains (part.range))
+            mode = STARPU_RW;
+          unsigned &index = part.index_in_call;
+          if (index >= used.size () || used[index] != &part)
+            {
+              index = used.size ();
+              used.push_back (&part);
+              result.handles.push_back ({ need_handle (part), mode });
+            }
+          else if (result.handles[index].mode != mode)
+            result.handles[index].mode = STARPU_RW;
+          uintptr_t begin = std::max (use.row (i).begin, part.range.begin);
+          uintptr_t end = std::min (use.row (i).end, part.range.end);
+          result.pieces.push_back (
+              { index, begin - part.range.begin, end - begin });
+        });
+      if (!use.is_in_place ())
+        result.buffers.push_back (
+            { use, first_piece, result.pieces.size () - first_piece });
     }
   for (size_t i = 0; i < used.size (); i++)
     used[i]->add_use (result.handles[i].mode, may_leave);
@@ -445,6 +463,16 @@ segment_map::expose (byte_range range, size_t element_size)
   whole.exposed = true;
   whole.home_is_current = false;
   return whole.handle;
+}
+
+void
+segment_map::adopt_handle (byte_range range, starpu_data_handle_t handle)
+{
+  remove (range, true);
+  segment &whole = m_segments.insert (range);
+  whole.handle = handle;
+  whole.exposed = whole.is_foreign = true;
+  whole.home_is_current = false;
 }
 
 std::vector<std::pair<starpu_data_handle_t, byte_range>>

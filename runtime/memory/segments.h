@@ -110,6 +110,9 @@ public:
   /* Give the program a handle for RANGE, which is idle.  */
   starpu_data_handle_t expose (byte_range range, size_t element_size);
 
+  /* Use the program's own HANDLE for RANGE, which is idle.  */
+  void adopt_handle (byte_range range, starpu_data_handle_t handle);
+
   /* The handles in RANGE that the program has, with their bytes.  */
   std::vector<std::pair<starpu_data_handle_t, byte_range>>
   exposed_in (byte_range range);
@@ -151,6 +154,8 @@ private:
     /* Whether the program has the handle, which then can be neither replaced
        nor known to be unused.  */
     bool exposed = false;
+    /* Whether the program made the handle too, and so is to unregister it.  */
+    bool is_foreign = false;
 
     /* How many arguments have run across its start since one began or ended
        there.  */

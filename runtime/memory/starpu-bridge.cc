@@ -145,6 +145,27 @@ starpu_bridge::ordering::ordering (starpu_bridge &bridge, node &added,
     added.follow (m_gate_node->handle ());
 }
 
+std::optional<byte_range>
+home_of (starpu_data_handle_t handle)
+{
+  starpu_data_interface_id kind = starpu_data_get_interface_id (handle);
+  void *interface = starpu_data_get_interface_on_node (handle, STARPU_MAIN_RAM);
+  auto *matrix = static_cast<starpu_matrix_interface *> (interface);
+  auto *block = static_cast<starpu_block_interface *> (interface);
+  bool is_dense
+      = kind == STARPU_VECTOR_INTERFACE_ID
+        || kind == STARPU_VARIABLE_INTERFACE_ID
+        || (kind == STARPU_MATRIX_INTERFACE_ID && matrix->ld == matrix->nx)
+        || (kind == STARPU_BLOCK_INTERFACE_ID && block->ldy == block->nx
+            && block->ldz == block->nx * block->ny);
+  /* These all begin as a vector does.  */
+  uintptr_t home
+      = is_dense ? static_cast<starpu_vector_interface *> (interface)->ptr : 0;
+  if (home == 0 || starpu_data_get_size (handle) == 0)
+    return {};
+  return byte_range{ home, home + starpu_data_get_size (handle) };
+}
+
 starpu_bridge::ordering::~ordering ()
 {
   if (m_gate_node)

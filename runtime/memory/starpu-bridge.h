@@ -12,6 +12,7 @@
 #include "cpu/task-graph.h"
 
 #include <map>
+#include <optional>
 
 namespace starpu_gcc
 {
@@ -76,6 +77,10 @@ private:
   node_pool<node> m_fences;
   std::map<size_t, starpu_codelet> m_codelets;
 };
+
+/* The bytes in main memory that HANDLE stands for, if they are in one
+   piece.  */
+std::optional<byte_range> home_of (starpu_data_handle_t handle);
 
 }
 

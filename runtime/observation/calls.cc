@@ -11,8 +11,9 @@ namespace starpu_gcc::observation
 struct run_observer::task_texts
 {
   event common;
-  /* For each parameter, how to name it as the cause of a dependency.  */
-  std::vector<text_id> causes;
+  /* How to name a buffer or a region, written or not, as the cause of a
+     dependency.  */
+  std::map<std::pair<const char *, bool>, text_id> causes;
   std::map<std::pair<const char *, int>, text_id> places;
 };
 
@@ -30,6 +31,22 @@ struct observed_thread
 };
 
 thread_local observed_thread own;
+
+std::string
+describe_cause (const starpu_gcc_task &task, const byte_access &use)
+{
+  std::string text
+      = use.writes () ? "" : "earlier calls that write the input in ";
+  if (use.region && use.region->shape == STARPU_GCC_ANYWHERE
+      && use.region->parameter < 0)
+    text += "the unbounded footprint";
+  else
+    text += std::string (use.parameter || use.region->parameter >= 0
+                             ? "parameter '"
+                             : "'")
+            + use.name () + "'";
+  return text + " of task '" + task.name + "'";
+}
 
 }
 
@@ -68,16 +85,6 @@ run_observer::texts_for (const starpu_gcc_task &definition)
   texts.common.definition
       = intern (site{ definition.file, definition.line }.text ());
   texts.common.fallback = intern (standing_fallback (task.targets));
-  for (size_t i = 0; i < definition.parameter_count; i++)
-    {
-      const starpu_gcc_parameter &parameter = *definition.parameters[i];
-      texts.causes.push_back (
-          intern (std::string (parameter.mode == STARPU_GCC_READ
-                                   ? "earlier calls that write the input in "
-                                   : "")
-                  + "parameter '" + parameter.name + "' of task '"
-                  + definition.name + "'"));
-    }
   return texts;
 }
 
@@ -104,15 +111,14 @@ run_observer::begin_ordered_call (const footprint &made)
 
   for (const byte_access &buffer : made.accesses)
     {
-      text_id cause
-          = texts.causes[std::find (task.parameters,
-                                    task.parameters + task.parameter_count,
-                                    buffer.parameter)
-                         - task.parameters];
+      text_id &cause = texts.causes[{ buffer.name (), buffer.writes () }];
+      if (!cause)
+        cause = intern (describe_cause (task, buffer));
       if (buffer.is_constant ())
         m_records.uses.follow_users (call, buffer.range, false, cause);
       else
-        m_records.uses.add_use (call, buffer.range, buffer.mode, cause);
+        for (size_t i = 0, rows = buffer.rows (); i < rows; i++)
+          m_records.uses.add_use (call, buffer.row (i), buffer.mode, cause);
     }
   /* Last, so that a dependency which is there anyway gets the blame.  */
   if (own.last_pause)

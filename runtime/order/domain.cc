@@ -184,20 +184,40 @@ domain::add_read (completion user, byte_range range, completion_list &earlier)
   read.newest = user;
 }
 
+/* Order USER against the strided and atomic uses, and record those among its
+   own ACCESSES.  */
+void
+domain::record_tiles (completion user, const access_list &accesses,
+                      completion_list &earlier)
+{
+  size_t known = m_tiles.size ();
+  for (const byte_access &each : accesses)
+    if (tile_table::is_for (each))
+      {
+        ranges_conflict_with (each, &earlier);
+        m_tiles.record (user, each, earlier);
+      }
+    else if (!m_tiles.empty ())
+      m_tiles.conflicts_with (each, &earlier);
+  m_ranges_until_forgetting
+      -= std::min (m_ranges_until_forgetting, m_tiles.size () - known);
+}
+
 void
 domain::record (node &user, const access_list &accesses,
                 completion_list &earlier)
 {
   if (m_ranges_until_forgetting == 0)
     forget_finished ();
+  record_tiles (user.handle (), accesses, earlier);
   /* Writes come first, so that USER is in no list of readers that it joins.  */
   for (const byte_access &each : accesses)
-    if (each.writes ())
+    if (each.writes () && each.pitch == 0)
       add_write (user.handle (), each.range, earlier);
   /* Reads that adjoin, as a stencil's do, take one entry.  */
   byte_range run = { 0, 0 };
   for (const byte_access &each : accesses)
-    if (each.writes ())
+    if (each.writes () || tile_table::is_for (each))
       continue;
     else if (each.range.begin == run.end)
       run.end = each.range.end;
@@ -210,6 +230,20 @@ domain::record (node &user, const access_list &accesses,
 bool
 domain::conflicts_with (const byte_access &use, completion_list *found) const
 {
+  bool conflicts = ranges_conflict_with (use, found);
+  return (!m_tiles.empty () && (found || !conflicts)
+          && m_tiles.conflicts_with (use, found))
+         || conflicts;
+}
+
+/* Likewise, for the plain uses alone.  */
+bool
+domain::ranges_conflict_with (const byte_access &use,
+                              completion_list *found) const
+{
+  auto shares_bytes = [&] (byte_range other) {
+    return use.pitch == 0 || use.overlaps ({ other, STARPU_GCC_READ });
+  };
   bool conflicts = false;
   /* The result is whether the search is over.  */
   auto note = [&] (completion other) {
@@ -224,15 +258,19 @@ domain::conflicts_with (const byte_access &use, completion_list *found) const
   byte_range range = use.range;
   m_written.any_ending_in (
       range.begin, UINTPTR_MAX, [&] (const written_range &old) {
-        return old.range.begin >= range.end || note (old.writer);
+        return old.range.begin >= range.end
+               || (is_pending (old.writer) && shares_bytes (old.range)
+                   && note (old.writer));
       });
-  for (uint32_t left = use.writes () ? m_classes_in_use : 0;
+  for (uint32_t left = use.writes () || use.has_flag (STARPU_GCC_IS_ATOMIC)
+                           ? m_classes_in_use
+                           : 0;
        left && (found || !conflicts); left &= left - 1)
     {
       const size_class &reads = *m_read[__builtin_ctz (left)];
       reads.ranges.any_ending_in (
           range.begin, reads.reach (range), [&] (const read_range &read) {
-            return read.range.begin < range.end
+            return read.range.begin < range.end && shares_bytes (read.range)
                    && (note (read.newest)
                        || std::any_of (read.older.rbegin (), read.older.rend (),
                                        note));
@@ -250,7 +288,7 @@ domain::is_written_since (byte_range range, uint64_t first) const
                              return old.range.begin >= range.end
                                     || (found = old.writer.serial >= first);
                            });
-  return found;
+  return found || m_tiles.is_written_since (range, first);
 }
 
 /* Drop the ranges whose users are done.  */
@@ -260,7 +298,8 @@ domain::forget_finished ()
   m_written.erase_ending_in (0, UINTPTR_MAX, [this] (written_range &old) {
     return !is_pending (old.writer) && old.writer.serial < first_kept ();
   });
-  size_t kept = m_written.size ();
+  m_tiles.forget_finished (first_kept ());
+  size_t kept = m_written.size () + m_tiles.size ();
   for (uint32_t left = m_classes_in_use; left; left &= left - 1)
     {
       size_class &reads = *m_read[__builtin_ctz (left)];

@@ -4,13 +4,14 @@
    A domain knows the last writer of each byte, and the readers since.  Reads
    are kept by their whole range, apart from the writes, so that windows which
    overlap cut nothing up.  Where many nodes would each follow many others, a
-   join node stands between them.  One thread at a time may use a domain.  */
+   join node stands between them.  Strided and atomic uses have a table of their
+   own.  One thread at a time may use a domain.  */
 
 #ifndef STARPU_GCC_RUNTIME_ORDER_DOMAIN_H
 #define STARPU_GCC_RUNTIME_ORDER_DOMAIN_H
 
 #include "base/address-map.h"
-#include "order/node.h"
+#include "order/tiles.h"
 
 #include <functional>
 
@@ -56,6 +57,7 @@ public:
   {
     completion_list none;
     replace_writers ({}, range, none);
+    m_tiles.forget_writers (range);
   }
 
   std::function<uint64_t ()> first_kept = [] { return UINT64_MAX; };
@@ -135,6 +137,10 @@ private:
   void add_read (completion user, byte_range range, completion_list &earlier);
   void join (completion_list &list, size_t first);
   void forget_finished ();
+  bool ranges_conflict_with (const byte_access &use,
+                             completion_list *found) const;
+  void record_tiles (completion user, const access_list &accesses,
+                     completion_list &earlier);
   bool recycle_newest ();
 
   uint64_t &m_last_serial;
@@ -150,6 +156,7 @@ private:
   /* A bit for each class that has ranges.  */
   uint32_t m_classes_in_use = 0;
   size_t m_ranges_until_forgetting = 0;
+  tile_table m_tiles;
   node_pool<node> m_joins;
 };
 

@@ -215,8 +215,10 @@ placement::find_history (placed_call &placed, const footprint &call)
   const linked_task &task = *placed.task;
   size_key key;
   for (const byte_access &each : call.accesses)
-    if (!each.is_constant ())
-      key.add_extent (each.range.size ());
+    if (each.parameter && !each.is_constant ())
+      key.add_extent (each.size ());
+  if (call.has_regions)
+    key.add_extent (call.bytes);
   for (size_t i = 0, count = task.sizing_count; i < count; i++)
     key.add_loop_size (magnitude (task.sizing[i], call.packed));
   placed.placer = this;

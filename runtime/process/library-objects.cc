@@ -10,6 +10,10 @@
 #include <fstream>
 #include <malloc.h>
 #include <printf.h>
+#include <sys/syscall.h>
+#include <sys/uio.h>
+#include <unistd.h>
+#include <utility>
 #include <sstream>
 #include <typeinfo>
 
@@ -37,7 +41,7 @@ skip (va_list arguments)
   va_arg (arguments, T);
 }
 
-/* These only make protected members visible.  */
+/* This only makes protected members visible.  */
 struct open_filebuf : std::filebuf
 {
   static byte_range
@@ -45,22 +49,6 @@ struct open_filebuf : std::filebuf
   {
     return byte_range::of (stream.*&open_filebuf::_M_buf,
                            stream.*&open_filebuf::_M_buf_size);
-  }
-};
-
-struct open_streambuf : std::streambuf
-{
-  static byte_range
-  buffer (std::streambuf &stream)
-  {
-    char *begin = (stream.*&open_streambuf::pbase) ();
-    char *end = (stream.*&open_streambuf::epptr) ();
-    if (!begin)
-      {
-        begin = (stream.*&open_streambuf::eback) ();
-        end = (stream.*&open_streambuf::egptr) ();
-      }
-    return byte_range::of (begin, end - begin);
   }
 };
 
@@ -82,34 +70,77 @@ heap_block_at (void *pointer, bool is_from_new)
   return byte_range::of (pointer, pointer ? malloc_usable_size (pointer) : 0);
 }
 
-std::optional<byte_range>
-buffer_of (FILE *stream)
+std::optional<stream_bytes>
+bytes_of (FILE *stream)
 {
   /* The C library does not show what fmemopen and its kin were given.  */
   if (stream->_fileno < 0)
     return {};
-  return byte_range::of (stream->_IO_buf_base,
-                         stream->_IO_buf_end - stream->_IO_buf_base);
+  /* A call may be allocating the library's own buffer, which nothing else
+     names.  This is glibc's _IO_USER_BUF.  */
+  bool is_users = stream->_flags & 1;
+  return {
+    { byte_range{}, hidden_state (STARPU_GCC_STATE_COUNT + stream->_fileno),
+      is_users ? byte_range::of (stream->_IO_buf_base,
+                                 stream->_IO_buf_end - stream->_IO_buf_base)
+               : byte_range{} }
+  };
 }
 
-std::optional<byte_range>
-buffer_of (std::streambuf *stream)
+std::optional<stream_bytes>
+bytes_of (std::ios &stream)
 {
   using through_stdio = __gnu_cxx::stdio_sync_filebuf<char>;
-  if (!stream)
-    return byte_range{};
+  std::streambuf *buffer = stream.rdbuf ();
+  std::optional<stream_bytes> found
+      = stream_bytes{ byte_range{},
+                      byte_range::of (buffer, buffer ? sizeof *buffer : 0) };
   /* A class that is compiled without RTTI has no type in its table.  */
   const std::type_info *type
-      = (*reinterpret_cast<const std::type_info ***> (stream))[-1];
+      = buffer ? (*reinterpret_cast<const std::type_info ***> (buffer))[-1]
+               : &typeid (std::stringbuf);
   if (!type)
     return {};
   if (*type == typeid (through_stdio))
-    return buffer_of (static_cast<through_stdio *> (stream)->file ());
-  if (*type == typeid (std::filebuf)
-      || *type == typeid (__gnu_cxx::stdio_filebuf<char>))
-    return open_filebuf::buffer (*static_cast<std::filebuf *> (stream));
-  if (*type == typeid (std::stringbuf))
-    return open_streambuf::buffer (*stream);
+    found = bytes_of (static_cast<through_stdio *> (buffer)->file ());
+  else if (*type == typeid (std::filebuf)
+           || *type == typeid (__gnu_cxx::stdio_filebuf<char>))
+    found->back ()
+        = open_filebuf::buffer (*static_cast<std::filebuf *> (buffer));
+  else if (*type != typeid (std::stringbuf))
+    return {};
+  if (found)
+    found->front () = byte_range::of (&stream, sizeof stream);
+  return found;
+}
+
+bool
+is_error_stream (const stream_bytes &bytes)
+{
+  return bytes[1] == hidden_state (STARPU_GCC_STATE_COUNT + STDERR_FILENO);
+}
+
+byte_range
+hidden_state (uintptr_t index)
+{
+  /* Descriptors that share a byte only take turns needlessly.  */
+  static char states[1024];
+  return byte_range::of (states + index % sizeof states, 1);
+}
+
+std::optional<bool>
+is_readable (uintptr_t address)
+{
+  char byte;
+  iovec to = { &byte, 1 };
+  iovec from = { byte_range{ address, address }.pointer (), 1 };
+  int kept = errno;
+  /* Not the library's function, which sanitizers watch.  */
+  bool is_read
+      = syscall (SYS_process_vm_readv, gettid (), &to, 1, &from, 1, 0) == 1;
+  int error = std::exchange (errno, kept);
+  if (is_read || error == EFAULT)
+    return is_read;
   return {};
 }
 

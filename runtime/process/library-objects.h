@@ -9,6 +9,7 @@
 
 #include "base/byte-range.h"
 
+#include <array>
 #include <cstdarg>
 #include <cstdio>
 #include <iosfwd>
@@ -20,9 +21,22 @@ namespace starpu_gcc
 /* The heap block at POINTER, which came from malloc or IS_FROM_NEW.  */
 std::optional<byte_range> heap_block_at (void *pointer, bool is_from_new);
 
-/* The memory that input and output go through.  */
-std::optional<byte_range> buffer_of (FILE *stream);
-std::optional<byte_range> buffer_of (std::streambuf *stream);
+/* What stands for a stream when its uses are ordered: the object, the one that
+   it passes its text on to, and the memory that the text goes through.  Some
+   may be empty.  */
+using stream_bytes = std::array<byte_range, 3>;
+std::optional<stream_bytes> bytes_of (FILE *stream);
+std::optional<stream_bytes> bytes_of (std::ios &stream);
+
+/* Whether BYTES are those of the standard error stream.  */
+bool is_error_stream (const stream_bytes &bytes);
+
+/* A byte that stands for the starpu_gcc_state INDEX.  */
+byte_range hidden_state (uintptr_t index);
+
+/* Whether the byte at ADDRESS can be read.  Finding out takes a system
+   call.  */
+std::optional<bool> is_readable (uintptr_t address);
 
 /* The C strings that vprintf would read for FORMAT and ARGUMENTS, if it would
    use no other memory.  */

@@ -192,18 +192,20 @@ directory::owner_for_writer (byte_range range,
 int
 directory::choose_rank (const std::vector<shared_buffer> &buffers)
 {
-  for (const auto &[range, use, task, parameter] : buffers)
-    if (is_write (use) && use != buffer_use::reduce)
+  for (const shared_buffer &buffer : buffers)
+    if (is_write (buffer.use) && buffer.use != buffer_use::reduce)
       {
+        byte_range range = buffer.range;
         piece &first = *m_pieces.first_in (range);
         if (!is_free_to_spread (first, range))
           return first.owner;
         set_owner (first, -1);
         return owner_for_writer (range, buffers);
       }
-  for (const auto &[range, use, task, parameter] : buffers)
-    if (!is_write (use))
+  for (const shared_buffer &buffer : buffers)
+    if (!is_write (buffer.use))
       {
+        byte_range range = buffer.range;
         /* The middle is not in a halo.  */
         piece *first = m_pieces.containing (range.begin);
         if (!first || !first->owner_is_named)
@@ -247,10 +249,10 @@ directory::move (piece &moved, int from, int to)
 }
 
 int
-directory::begin_call (const std::vector<shared_buffer> &buffers)
+directory::begin_call (const std::vector<shared_buffer> &buffers,
+                       bool is_pinned)
 {
-
-  int rank = choose_rank (buffers);
+  int rank = is_pinned ? 0 : choose_rank (buffers);
 
   size_t borrowed = 0;
   for (const shared_buffer &buffer : buffers)
@@ -284,10 +286,9 @@ directory::end_call (const std::vector<shared_buffer> &buffers, int rank)
           set_owner (written, rank);
         written.written_size = buffer.range.size ();
         written.is_with_hosts = false;
-        written.pointer_task = buffer.parameter->has_tracked_pointers
-                                   ? buffer.task->name
-                                   : nullptr;
-        written.pointer_parameter = buffer.parameter->name;
+        written.pointer_task
+            = buffer.has_tracked_pointers ? buffer.task->name : nullptr;
+        written.pointer_parameter = buffer.name;
         written.is_everywhere = false;
         if (!written.owner_is_named)
           {

@@ -32,7 +32,10 @@ struct shared_buffer
   byte_range range;
   buffer_use use;
   const starpu_gcc_task *task = nullptr;
-  const starpu_gcc_parameter *parameter = nullptr;
+  const char *name = nullptr;
+  /* As for a parameter.  */
+  bool has_pointers = false;
+  bool has_tracked_pointers = false;
 };
 
 class directory
@@ -63,8 +66,9 @@ public:
   void cover (byte_range range);
 
   /* Choose the rank that runs a call with BUFFERS, and move them there.  Those
-     that it writes are covered.  */
-  int begin_call (const std::vector<shared_buffer> &buffers);
+     that it writes are covered.  One that IS_PINNED runs on rank 0.  */
+  int begin_call (const std::vector<shared_buffer> &buffers,
+                  bool is_pinned = false);
 
   /* Move what it wrote on RANK to owners that the program named.  */
   void end_call (const std::vector<shared_buffer> &buffers, int rank);

@@ -60,6 +60,28 @@ use_of (const byte_access &buffer)
                                             : buffer_use::update;
 }
 
+/* Append to BUFFERS the rows of USE, which is one of CALL's.  */
+void
+add_rows (std::vector<shared_buffer> &buffers, const footprint &call,
+          const byte_access &use)
+{
+  int index = use.region ? use.region->parameter : -1;
+  if (use.region && !use.has_flag (STARPU_GCC_EXISTS)
+      && (index < 0 || !call.is_sized (index)))
+    fatal (call.where,
+           "task '%s' may not use all the bytes of '%s' that it seems to at "
+           "%s:%d, so they need not exist, and cannot go to another rank; "
+           "state them with '#pragma starpu reads' or 'writes'",
+           call.task->name, use.name (), use.region->file, use.region->line);
+  bool has_pointers = use.has_flag (STARPU_GCC_HAS_POINTERS);
+  for (size_t i = 0, rows = use.rows (); i < rows; i++)
+    buffers.push_back (
+        { use.row (i), use_of (use), call.task, use.name (),
+          use.region ? has_pointers : use.parameter->has_pointers != 0,
+          use.region ? has_pointers
+                     : use.parameter->has_tracked_pointers != 0 });
+}
+
 /* Only numbers are compared: a pointer, or a structure's padding, differs.  */
 uint64_t
 hash_values (const starpu_gcc_task &task, const char *packed)
@@ -163,15 +185,21 @@ distribution::begin_call (runtime_lock &lock, footprint &call)
 {
   const starpu_gcc_task &task = *call.task;
   m_buffers.clear ();
+  if (call.unbounded && call.unsized && call.unbounded == call.unsized->name)
+    call.refuse_unsized (*call.unsized);
+  if (call.unbounded)
+    fatal (call.where,
+           "task '%s' may use all of memory, because of '%s', so no other rank "
+           "can be given what it needs; state its bytes with '#pragma starpu "
+           "reads' or 'writes'",
+           task.name, call.unbounded);
   for (const byte_access &each : call.accesses)
-    if (!each.is_constant ())
-      m_buffers.push_back (
-          { each.range, use_of (each), &task, each.parameter });
+    if (!each.is_constant () && !each.has_flag (STARPU_GCC_IS_PER_RANK))
+      add_rows (m_buffers, call, each);
   /* A constant that no task has written counts as a value.  */
   for (const byte_access &each : call.accesses)
     if (each.is_constant () && m_places->has_piece_in (each.range))
-      m_buffers.push_back (
-          { each.range, buffer_use::read, &task, each.parameter });
+      add_rows (m_buffers, call, each);
 
   uint64_t memory = 0;
   for (const shared_buffer &buffer : m_buffers)
@@ -191,7 +219,7 @@ distribution::begin_call (runtime_lock &lock, footprint &call)
           m_places->cut_around (registered.range);
         });
       }
-  m_runner = m_places->begin_call (m_buffers);
+  m_runner = m_places->begin_call (m_buffers, call.regions.uses_process_state);
   notify (&observer::call_shared, call, m_runner);
   share_inputs (lock, call);
   return m_runner == rank;

@@ -46,8 +46,9 @@ distribution::note_if_held (const access_list &accesses)
   for (uintptr_t holder : holders)
     for (const byte_access &each : accesses)
       if (std::none_of (m_held.begin (), m_held.end (), [&] (auto &old) {
-            return old.second == holder && old.first.parameter
-                   && old.first.range == each.range
+            return old.second == holder
+                   && (old.first.parameter || old.first.region)
+                   && old.first.has_same_bytes (each)
                    && old.first.mode == each.mode;
           }))
         m_held.emplace_back (each, holder);

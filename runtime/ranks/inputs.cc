@@ -133,7 +133,7 @@ distribution::accept_input (runtime_lock &lock, const shared_buffer &input,
                "since an "
                "earlier call read it, and rank 0 has not; change it on all "
                "ranks, or on rank 0",
-               input.task->name, m_runner, input.parameter->name);
+               input.task->name, m_runner, input.name);
     }
   for (byte_range part : message_parts (input.range))
     overwrite (lock, part,
@@ -145,7 +145,7 @@ distribution::find_inputs ()
 {
   m_inputs.clear ();
   for (shared_buffer each : m_buffers)
-    if (each.use != buffer_use::overwrite && !each.parameter->has_pointers)
+    if (each.use != buffer_use::overwrite && !each.has_pointers)
       for (byte_range gap : m_places->gaps_in (each.range))
         {
           each.range = gap;

@@ -12,6 +12,8 @@
 namespace starpu_gcc
 {
 
+struct footprint;
+
 /* The pointers in PARAMETER's slot of PACKED: one, or a vector's three.  */
 inline char *
 get_pointer (const void *packed, const starpu_gcc_parameter &parameter,
@@ -48,26 +50,6 @@ void check_extents (const starpu_gcc_task &task, const int64_t *sizes,
 const int64_t *list_sizes (const starpu_gcc_task &task,
                            const access_list &buffers,
                            std::vector<int64_t> &sizes);
-
-/* A call that is being made, and the bytes that it uses.  */
-struct footprint
-{
-  const starpu_gcc_task *task = nullptr;
-  void *packed = nullptr;
-  site where{};
-  /* The constants, and the buffers that are neither null nor empty.  */
-  access_list accesses;
-  /* Their sizes, added up.  */
-  size_t bytes = 0;
-  bool has_reduction = false;
-  /* Reused for each call that native code may run.  */
-  std::vector<int64_t> native_sizes;
-
-  /* Fill in ACCESSES and the two after it, given the parameters' SIZES and what
-     is REGISTERED. This is the only reader of extents, and reports those that
-     are wrong.  */
-  void decode (const int64_t *sizes, const registration_map &registered);
-};
 
 /* Memory for SIZE bytes with some ALIGNMENT, which is freed with `free'.  */
 using aligned_memory = std::unique_ptr<void, void (*) (void *)>;

@@ -22,6 +22,8 @@ struct registration
 
   /* Whether it is a `registered' array's.  */
   bool scoped = false;
+  /* Whether the program made it, by registering the memory with StarPU.  */
+  bool is_foreign = false;
 
   /* The acquires in force, oldest first.  */
   std::vector<hold *> holds;

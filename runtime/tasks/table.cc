@@ -236,6 +236,10 @@ update_codelet (linked_task &task)
     }
   update_keys (task, all);
   task.has_rivals = has_rivals;
+  task.has_other_code
+      = std::count_if (all.begin (), all.end (),
+                       [] (auto *each) { return !each->generated; })
+        > 1;
   /* An implementation may have come or gone.  */
   for (duration_estimate &each : task.durations)
     each.forget ();

@@ -45,6 +45,9 @@ struct linked_task
       listed[STARPU_GCC_TARGET_COUNT][STARPU_MAXIMPLEMENTATIONS] = {};
   std::atomic<bool> has_rivals{ false };
 
+  /* Whether it has more than one implementation that is not generated, so that
+     no file need have seen all its code.  */
+  std::atomic<bool> has_other_code{ false };
   /* Whether it has parameters of these kinds.  */
   bool has_object = false;
   bool has_vector = false;

@@ -33,27 +33,27 @@ struct holder
 };
 struct later;
 
-TASK void a (owner &x);             /* { dg-error "pass it by value" } */
-TASK void b (const shape &x);       /* { dg-error "pass it by value" } */
-TASK void c (std::vector<int> &&x); /* { dg-error "pass it by value" } */
-TASK void d (std::vector<bool> &x); /* { dg-error "instead of bool" } */
-TASK void e (std::vector<std::vector<int>> &x); /* { dg-error "task of its own" } */
-TASK void f (std::span<owner> x);     /* { dg-error "task of its own" } */
-TASK void g (owner (&x)[2]); /* { dg-error "not trivially copyable" } */
+TASK void a (owner &x);
+TASK void b (const shape &x);
+TASK void c (std::vector<int> &&x);
+TASK void d (std::vector<bool> &x);
+TASK void e (std::vector<std::vector<int>> &x);
+TASK void f (std::span<owner> x);
+TASK void g (owner (&x)[2]);
 TASK void h (pinned x) {} /* { dg-error "unique_ptr" } */
-TASK void i (later &x);            /* { dg-error "incomplete" } */
-TASK void j (std::span<int> &x);   /* { dg-error "pass it by value" } */
-TASK void k (std::vector<int> *x); /* { dg-warning "hidden-pointer" } */
+TASK void i (later &x);
+TASK void j (std::span<int> &x);
+TASK void k (std::vector<int> *x);
 TASK void l (__attribute__ ((output)) std::span<const int> x); /* { dg-error "is const" } */
 TASK void m (__attribute__ ((output)) std::vector<int> x); /* { dg-error "is a value" } */
-TASK void n (std::string_view x); /* { dg-error "pass a std::string by value" } */
-TASK void o (std::initializer_list<int> x); /* { dg-error "pass a std::vector" } */
-TASK void wide (const std::wstring_view &x); /* { dg-error "pass a std::string by value" } */
-TASK void list (const std::initializer_list<int> &x); /* { dg-error "pass a std::vector" } */
+TASK void n (std::string_view x);
+TASK void o (std::initializer_list<int> x);
+TASK void wide (const std::wstring_view &x);
+TASK void list (const std::initializer_list<int> &x);
 TASK void literal (__attribute__ ((untracked)) std::string_view x);
-TASK void p (const holder &x);             /* { dg-warning "hidden-pointer" } */
-TASK void q (std::vector<int *> &x);       /* { dg-warning "hidden-pointer" } */
-TASK void r (std::span<std::span<int>> x); /* { dg-warning "hidden-pointer" } */
+TASK void p (const holder &x);
+TASK void q (std::vector<int *> &x);
+TASK void r (std::span<std::span<int>> x);
 TASK void s (__attribute__ ((untracked)) owner &x, __attribute__ ((untracked)) holder y, void (&f) ());
 
 struct table
@@ -66,18 +66,18 @@ struct tree
   std::vector<tree> children;
   std::unique_ptr<holder> own;
 };
-TASK void spans (std::vector<std::span<int>> x); /* { dg-warning "hidden-pointer" } */
-TASK void pointers (std::list<std::vector<int *>> x); /* { dg-warning "hidden-pointer" } */
-TASK void views (std::map<int, std::string_view> x); /* { dg-warning "hidden-pointer" } */
-TASK void mixed (std::tuple<std::string, int *> x); /* { dg-warning "hidden-pointer" } */
-TASK void member (table x); /* { dg-warning "hidden-pointer" } */
+TASK void spans (std::vector<std::span<int>> x);
+TASK void pointers (std::list<std::vector<int *>> x);
+TASK void views (std::map<int, std::string_view> x);
+TASK void mixed (std::tuple<std::string, int *> x);
+TASK void member (table x);
 TASK void owning (std::map<std::string, std::vector<int>> x, tree y, std::pmr::string z);
 TASK void marked (__attribute__ ((untracked)) std::vector<int *> x);
 
 template <typename T>
-TASK void generic (T &x) {} /* { dg-error "pass it by value" } */
+TASK void generic (T &x) {}
 template <typename F>
-TASK void call (F f) {} /* { dg-warning "hidden-pointer" } */
+TASK void call (F f) {}
 
 void
 use (owner &o, int n, const std::vector<int> &v, volatile int *port)

@@ -19,4 +19,5 @@ function (int n)
   n++;
 }
 
-__attribute__ ((task)) void still_warns (float **rows) {} /* { dg-warning ".*\\\[starpu: hidden-pointer\\\]" } */
+int calls;
+__attribute__ ((task)) void still_warns (void) { calls++; } /* { dg-warning ".*\\\[starpu: serialised\\\]" } */

@@ -16,10 +16,10 @@ struct node { struct node *next; };
 struct wrapper { int n; struct { char *names[2]; } inner; };
 struct callback { void (*function) (void); };
 
-TASK void in_value (struct node n) {} /* { dg-warning ".*\\\[starpu: hidden-pointer\\\]" } */
-TASK void in_element (const struct node *list) {} /* { dg-warning ".*\\\[starpu: hidden-pointer\\\]" } */
-TASK void deep_inside (struct wrapper w) {} /* { dg-warning ".*\\\[starpu: hidden-pointer\\\]" } */
-TASK void is_element (float **rows) {} /* { dg-warning ".*\\\[starpu: hidden-pointer\\\]" } */
+TASK void in_value (struct node n) {}
+TASK void in_element (const struct node *list) {}
+TASK void deep_inside (struct wrapper w) {}
+TASK void is_element (float **rows) {}
 
 /* Code is not data.  */
 TASK void harmless (struct callback c, struct callback *table, float (*rows)[4]) {}

@@ -1,6 +1,7 @@
 /* What is said of reductions whose calls run in order.
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-fplugin-arg-starpu-verbose" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen,unbounded" } */
 
 #define TASK __attribute__ ((task)) void
 #define REDUCE(operator) __attribute__ ((reduction (operator)))

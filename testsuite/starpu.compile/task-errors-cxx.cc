@@ -4,9 +4,8 @@
 
 struct widget
 {
-  [[starpu::task]] void member (int) {} /* { dg-error "member" } */
-  [[starpu::task]] widget () {} /* { dg-error "member" } */
+  [[starpu::task]] void member (int) {}
+  [[starpu::task]] widget () {} /* { dg-error "constructor" } */
 };
 
-[[starpu::task]] void takes_rvalue (int &&) {} /* { dg-error "reference" } */
 [[starpu::task]] auto deduces_int () { return 1; } /* { dg-error "void" } */

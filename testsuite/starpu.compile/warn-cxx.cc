@@ -71,18 +71,18 @@ right (int n)
   return v[0];
 }
 
-TASK inclusive (std::span<float> x) { for (size_t i = 0; i <= x.size (); i++) x[i] = 0; } // { dg-warning "past the end" }
-TASK at_size (std::vector<int> &x) { x[x.size ()] = 0; } // { dg-warning "past the end" }
-TASK fifth (std::array<int, 4> &x) { x[4] = 0; } // { dg-warning "past the end" }
+TASK inclusive (std::span<float> x) { for (size_t i = 0; i <= x.size (); i++) x[i] = 0; } // { dg-error "past the end" }
+TASK at_size (std::vector<int> &x) { x[x.size ()] = 0; } // { dg-error "past the end" }
+TASK fifth (std::array<int, 4> &x) { x[4] = 0; } // { dg-error "past the end" }
 TASK adds (__attribute__ ((output)) std::span<int> y) { for (int &each : y) each++; } // { dg-warning "output-read" }
-TASK sums (std::vector<int> &x, int &sum) { for (int each : x) sum += each; } // { dg-warning "never writes its buffer 'x'" }
-TASK copies (std::span<int> x, std::span<int> y) { std::copy (x.begin (), x.end (), y.begin ()); } // { dg-warning "never writes its buffer 'x'" }
+TASK sums (std::vector<int> &x, int &sum) { for (int each : x) sum += each; }
+TASK copies (std::span<int> x, std::span<int> y) { std::copy (x.begin (), x.end (), y.begin ()); }
 TASK sorts (std::span<int> x) { std::sort (x.begin (), x.end ()); }
 
 std::atomic<int> calls;
 std::vector<int> history;
-TASK counts () { calls++; std::cout << calls.load (); }
-TASK records (int x) { history.push_back (x); } // { dg-warning "mutable global 'history'" }
+TASK counts () { calls++; }
+TASK records (int x) { history.push_back (x); } // { dg-warning "take turns, as each writes history" }
 
 TASK least (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::min (m, x); } // { dg-warning "another operator" }
 
@@ -104,7 +104,7 @@ looks_up (int &x)
     x += each;
   for (char each : title)
     x += each;
-  x += filled[x]; // { dg-warning "mutable global 'filled'" }
+  x += filled[x];
 }
 
 struct counted { mutable int uses; void use () const; };

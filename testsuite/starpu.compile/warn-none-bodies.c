@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Correct bodies that look like wrong ones.  */
 /* { dg-c-only } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen,serialised" } */
 
 #include <errno.h>
 #include <math.h>

@@ -1,18 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a correct program may be told stays a warning under -Werror.  */
+/* What a correct program may be told stays a warning under -Werror.  A name that
+   release 0.2 knew is still accepted.  */
 /* { dg-c-only } */
 /* { dg-options "-Werror -fplugin-arg-starpu-no-warn=unregistered" } */
 
 int gain;
+void elsewhere (void);
 
 __attribute__ ((task)) void
-amplify (int *x, int *y) /* { dg-warning "missing-const" } */
+amplify (int *x, const int *y)
 {
-  *y = *x * gain; /* { dg-warning "mutable-global" } */
+  x[y[x[0]]] = 1; /* { dg-warning "unbounded" } */
+  gain++;         /* { dg-warning "serialised" } */
+  elsewhere ();   /* { dg-warning "unseen" } */
 }
+/* { dg-prune-output "may read anywhere" } */
 
 __attribute__ ((task)) void
-overruns (int x[4])
+accumulates (__attribute__ ((output)) int x[1])
 {
-  x[4] = 0; /* { dg-error "past-extent" } */
+  x[0]++; /* { dg-error "output-read" } */
 }

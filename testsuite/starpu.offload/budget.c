@@ -3,6 +3,7 @@
    budget of its own.  */
 /* { dg-options "-fplugin-arg-starpu-verbose" } */
 /* { dg-c-only } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unbounded" } */
 
 #define ONE x[i * 2000 + __COUNTER__] = x[i * 2000 + __COUNTER__] / 3;
 #define TEN ONE ONE ONE ONE ONE ONE ONE ONE ONE ONE

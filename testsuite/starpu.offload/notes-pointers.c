@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Messages name the pointers that the user wrote, not the variables that stand
    for them in kernels.  */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unbounded" } */
 
 __attribute__ ((task, offload)) void
 rotates (int n, int *x)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* `verbose' says what became of each loop, and why.  */
 /* { dg-options "-fplugin-arg-starpu-verbose" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unbounded" } */
 
 __attribute__ ((task, offload)) void
 every_kind (int n, const int *bin, int *x, int *counts)

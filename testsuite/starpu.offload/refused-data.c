@@ -91,7 +91,7 @@ uses_byte_order (struct swapped *x)
 }
 
 OFFLOAD void
-follows_stored_pointer (struct link *x) /* { dg-warning "hidden-pointer" } */
+follows_stored_pointer (struct link *x)
 {
   *x->target = 1; /* { dg-error "pointer that is stored" } */
 }

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-std=c++20 -Wno-psabi" } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unbounded" } */
 
 #include "aux/cxx-tasks.h"
 

@@ -2,6 +2,7 @@
 /* Exit finishes all tasks, even with memory still registered.  */
 /* { dg-do run } */
 /* { dg-output "^step 0 step 1 step 2 step 3 step 4 $" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 
 #include "aux/check.h"
 

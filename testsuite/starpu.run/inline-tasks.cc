@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-additional-sources "aux/inline-tasks-second.cc" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 
 #include "aux/inline-tasks.h"
 

@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 /* { dg-c-only } */
 /* { dg-set-target-env-var STARPU_GCC_GRAIN "0" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 
 #include "aux/slow-task.h"
 

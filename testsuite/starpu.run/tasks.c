@@ -3,6 +3,7 @@
    into another function.  */
 /* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-do run } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 
 #include "aux/check.h"
 #include <string.h>

@@ -7,7 +7,8 @@ endif
 testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   testsuite/unit/dependencies.cc runtime/observation/dependencies.cc \
   runtime/observation/steps.cc testsuite/unit/domain.cc \
-  runtime/order/domain.cc runtime/order/node.cc testsuite/unit/executor.cc \
+  runtime/order/domain.cc runtime/order/tiles.cc \
+  runtime/base/byte-range.cc runtime/order/node.cc testsuite/unit/executor.cc \
   runtime/cpu/executor.cc runtime/cpu/loops.cc runtime/cpu/team.cc \
   runtime/base/clock.cc testsuite/unit/grain.cc \
   runtime/cpu/grain.cc testsuite/unit/quota.cc runtime/process/quota.cc \

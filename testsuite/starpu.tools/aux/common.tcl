@@ -69,3 +69,20 @@ proc write_bytes {path bytes} {
     puts -nonewline $channel $bytes
     close $channel
 }
+
+# Check that COMMAND fails with an error that matches PATTERN, at the line of
+# SOURCE that is marked MARK.  ARGS are for starpu_exec.
+proc check_stops {name source mark pattern command args} {
+    set result [starpu_exec $command -timeout 30 {*}$args]
+    dict with result {}
+    # An OpenCL driver's compiler may have printed something first.
+    set message [string range \n$stderr [string first \n$source: \n$stderr]+1 end]
+    set prefix "$source:[marked_line $source $mark]: starpu-gcc: error: "
+    starpu_check "$::subdir/run-time error: $name" {
+        [string is digit $status] && $status > 0 && $status < 124
+        && [string first $prefix $message] == 0
+        && [regexp -- $pattern [string range $message [string length $prefix] end]]
+        && [regexp -all {starpu-gcc: error} $stderr] == 1
+        && ![regexp {\[starpu\]|Assertion} $stderr]
+    }
+}

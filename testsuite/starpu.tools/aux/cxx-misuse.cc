@@ -6,14 +6,15 @@
 #include <string>
 #include <vector>
 
+// A vector with a mode has a stand-in, which cannot change its size.
 __attribute__ ((task)) static void
-resize (std::vector<int> &values, int size)
+resize (__attribute__ ((commute)) std::vector<int> &values, int size)
 {
   values.resize (size);
 }
 
 __attribute__ ((task)) static void
-replace (std::vector<int> &values)
+replace (__attribute__ ((commute)) std::vector<int> &values)
 {
   values = std::vector<int> (values.size ());
 }

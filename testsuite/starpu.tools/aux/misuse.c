@@ -21,36 +21,6 @@ copy (const int *source, int *destination)
 }
 
 static void
-unregistered_argument (void)
-{
-  copy (cells, memory); /* unregistered_argument */
-}
-
-static void
-past_the_end (void)
-{
-  copy (cells + 4, cells); /* past_the_end */
-}
-
-static void
-use_after_unregister (void)
-{
-#pragma starpu unregister cells
-  copy (cells, cells); /* use_after_unregister */
-}
-
-static void
-use_after_scope (void)
-{
-  int *volatile stale;
-  {
-    int scoped[4] __attribute__ ((registered));
-    stale = scoped;
-  }
-  copy (cells, stale); /* use_after_scope */
-}
-
-static void
 registered_twice (void)
 {
 #pragma starpu register cells, 4 /* registered_twice */
@@ -435,10 +405,6 @@ static const struct
   const char *name;
   void (*commit) (void);
 } misuses[] = {
-  MISUSE (unregistered_argument),
-  MISUSE (past_the_end),
-  MISUSE (use_after_unregister),
-  MISUSE (use_after_scope),
   MISUSE (registered_twice),
   MISUSE (overlap_at_start),
   MISUSE (overlap_inside),

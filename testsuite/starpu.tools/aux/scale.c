@@ -27,7 +27,7 @@ main (void)
   int result[COUNT];
 
   PRAGMA (starpu register result, COUNT)
-  scale (1, input, result, 3);
+  scale (2, input, result, 3);
 #pragma starpu wait
   scale (COUNT - 1, input + 1, result + 1, 3);
   finish (result);

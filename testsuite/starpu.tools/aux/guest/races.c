@@ -56,8 +56,8 @@ store_late (int cell[1])
 
 static int cell[1];
 
-/* This reads what a pending call writes, and does not say so.  */
-TASK static void
+/* This reads what a pending call writes, and says that it does not.  */
+TASK __attribute__ ((untracked)) static void
 peek (void)
 {
   while (!atomic_load_explicit (&has_begun, memory_order_relaxed))

@@ -1,0 +1,104 @@
+/* What the interpreter finds: each use of memory, before its loops are summed
+   up. SPDX-License-Identifier: GPL-3.0-or-later */
+
+#ifndef STARPU_GCC_PLUGIN_FOOTPRINTS_ACCESSES_H
+#define STARPU_GCC_PLUGIN_FOOTPRINTS_ACCESSES_H
+
+#include "footprints/atoms.h"
+
+namespace starpu_gcc::footprints
+{
+
+struct access
+{
+  formula address;
+  /* Its bytes, or what its shape has in their place.  */
+  formula width;
+  bool writes;
+  starpu_gcc_shape shape = STARPU_GCC_BYTES;
+  /* A set of starpu_gcc_region_flag.  */
+  int flags = 0;
+  /* The conditions under which it is made, outermost first.  */
+  std::vector<formula> guards{};
+  location_t location = UNKNOWN_LOCATION;
+  /* The size of the elements that the user counts in.  */
+  int64_t element_size = 1;
+  /* The member that it is of, or nothing.  */
+  std::string member{};
+  /* Whether it is made whenever they hold.  */
+  bool is_certain = true;
+  /* Whether a pragma states it; and the names of the pointers whose accesses
+     pragmas state around it.  */
+  bool is_stated = false;
+  std::set<std::string> replaced{};
+  /* For a store of a pointer that is followed: its cell's number.  */
+  int cell = 0;
+  /* The function that makes it out of our sight, or null.  */
+  tree callee = NULL_TREE;
+};
+
+/* What is known of a private object, wherever in the function that was
+   found.  */
+struct object_facts
+{
+  /* The pointers that have been stored in it.  */
+  std::set<formula> contents;
+  /* Whether a pointer that is not known exactly may lead to it.  */
+  bool has_escaped = false;
+  /* Whether it may hold pointers that are in no cell.  */
+  bool has_loose_pointers = false;
+  bool is_changed = false;
+  std::optional<formula> size;
+};
+
+/* A call of a task, from a function that is not one.  */
+struct task_call
+{
+  tree task;
+  std::vector<formula> arguments;
+  /* The size of each parameter's extent, where it has one.  */
+  std::vector<std::optional<formula>> sizes;
+  std::vector<formula> guards;
+  location_t location;
+};
+
+struct findings
+{
+  atom_table atoms;
+  std::vector<access> accesses;
+  std::map<symbol, object_facts> objects;
+  /* The pointers that have been stored in some object that has escaped.  */
+  std::set<formula> pool;
+  /* The addresses of the pointers in shared memory whose changes are followed,
+     with their numbers; and those whose new values have been used.  */
+  std::map<formula, int> cells;
+  std::set<formula> forwarded;
+  /* The names of the pointers whose accesses the task's own pragmas state.  */
+  std::set<std::string> stated;
+  /* The callees that we neither see nor know, and where each is first
+     called.  */
+  std::vector<std::pair<tree, location_t>> unseen;
+  /* Where the interpreter ran out of steps, if it did.  */
+  location_t exhausted = UNKNOWN_LOCATION;
+  std::vector<task_call> task_calls;
+  /* What starpu_gcc_rank returns.  */
+  symbol rank = 0;
+  bool registers_memory = false;
+};
+
+/* What a choice's `detail' says that its lows are.  */
+enum choice_kind
+{
+  /* The pointers themselves.  */
+  of_values,
+  /* An object, any of whose pointers it may be.  */
+  of_contents,
+  /* Pointers to objects from which it can be reached.  */
+  of_reachable,
+  /* Either the pointers themselves, with any offset, or what they lead to.  */
+  of_anything
+};
+
+}
+
+#endif
