@@ -193,7 +193,8 @@ private:
       });
       return found;
     };
-    is_same &= !mentions (made.address, op::argument) && !made.origin->cell;
+    is_same &= !mentions (made.address, op::argument)
+               && made.name.rfind ("_ZGV", 0) != 0;
     for (const test &each : made.tests)
       is_same &= each.is_assumption
                  || (m_atoms[each.truth.as_symbol ()].code == op::is_natural

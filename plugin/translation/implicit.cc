@@ -4,7 +4,7 @@
 #include "translation/implicit.h"
 
 #include "frontend/cxx.h"
-#include "kernels/effects.h"
+
 #include "library/types.h"
 
 namespace starpu_gcc::translation
@@ -225,17 +225,19 @@ implicit_parameters::global (tree decl)
 void
 implicit_parameters::finish ()
 {
-  ir::expr_set written;
-  for (expr handle : ir::effects (m_result.code.body).stored)
-    for (expr buffer : ir::buffers_of (handle))
-      written.insert (buffer);
+  const std::vector<footprints::region> &regions = m_owner.footprint->inferred;
   for (size_t i = 0; i < m_owner.parameters.size (); i++)
     if (parameter &each = m_owner.parameters[i];
         each.implicit_value && each.is_buffer ())
       {
-        each.mode = written.count (m_result.parameters[i])
-                        ? STARPU_GCC_READ_WRITE
-                        : STARPU_GCC_READ;
+        symbol root = m_atoms.root (*each.implicit_value);
+        bool is_written = std::any_of (
+            regions.begin (), regions.end (),
+            [=] (const footprints::region &one) {
+              return one.writes
+                     && (one.root == root || one.shape == STARPU_GCC_ANYWHERE);
+            });
+        each.mode = is_written ? STARPU_GCC_READ_WRITE : STARPU_GCC_READ;
         if (each.mode == STARPU_GCC_READ)
           m_result.code.read_only.insert (m_result.parameters[i]);
       }

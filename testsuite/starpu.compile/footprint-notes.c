@@ -26,8 +26,8 @@ smooth (struct grid *g, double *c, int lo, int hi, int m, int ld)
 TASK
 walk (struct grid *g)
 {
-  for (; g; g = g->next) /* { dg-warning "may read anywhere" } */
-    known (g->n);
+  for (; g; g = g->next)
+    known (g->n); /* { dg-warning "may read anywhere" } */
 }
 
 TASK draw (int *x) { *x = rand (); } /* { dg-warning "take turns, as each uses the state of rand" } */

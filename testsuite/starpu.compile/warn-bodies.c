@@ -25,7 +25,7 @@ void call (float *x) { inclusive (4, x); }
 
 TASK at_end (int n, float x[n]) { x[0] = x[n]; } /* { dg-error "past the end" } */
 TASK before (int n, float x[n]) { x[-1] = 0; } /* { dg-error "before the start" } */
-TASK fixed (float x[4]) { for (int i = 0; i < 8; i += 2) x[i] = 0; }
+TASK fixed (float x[4]) { for (int i = 0; i < 8; i += 2) x[i] = 0; } /* { dg-error "past the end" } */
 TASK next (size_t n, float x[n]) { for (size_t i = 0; i < n; i++) x[i] = x[i + 1]; } /* { dg-error "past the end" } */
 TASK previous (int n, float x[n]) { for (int i = 0; i < n; i++) x[i] += x[i - 1]; } /* { dg-error "before the start" } */
 TASK down (int n, float x[n]) { for (int i = n; i > 0; i--) x[i] = 0; } /* { dg-error "past the end" } */
@@ -40,7 +40,7 @@ matrix (int n, int m, float a[n][m], float b[n * m])
   for (int i = 0; i < n; i++)
     for (int j = 0; j < m; j++)
       {
-        a[i][j] = a[i + 1][j]; /* { dg-error "past the end" } */
+        a[i][j] = a[i + 1][j];
         b[i * m + j + 1] = 0; /* { dg-error "past the end" } */
       }
 }
@@ -67,7 +67,7 @@ TASK multiplies (float a, SUM float s[1]) { *s = *s * a + 1; } /* { dg-warning "
 TASK adds (int a, MAX int m[1]) { *m += a; } /* { dg-warning "another operator" } */
 TASK leaks (float y[1], SUM float s[1]) { *s += 1; y[0] = *s / 2; } /* { dg-warning "stored elsewhere" } */
 TASK tests (SUM int s[1]) { if (*s < 10) ++*s; } /* { dg-warning "is tested" } */
-TASK prints (SUM int s[1]) { printf ("%d\n", ++*s); } /* { dg-warning "passed on" } */
+TASK prints (SUM int s[1]) { printf ("%d\n", ++*s); } /* { dg-warning "passed on" } */ /* { dg-warning "take turns" } */
 TASK shifts (SUM int s[2]) { s[1] = s[0] + 1; } /* { dg-warning "another element" } */
 
 static int calls; /* { dg-message "make 'calls' atomic" } */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Mistakes with containers, templates and lambdas, and code that only resembles them.
 // { dg-options "-std=c++20" }
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen" } */
 
 #include <algorithm>
 #include <array>
@@ -87,6 +88,7 @@ TASK records (int x) { history.push_back (x); } // { dg-warning "take turns, as 
 TASK least (int x, __attribute__ ((reduction ("max"))) int &m) { m = std::min (m, x); } // { dg-warning "another operator" }
 
 TASK shows (__attribute__ ((reduction ("+"))) int &sum) { std::cout << ++sum; } // { dg-warning "passed on" }
+// { dg-warning "take turns" "" { target *-*-* } .-1 }
 
 double measure ();
 static std::vector<int> primes{ 2, 3 }, filled (2);

@@ -10,11 +10,11 @@ void elsewhere (void);
 __attribute__ ((task)) void
 amplify (int *x, const int *y)
 {
-  x[y[x[0]]] = 1; /* { dg-warning "unbounded" } */
+  for (int i = 0; i < 4; i++)
+    x[y[i]] = 1; /* { dg-warning "unbounded" } */
   gain++;         /* { dg-warning "serialised" } */
   elsewhere ();   /* { dg-warning "unseen" } */
 }
-/* { dg-prune-output "may read anywhere" } */
 
 __attribute__ ((task)) void
 accumulates (__attribute__ ((output)) int x[1])

@@ -162,9 +162,9 @@ TASK static void
 scatter (const int *index, int *to)
 {
   COUNT_CALL ();
-  to[index[index[0]]] = 1; /* { dg-warning "write anywhere through 'to'" } */
+  for (int i = 0; i < 2; i++)
+    to[index[i]] = 1; /* { dg-warning "write anywhere through 'to'" } */
 }
-/* { dg-prune-output "read anywhere" } */
 
 static void
 plain_pointers (void)

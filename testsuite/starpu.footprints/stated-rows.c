@@ -2,7 +2,7 @@
 /* A hand-written kernel gets stated rows packed, with the stride to match.  */
 /* { dg-require opencl } */
 /* { dg-no-oracle } */
-/* { dg-set-target-env-var STARPU_NOPENCL "1" } */
+/* { dg-set-target-env-var STARPU_GCC_TARGET "opencl" } */
 
 #include "../starpu.run/aux/check.h"
 
