@@ -195,8 +195,19 @@ private:
     };
     is_same &= !mentions (made.address, op::argument)
                && made.name.rfind ("_ZGV", 0) != 0;
+    /* A vector that grows tests its own members.  */
+    auto is_about_itself = [&] (const formula &truth) {
+      bool is_own = mentions (truth, op::load);
+      m_atoms.visit (truth, [&] (symbol name) {
+        const atom &part = m_atoms[name];
+        return is_own &= part.code != op::argument
+                         && (part.code != op::global || name == made.root)
+                         && (part.code != op::load || part.is_pointer);
+      });
+      return is_own;
+    };
     for (const test &each : made.tests)
-      is_same &= each.is_assumption
+      is_same &= each.is_assumption || is_about_itself (each.truth)
                  || (m_atoms[each.truth.as_symbol ()].code == op::is_natural
                      && !mentions (each.truth, op::load));
     if (!is_same || std::exchange (m_is_serialised, true)

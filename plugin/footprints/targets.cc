@@ -74,6 +74,9 @@ private:
     target_search inner (m_found);
     inner.m_steps = m_steps;
     inner.m_open = m_open;
+    inner.m_changing = m_changing;
+    inner.m_loads = m_loads;
+    inner.m_chains = m_chains;
     return inner;
   }
 
@@ -94,7 +97,9 @@ private:
           + (m_atoms.rank (pointer - base) >= changing ? m_atoms.unknown ()
                                                        : pointer - base);
     size_t first = targets.size ();
+    symbol outer = std::exchange (m_changing, std::min (m_changing, changing));
     add (offset);
+    m_changing = outer;
     if (m_atoms.rank (base) < changing)
       return;
     for (size_t i = first; i < targets.size (); i++)
@@ -132,6 +137,7 @@ private:
   add_derived (const atom &derived, const target &offset)
   {
     target_search inner = nested ();
+    inner.m_loads += derived.code == op::load;
     inner.add ({ derived.operands[0], offset.guards, offset.is_certain });
     for (const target &each : inner.targets)
       {
@@ -177,23 +183,36 @@ private:
     atom choice = m_atoms[name];
     if (choice.lows.empty ())
       return add_anywhere ();
-    /* A choice that leads back to itself has moved on, unless it is where it
-       was.  */
-    if (auto open = m_open.find (name);
-        open != m_open.end ()
-        && (open->second == offset.address || is_unbounded (open->second)))
-      return;
-    else if (open != m_open.end ())
-      offset.address = m_atoms.unknown ();
+    /* A choice that leads back to itself adds nothing, unless it has moved
+       on, or is met in an earlier iteration of a loop further out.  */
+    if (auto found = m_open.find (name); found != m_open.end ())
+      {
+        const open_choice &open = found->second;
+        if (m_loads > open.loads)
+          {
+            m_chains->insert (name);
+            return;
+          }
+        bool is_same
+            = open.offset == offset.address || is_unbounded (open.offset);
+        if (is_same && m_changing >= open.changing)
+          return;
+        if (open.offset != offset.address)
+          offset.address = m_atoms.unknown ();
+      }
     auto outer = m_open;
-    m_open[name] = offset.address;
-
+    m_open[name] = { offset.address,
+                     choice.detail == of_values
+                         ? std::min<symbol> (m_changing, choice.parameter)
+                         : atom_table::oldest_rank,
+                     m_loads };
     if (choice.detail == of_contents)
       add_contents ({ choice.lows[0].as_symbol () }, offset);
     else if (choice.detail == of_values)
       for (const formula &each : choice.lows)
         add_earlier (each, offset, choice.parameter);
-    else
+    if ((choice.detail != of_contents && choice.detail != of_values)
+        || m_chains->count (name))
       {
         target_search inner = nested ();
         for (const formula &each : choice.lows)
@@ -229,9 +248,24 @@ private:
   findings &m_found;
   atom_table &m_atoms;
   std::set<symbol> m_objects;
-  /* The choices that are being followed, and the offset that each was entered
-     with.  */
-  std::map<symbol, formula> m_open;
+
+  /* The oldest loop whose earlier iterations the search has gone back to,
+     and the number of loads that it has gone through.  */
+  symbol m_changing = INT32_MAX;
+  int m_loads = 0;
+
+  /* The choices that are being followed, as each was entered.  */
+  struct open_choice
+  {
+    formula offset;
+    symbol changing;
+    int loads;
+  };
+  std::map<symbol, open_choice> m_open;
+
+  /* Those that are loaded through themselves, as in `p = p->next'.  */
+  std::shared_ptr<std::set<symbol>> m_chains
+      = std::make_shared<std::set<symbol>> ();
   bool m_has_anywhere = false;
   std::shared_ptr<int> m_steps = std::make_shared<int> (0);
 };

@@ -30,6 +30,13 @@ walk (struct grid *g)
     known (g->n); /* { dg-warning "may read anywhere" } */
 }
 
+TASK
+skip (struct grid *g, int n)
+{
+  for (int i = 0; i < n; i++)
+    g = g->next; /* { dg-warning "may read anywhere" } */
+}
+
 TASK draw (int *x) { *x = rand (); } /* { dg-warning "take turns, as each uses the state of rand" } */
 TASK say (int x) { printf ("%d\n", x); } /* { dg-warning "each uses the stream stdout" } */
 TASK complain (int x) { fprintf (stderr, "%d\n", x); }

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Correct bodies that write their buffers by roundabout ways.
 // { dg-options "-std=c++20" }
-/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen,unbounded" } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen,unbounded,serialised" } */
 
 #include <algorithm>
 #include <cstdint>

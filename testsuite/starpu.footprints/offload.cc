@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // `offload' takes plain pointers, tiles, members, structures of pointers and
 // globals.
-// { dg-options "-std=c++17" }
+// { dg-options "-std=c++17 -fplugin-arg-starpu-no-warn=serialised" }
 // { dg-targets cpu opencl }
 
 #include <cstdio>
