@@ -298,6 +298,40 @@ $(openmp_loops): bench/parallel-loop-%: bench/parallel-loop.c bench/clock.h
 	$(AM_V_GEN)$(without_plugin) -fopenmp '-DSCHEDULE=$(schedule_$*)' \
 	  $(loop_inputs)
 
+## Ordinary programs, with OpenMP and in the checking build.
+
+ordinary_peers = bench/lu-openmp bench/lu-checking bench/solver-class-openmp \
+  bench/solver-class-checking bench/compressor-openmp \
+  bench/compressor-checking bench/call-cost
+checking = -fplugin-arg-starpu-check
+
+EXTRA_DIST += bench/programs
+CLEANFILES += $(ordinary_peers)
+
+bench/lu-openmp: bench/programs/lu-openmp.c $(lu)-sequential
+	$(AM_V_GEN)$(without_plugin) -fopenmp $< $(with_openblas)
+
+bench/lu-checking: $(lu).c $(lu)
+	$(AM_V_GEN)$(with_plugin) $(checking) $< $(with_openblas)
+
+bench/solver-class-openmp: bench/programs/solver-class-openmp.cc \
+  $(solver_class)-sequential
+	$(AM_V_GEN)$(cxx_without_plugin) -fopenmp $<
+
+bench/solver-class-checking: $(solver_class).cc $(solver_class)
+	$(AM_V_GEN)$(cxx_with_plugin) $(checking) $<
+
+bench/compressor-openmp: bench/programs/compressor-openmp.c \
+  $(compressor)-sequential
+	$(AM_V_GEN)$(without_plugin) -fopenmp $<
+
+bench/compressor-checking: $(compressor).c $(compressor)
+	$(AM_V_GEN)$(with_plugin) $(checking) $<
+
+bench/call-cost: bench/programs/call-cost.c bench/clock.h examples/arguments.h \
+  $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
 ## Placement
 
 placement_programs = bench/placement-alone bench/placement-cpus
@@ -348,7 +382,7 @@ bench/ranks-bystander: bench/ranks/bystander.c bench/clock.h $(toolchain)
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
   $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
   $(device_memory_programs) $(pattern_programs) $(many_workers_programs) \
-  $(loop_programs) $(ranks_programs) $(toolchain)
+  $(loop_programs) $(ordinary_peers) $(ranks_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  BENCH_MPIRUN='$(usable_mpirun)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

@@ -6,6 +6,10 @@ with_plugin = $(MKDIR_P) $(@D) && bin/starpu-gcc $(EXAMPLE_CFLAGS) -o $@
 ignore_annotations = -Wno-attributes -Wno-unknown-pragmas
 without_plugin = $(MKDIR_P) $(@D) && $(TARGET_GCC) $(EXAMPLE_CFLAGS) \
   $(ignore_annotations) -o $@
+cxx_with_plugin = $(MKDIR_P) $(@D) && bin/starpu-g++ -std=c++20 \
+  $(EXAMPLE_CFLAGS) -o $@
+cxx_without_plugin = $(MKDIR_P) $(@D) && $(TARGET_GXX) -std=c++20 \
+  $(EXAMPLE_CFLAGS) $(ignore_annotations) -o $@
 
 cholesky_support = examples/cholesky/matrix.c examples/cholesky/matrix.h \
   examples/cholesky/tile-blas.h examples/cholesky/factorise.h
@@ -76,19 +80,62 @@ $(solver)-sequential: $(solver_sources)
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(solver).c -lm
 
 $(merge_sort): $(merge_sort_sources) $(toolchain)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && bin/starpu-g++ -std=c++20 \
-	  $(EXAMPLE_CFLAGS) -o $@ $(srcdir)/$(merge_sort).cc
+	$(AM_V_GEN)$(cxx_with_plugin) $<
 
 $(merge_sort)-sequential: $(merge_sort_sources)
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(TARGET_GXX) -std=c++20 \
-	  $(EXAMPLE_CFLAGS) $(ignore_annotations) -o $@ \
-	  $(srcdir)/$(merge_sort).cc
+	$(AM_V_GEN)$(cxx_without_plugin) $<
 
 $(heat): $(heat_sources) $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(srcdir)/$(heat).c -lm
 
 $(heat)-sequential: $(heat_sources)
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(heat).c -lm
+
+## Ordinary programs, whose footprints are inferred.
+
+lu = examples/lu/lu
+lu_headers = examples/lu/steps.h examples/lu/system.h
+solver_class = examples/solver-class/solver-class
+solver_class_headers = examples/solver-class/cavity.h \
+  examples/solver-class/main.h
+compressor = examples/compressor/compressor
+compressor_headers = examples/compressor/blocks.h \
+  examples/compressor/round-trip.h
+timed_headers = examples/arguments.h examples/clock.h
+lu_programs = $(lu) $(lu)-sequential
+ordinary_programs = $(solver_class) $(solver_class)-sequential $(compressor) \
+  $(compressor)-sequential
+with_openblas = $(OPENBLAS_CFLAGS) $(OPENBLAS_LIBS) -lm
+
+EXTRA_DIST += $(lu).c $(lu_headers) $(solver_class).cc \
+  $(solver_class_headers) $(compressor).c $(compressor_headers) \
+  examples/clock.h
+CLEANFILES += $(lu_programs) $(ordinary_programs)
+check_DATA += $(ordinary_programs)
+if HAVE_OPENBLAS
+check_DATA += $(lu_programs)
+endif
+
+$(lu): $(need_openblas) $(lu).c $(lu_headers) $(timed_headers) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(srcdir)/$(lu).c $(with_openblas)
+
+$(lu)-sequential: $(need_openblas) $(lu).c $(lu_headers) $(timed_headers)
+	$(AM_V_GEN)$(without_plugin) $(srcdir)/$(lu).c $(with_openblas)
+
+$(solver_class): $(solver_class).cc $(solver_class_headers) $(timed_headers) \
+  $(toolchain)
+	$(AM_V_GEN)$(cxx_with_plugin) $<
+
+$(solver_class)-sequential: $(solver_class).cc $(solver_class_headers) \
+  $(timed_headers)
+	$(AM_V_GEN)$(cxx_without_plugin) $<
+
+$(compressor): $(compressor).c $(compressor_headers) $(timed_headers) \
+  $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
+$(compressor)-sequential: $(compressor).c $(compressor_headers) $(timed_headers)
+	$(AM_V_GEN)$(without_plugin) $<
 
 ## On several ranks.  Without the plugin these need no MPI.
 

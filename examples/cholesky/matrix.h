@@ -39,7 +39,8 @@ double original_element (int order, int i, int j);
 
 /* Set A to its tile of order N at ROW and COLUMN, with zeros above the
    diagonal.  */
-void fill_tile (int order, int n, int row, int column, double *a);
+void fill_tile (int order, int n, int row, int column, double *a)
+    __attribute__ ((untracked));
 
 double wall_seconds (void);
 

@@ -137,9 +137,11 @@ private:
                   ? "the body of %qD cannot be followed here"
                   : "it is given to %qD, whose body is not in this file",
               origin.callee);
-    std::string statement = std::string ("#pragma starpu ")
-                            + (made.writes ? "writes " : "reads ")
-                            + (made.root ? made.name : "PTR") + ", COUNT";
+    bool is_object = made.root && m_atoms[made.root].is_reference;
+    std::string statement
+        = std::string ("#pragma starpu ") + (made.writes ? "writes " : "reads ")
+          + (is_object ? "&" : "") + (made.root ? made.name : "PTR")
+          + (is_object ? "" : ", COUNT");
     inform (DECL_SOURCE_LOCATION (m_task.function),
             made.root ? "state its bytes at the start of the body, with %qs"
                       : "state all its bytes at the start of the body, with "
@@ -230,7 +232,7 @@ private:
           root.decl);
     else
       inform (DECL_SOURCE_LOCATION (m_task.function),
-              "move that to a task of its own, or mark this one %<untracked%> "
+              "move that to a task of its own, or to an %<untracked%> function "
               "if the order does not matter");
   }
 
@@ -293,7 +295,9 @@ private:
                  "globals and its I/O are not ordered",
                  m_task.function, callee))
       inform (DECL_SOURCE_LOCATION (callee),
-              "if it has none, declare %qD %<pure%> or %<untracked%>", callee);
+              "if it has none, declare %qD %<pure%>; or %<untracked%>, which "
+              "also leaves out what its arguments point to",
+              callee);
   }
 
   const task &m_task;

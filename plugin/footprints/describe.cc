@@ -189,6 +189,9 @@ describe_bytes (atom_table &atoms, const region &made)
                           && made.fallback->dimensions.empty ()
                       ? made.fallback->address
                       : formula::of (base);
+  /* The whole of a member array begins at its own first element.  */
+  if (made.fallback && start == formula::of (base) && name != atoms[base].name)
+    start = made.address;
   formula offset = made.address - start;
   const atom &root = atoms[base];
   bool is_variable = root.code == op::global

@@ -390,15 +390,49 @@ footprint::decode_slowly (const int64_t *sizes,
   return true;
 }
 
+/* A short way for the usual call of a task that declares nothing: its regions
+   are its accesses.  The result is false if this is not such a call.  */
+bool
+footprint::take_regions (const int64_t *sizes)
+{
+  if (may_leave_host || regions.keeps_objects_apart || regions.unread
+      || task->is_checked || linked (*task).has_other_code)
+    return false;
+  for (size_t i = 0; i < task->parameter_count; i++)
+    if (const starpu_gcc_parameter &each = *task->parameters[i];
+        each.kind != STARPU_GCC_VALUE
+        && (each.kind != STARPU_GCC_BUFFER || sizes[i] != STARPU_GCC_NO_EXTENT
+            || each.origin == STARPU_GCC_DECLARED
+            || each.mode == STARPU_GCC_REDUCE))
+      return false;
+
+  size_t total = 0;
+  for (const byte_access &use : regions.found)
+    {
+      if (use.range.size () >= INT64_MAX)
+        return false;
+      total += use.size ();
+    }
+  if (regions.find_outdated (regions.found))
+    return false;
+  accesses.swap (regions.found);
+  bytes = total;
+  has_regions = !accesses.empty ();
+  has_reduction = has_parts = false;
+  return true;
+}
+
 bool
 footprint::decode (const int64_t *sizes, const registration_map &registered)
 {
   unbounded = nullptr;
   unsized = nullptr;
   native_sizes.clear ();
-  if (task->narrow_footprint || registered.size () > 0
+  if (registered.size () > 0 || !registered.empty_ones.empty ()
       || linked (*task).is_native)
     return decode_slowly (sizes, registered);
+  if (task->narrow_footprint)
+    return take_regions (sizes) || decode_slowly (sizes, registered);
 
   /* This is much of what a tiny call costs, so it keeps to locals, and leaves
      all but plain buffers to another function.  */

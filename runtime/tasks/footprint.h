@@ -71,6 +71,7 @@ struct footprint
 private:
   std::optional<byte_range> range_of (size_t index, const int64_t *sizes,
                                       const registration_map &registered) const;
+  bool take_regions (const int64_t *sizes);
   bool decode_slowly (const int64_t *sizes, const registration_map &registered);
   void add_buffer (size_t index, const int64_t *sizes,
                    const registration_map &registered);

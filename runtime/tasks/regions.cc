@@ -23,16 +23,6 @@ constexpr int most_dimensions = 8;
 
 }
 
-void
-region_list::clear ()
-{
-  found.clear ();
-  m_watched.clear ();
-  unread = nullptr;
-  uses_process_state = false;
-  readable_page = 0;
-}
-
 /* Make LAST take in ADDED, if the result is exact.  Separate rows are often
    evenly spaced, as an allocator leaves them.  */
 bool
@@ -74,6 +64,17 @@ void
 region_list::add (const starpu_gcc_region &region, uintptr_t address,
                   int64_t width)
 {
+  /* This is the usual case, and much of what a tiny call costs.  */
+  if (width > 0 && static_cast<intptr_t> (address) > 0
+      && limit.size () == all_addresses.size ()
+      && (found.empty () || found.back ().region != &region))
+    {
+      byte_access &added = found.emplace_back ();
+      added.range = { address, address + width };
+      added.mode = region.mode;
+      added.region = &region;
+      return;
+    }
   if (width > 0 && address != UINTPTR_MAX)
     add_access (
         { { address,
@@ -169,10 +170,8 @@ region_list::watch (const starpu_gcc_region &region, byte_range bytes)
 }
 
 const starpu_gcc_region *
-region_list::find_outdated (const access_list &accesses)
+region_list::search_watched (const access_list &accesses)
 {
-  if (m_watched.empty ())
-    return nullptr;
 
   size_t longest = 0;
   for (const watched_bytes &each : m_watched)

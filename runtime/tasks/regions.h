@@ -12,7 +12,15 @@ namespace starpu_gcc
 class region_list
 {
 public:
-  void clear ();
+  void
+  clear ()
+  {
+    found.clear ();
+    m_watched.clear ();
+    unread = nullptr;
+    uses_process_state = false;
+    readable_page = 0;
+  }
 
   /* These are as starpu_gcc_use and starpu_gcc_use_rows.  */
   void add (const starpu_gcc_region &region, uintptr_t address, int64_t width);
@@ -24,7 +32,11 @@ public:
   void watch (const starpu_gcc_region &region, byte_range bytes);
 
   /* Such a region that one of ACCESSES may change, or null.  */
-  const starpu_gcc_region *find_outdated (const access_list &accesses);
+  const starpu_gcc_region *
+  find_outdated (const access_list &accesses)
+  {
+    return m_watched.empty () ? nullptr : search_watched (accesses);
+  }
 
   /* Those with no bounds have all addresses.  */
   access_list found;
@@ -48,6 +60,7 @@ private:
     const starpu_gcc_region *region;
   };
 
+  const starpu_gcc_region *search_watched (const access_list &accesses);
   void add_access (byte_access added);
   void add_planes (const starpu_gcc_region &region, uintptr_t address,
                    size_t width, const starpu_gcc_dimension *first,
