@@ -26,6 +26,8 @@ cavity::advance (int steps, int rows)
                         : magnetic[b - 1], magnetic[b]) depend(inout           \
                                                                : electric[b])
         update_electric (b * rows, std::min ((b + 1) * rows, m_size));
+        /* Without this, libgomp slows down as the pending tasks pile up.  */
+#pragma omp taskwait
     }
 }
 
