@@ -42,6 +42,7 @@ plugin_sources = \
   plugin/footprints/bounds.cc \
   plugin/footprints/bounds.h \
   plugin/footprints/calls.cc \
+  plugin/footprints/containers.cc \
   plugin/footprints/describe.cc \
   plugin/footprints/effects.cc \
   plugin/footprints/effects.h \

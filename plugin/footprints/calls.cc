@@ -208,9 +208,9 @@ interpreter::dispatch (call_site &site)
                                    : any_value (type);
     }
 
-  for (auto handle :
-       { &interpreter::call_builtin, &interpreter::call_stream,
-         &interpreter::call_string, &interpreter::call_algorithm })
+  for (auto handle : { &interpreter::call_builtin, &interpreter::call_stream,
+                       &interpreter::call_string, &interpreter::call_container,
+                       &interpreter::call_algorithm })
     if (std::optional<formula> result
         = is_from_library (function)
                   || (DECL_ARTIFICIAL (function)

@@ -10,6 +10,8 @@
 #include "translation/written.h"
 #include "translation/debug-mode.h"
 
+#include "cgraph.h"
+
 namespace starpu_gcc::footprints
 {
 
@@ -21,6 +23,15 @@ struct own_effects : effects
 {
   std::vector<tree> callees;
 };
+
+bool
+is_indirect (tree call)
+{
+  tree called = TREE_OPERAND (call, 1);
+  return called
+         && (TREE_CODE (called) != ADDR_EXPR
+             || TREE_CODE (TREE_OPERAND (called, 0)) != FUNCTION_DECL);
+}
 
 /* The variable that the lvalue T is a part of, or null.  */
 tree
@@ -39,9 +50,59 @@ is_writable_pointer (tree type)
          && !FUNC_OR_METHOD_TYPE_P (TREE_TYPE (type));
 }
 
+/* Add the functions that T names, other than to call them, to FOUND.  */
+void
+collect_pointed_to (tree t, std::vector<tree> &found)
+{
+  walk_in_order (t, [&] (tree each) {
+    if (TREE_CODE (each) == FUNCTION_DECL)
+      found.push_back (each);
+    else if (TREE_CODE (each) == DECL_EXPR && VAR_P (DECL_EXPR_DECL (each)))
+      collect_pointed_to (DECL_INITIAL (DECL_EXPR_DECL (each)), found);
+    else if ((TREE_CODE (each) == CALL_EXPR
+              || TREE_CODE (each) == AGGR_INIT_EXPR)
+             && !is_indirect (each))
+      {
+        for (int i = 3; i < TREE_OPERAND_LENGTH (each); i++)
+          collect_pointed_to (TREE_OPERAND (each, i), found);
+        return false;
+      }
+    return true;
+  });
+}
+
+/* The file's functions that a pointer or a virtual call may lead to.  */
+std::vector<tree>
+find_pointed_to ()
+{
+  std::vector<tree> all;
+  symtab_node *node;
+  FOR_EACH_SYMBOL (node)
+  if (VAR_P (node->decl) && !DECL_VIRTUAL_P (node->decl))
+    collect_pointed_to (DECL_INITIAL (node->decl), all);
+  else if (TREE_CODE (node->decl) != FUNCTION_DECL)
+    continue;
+  else if (std::optional<written_function> written = find_body (node->decl))
+    {
+      collect_pointed_to (written->body, all);
+      if (DECL_VIRTUAL_P (node->decl))
+        all.push_back (node->decl);
+    }
+  std::unordered_set<tree> seen;
+  all.erase (
+      std::remove_if (all.begin (), all.end (),
+                      [&] (tree each) { return !seen.insert (each).second; }),
+      all.end ());
+  return all;
+}
+
 void
 read_call (tree call, own_effects &found)
 {
+  if (is_indirect (call))
+    for (tree each : possible_callees (call))
+      found.callees.push_back (each);
+
   tree called = TREE_OPERAND (call, 1);
   tree callee = called && TREE_CODE (called) == ADDR_EXPR
                     ? TREE_OPERAND (called, 0)
@@ -68,7 +129,9 @@ void
 read_tree (tree t, own_effects &found)
 {
   tree_code code = TREE_CODE (t);
-  if (code == VAR_DECL && is_global_var (t))
+  /* The library's debug mode has a variable for reporting a fatal error.  */
+  if (code == VAR_DECL && is_global_var (t)
+      && !(DECL_IN_SYSTEM_HEADER (t) && has_name (t, "__formatter")))
     found.globals.push_back (t);
   else if (code == FUNCTION_DECL)
     found.callees.push_back (t);
@@ -137,6 +200,43 @@ known_entry (tree function)
   return find_known (function, has_body (function)
                                    && !is_from_library (function)
                                    && !DECL_ARTIFICIAL (function));
+}
+
+std::vector<tree>
+possible_callees (tree call)
+{
+  static const std::vector<tree> all = find_pointed_to ();
+  tree called = TREE_OPERAND (call, 1);
+  tree type = TREE_TYPE (TREE_TYPE (called));
+  auto types_of = [] (tree function_type) {
+    std::vector<tree> types = parameter_types (function_type);
+    if (TREE_CODE (function_type) == METHOD_TYPE)
+      types[0] = ptr_type_node;
+    types.push_back (TREE_TYPE (function_type));
+    return types;
+  };
+  /* Programs cast callbacks between kinds of pointer.  */
+  auto are_alike = [] (tree a, tree b) {
+    return TREE_CODE (a) == TREE_CODE (b) && TYPE_MODE (a) == TYPE_MODE (b);
+  };
+  std::vector<tree> wanted = types_of (type);
+  std::vector<tree> found;
+  for (tree each : all)
+    if (std::vector<tree> types = types_of (TREE_TYPE (each));
+        TREE_CODE (TREE_TYPE (each)) == TREE_CODE (type)
+        && find_body (written_as (each))
+        && (TREE_CODE (called) != OBJ_TYPE_REF
+            || (DECL_VIRTUAL_P (each) && DECL_VINDEX (each)
+                && tree_int_cst_equal (DECL_VINDEX (each),
+                                       OBJ_TYPE_REF_TOKEN (called))
+                && (!is_from_library (each)
+                    || DECL_IN_SYSTEM_HEADER (
+                        TYPE_NAME (TYPE_METHOD_BASETYPE (type))))))
+        && (!prototype_p (type)
+            || std::equal (wanted.begin (), wanted.end (), types.begin (),
+                           types.end (), are_alike)))
+      found.push_back (each);
+  return found;
 }
 
 tree

@@ -33,6 +33,10 @@ struct effects
 
 const effects &effects_of (tree function);
 
+/* The functions of this file that CALL, which is virtual or through a pointer,
+   may reach.  */
+std::vector<tree> possible_callees (tree call);
+
 /* The function whose body stands for FUNCTION's, as with a constructor's
    variants.  */
 tree written_as (tree function);

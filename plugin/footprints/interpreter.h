@@ -267,6 +267,9 @@ private:
   void use_text (const formula &text, bool writes);
   void use_c_string (const formula &text, const formula &limit);
 
+  /* containers.cc */
+  std::optional<formula> call_container (const call_site &site);
+
   /* blas.cc */
   bool call_blas (const call_site &site);
 

@@ -360,9 +360,12 @@ interpreter::call_known (const call_site &site, const known_function &known)
 {
   const char *letters = known.arguments + (ISDIGIT (*known.arguments) != 0);
   size_t count = strlen (letters);
-  if (known.runs_callbacks || strchr (letters, 'v') || strchr (letters, 'm'))
+  /* Linking a list's node changes its neighbours, which the table leaves
+     out.  */
+  if (known.runs_callbacks || strcmp (letters, "x*") == 0
+      || strchr (letters, 'v') || strchr (letters, 'm'))
     return {};
-  bool is_open = strpbrk (letters, "*pq") != nullptr;
+  bool is_open = strpbrk (letters, "*pq");
   for (size_t i = count; i < site.arguments.size () && !is_open; i++)
     if (POINTER_TYPE_P (site.types[i]) || holds_data_pointers (site.types[i]))
       return {};

@@ -50,6 +50,29 @@ outcomes_of (atom_table &atoms, const formula &next, symbol first)
   return all;
 }
 
+/* The constant that TOTAL is, whatever its choices from rank FIRST on.  */
+std::optional<int64_t>
+sum_of_steps (atom_table &atoms, const formula &total, symbol first)
+{
+  std::optional<int64_t> found;
+  for (const outcome &each : outcomes_of (atoms, total, first))
+    {
+      /* One test cannot go both ways.  */
+      if (std::any_of (each.guards.begin (), each.guards.end (),
+                       [&] (const formula &guard) {
+                         return std::count (each.guards.begin (),
+                                            each.guards.end (),
+                                            atoms.negation (guard));
+                       }))
+        continue;
+      if (!each.value.as_constant ()
+          || (found && found != each.value.as_constant ()))
+        return {};
+      found = each.value.as_constant ();
+    }
+  return found;
+}
+
 }
 
 /* VALUE, which is to hold for a whole loop, with loads that no test elsewhere
@@ -82,6 +105,7 @@ void
 interpreter::solve_steps (loop_run &run)
 {
   std::vector<std::pair<const loop_run::variable *, formula>> steps;
+  std::vector<std::pair<const loop_run::variable *, formula>> uneven;
   for (loop_run::variable &each : run.variables)
     {
       if (m_atoms[each.moving].code == op::choice)
@@ -101,6 +125,8 @@ interpreter::solve_steps (loop_run &run)
       if (formula step = each.next - unwrapped;
           m_atoms.rank (step) < run.counter)
         steps.emplace_back (&each, with_own_loads (step));
+      else if (!wraps (each.type))
+        uneven.emplace_back (&each, step);
     }
 
   /* Where a loop begins at an outer one's counter, its own counter is its
@@ -121,6 +147,33 @@ interpreter::solve_steps (loop_run &run)
     m_atoms[each->moving].definition
         = m_atoms.times (m_atoms.make (op::group, { step }),
                          formula::of (run.counter) - run.first);
+
+  /* In a merge, each iteration advances the output and one of two inputs.
+     Whichever of the three the loop does not test follows from the others.  */
+  auto is_tested = [&] (const loop_run::variable *variable) {
+    bool found = false;
+    m_atoms.visit (run.test, [&] (symbol name) {
+      return !(found |= name == variable->moving);
+    });
+    return found;
+  };
+  if (uneven.size () != 2 || run.first != 0)
+    return;
+  std::optional<int64_t> sum = sum_of_steps (
+      m_atoms, uneven[0].second + uneven[1].second, run.counter);
+  if (!sum || *sum == 0)
+    return;
+  formula both = formula::of (uneven[0].first->moving)
+                 + formula::of (uneven[1].first->moving);
+  if (!is_tested (uneven[0].first) && !is_tested (uneven[1].first))
+    m_atoms[uneven[1].first->moving].definition
+        = formula::of (run.counter).scaled (*sum)
+          - formula::of (uneven[0].first->moving);
+  else
+    for (const auto &[each, step] : steps)
+      if (std::optional<int64_t> own = step.as_constant ();
+          own && *own % *sum == 0 && !is_tested (each))
+        m_atoms[each->moving].definition = both.scaled (*own / *sum);
 }
 
 /* The last value of the counter for which TRUTH has held throughout, if that

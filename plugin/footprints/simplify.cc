@@ -267,7 +267,7 @@ atom_table::range_of_operation (const atom &described)
     case op::provided:
       return described.operands[0] == described.operands[1]
                  ? interval{ std::max<int64_t> (a.least, 0), a.most }
-                 : a;
+                 : interval{};
     case op::natural:
       return { 0, INT64_MAX };
     case op::is_natural:

@@ -20,6 +20,17 @@ namespace
 /* Pointers are followed from an argument through this many objects.  */
 constexpr int deepest_pointer = 4;
 
+/* Whether argument INDEX of CALL is the address of a member that is a
+   number.  */
+bool
+names_one_member (tree call, size_t index)
+{
+  tree argument = TREE_OPERAND (call, static_cast<int> (index) + 3);
+  return argument && TREE_CODE (argument) == ADDR_EXPR
+         && TREE_CODE (TREE_OPERAND (argument, 0)) == COMPONENT_REF
+         && INTEGRAL_TYPE_P (TREE_TYPE (TREE_OPERAND (argument, 0)));
+}
+
 }
 
 /* The vector of TYPE AT an address is used as a whole.  */
@@ -260,13 +271,17 @@ interpreter::summarize (const call_site &site)
   for (size_t i = 0; i < site.arguments.size () && !is_const; i++)
     {
       tree each = site.types[i];
-      pass_value (site.arguments[i], each, may_store,
-                  i == 0 && is_method ? -1 : 0);
+      bool is_single = (i == 0 && is_method)
+                       || (called && names_one_member (site.call, i));
+      pass_value (site.arguments[i], each, may_store, is_single ? -1 : 0);
       if (POINTER_TYPE_P (each) || AGGREGATE_TYPE_P (each))
         given.push_back (site.arguments[i]);
     }
   if (function)
     apply_effects (function);
+  else if (called)
+    for (tree each : possible_callees (site.call))
+      apply_effects (each);
   for (size_t i = first; i < m_found.accesses.size (); i++)
     m_found.accesses[i].is_certain = false;
   m_version++;

@@ -318,6 +318,14 @@ is_plain (tree type)
   return !TREE_ADDRESSABLE (type) || trivially_copyable_p (type);
 }
 
+tree
+destructor_of (tree type)
+{
+  return CLASS_TYPE_P (type) && COMPLETE_TYPE_P (type)
+             ? CLASSTYPE_DESTRUCTOR (TYPE_MAIN_VARIANT (type))
+             : NULL_TREE;
+}
+
 bool
 has_destructor (tree type)
 {

@@ -62,6 +62,9 @@ bool is_plain (tree type);
 
 bool has_destructor (tree type);
 
+/* That of TYPE, or null.  */
+tree destructor_of (tree type);
+
 /* Whether TYPE is an instance of std::NAME.  */
 bool is_std (tree type, const char *name);
 

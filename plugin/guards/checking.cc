@@ -20,13 +20,15 @@ namespace
 constexpr const char *checked_attribute = "starpu checked";
 
 /* Whether STATEMENT works on what the library keeps for itself: a smart
-   pointer's count, or the inside of a FILE.  */
+   pointer's count, or the inside of a stream.  */
 bool
 is_librarys_own (gimple *statement)
 {
   const char *file = LOCATION_FILE (gimple_location (statement));
   for (const char *pattern :
-       { "*/ext/atomicity.h", "*/bits/shared_ptr_base.h", "*/bits/stdio.h" })
+       { "*/ext/atomicity.h", "*/bits/shared_ptr_base.h", "*/bits/stdio.h",
+         "*/bits/ios_base.h", "*/bits/basic_ios.h", "*/bits/locale_facets.h",
+         "*/iomanip", "*/?stream", "*/streambuf" })
     if (file && fnmatch (pattern, file, 0) == 0)
       return true;
   return false;
@@ -246,9 +248,10 @@ mark_as_checked (tree function)
   if (!has_attribute (function, checked_attribute)
       && !has_attribute (function, "naked")
       && !is_untracked_function (function))
-    DECL_ATTRIBUTES (function)
-        = tree_cons (get_identifier (checked_attribute), NULL_TREE,
-                     DECL_ATTRIBUTES (function));
+    /* A clone's caller may load for it what it would not have read.  */
+    for (const char *name : { checked_attribute, "noclone" })
+      DECL_ATTRIBUTES (function) = tree_cons (get_identifier (name), NULL_TREE,
+                                              DECL_ATTRIBUTES (function));
 }
 
 }

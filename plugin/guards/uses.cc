@@ -162,7 +162,14 @@ add_call_uses (gcall *call, use_list &uses)
   if (const known_function *known = find_known (callee))
     {
       if (known->action == STARPU_GCC_SYNCHRONIZE && is_private_atomic (call))
-        return;
+        {
+          /* A call may release the last owner of what a weak pointer asks
+             about.  */
+          if (fndecl_built_in_p (callee, BUILT_IN_ATOMIC_LOAD_4))
+            uses.push_back (use_at (gimple_call_arg (call, 0), STARPU_GCC_LOAD,
+                                    size_int (4)));
+          return;
+        }
       if (std::optional<use_list> found = known_uses (*known, call))
         return void (uses.insert (uses.end (), found->begin (), found->end ()));
     }

@@ -189,7 +189,12 @@ starpu_gcc_use (void *list, const starpu_gcc_region *region, int64_t address,
                 int64_t width)
 {
   auto &found = *static_cast<region_list *> (list);
-  if (region->shape == STARPU_GCC_BYTES)
+  /* An empty vector has its elements at a null pointer, like all others.  */
+  if (region->shape == STARPU_GCC_BYTES
+      && static_cast<uintptr_t> (address) < page_size
+      && width < static_cast<int64_t> (page_size))
+    found.limit = all_addresses;
+  else if (region->shape == STARPU_GCC_BYTES)
     found.add (*region, address, width);
   else if (!found.unread)
     add_object (found, *region, address, width);

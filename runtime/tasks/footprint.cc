@@ -223,7 +223,10 @@ footprint::add_buffer (size_t index, const int64_t *sizes,
   if (range->empty ())
     return;
 
-  if (has_extent && origin != STARPU_GCC_DECLARED)
+  /* A vector with a mode may not grow, which has an error of its own.  */
+  if (has_extent && origin != STARPU_GCC_DECLARED
+      && (parameter.kind != STARPU_GCC_VECTOR
+          || parameter.mode <= STARPU_GCC_READ_WRITE))
     check_regions (index, *range);
   if (!native_sizes.empty ())
     native_sizes[index] = static_cast<int64_t> (range->size ());

@@ -7,7 +7,7 @@ __attribute__ ((task, offload)) void
 rotates (int n, int *x)
 {
   int *p = x, *q = x + n;
-  for (int t = 0; t < 7; t++) /* { dg-warning {the read of 'p\[i - 1\]' on line 12 may depend on the write of 'q\[i\]'} } */
+  for (int t = 0; t < 7; t++) /* { dg-warning {the read of 'p\[i - 1\]' on line 13 may depend on the write of 'q\[i\]'} } */
     {
       for (int i = 1; i < n; i++)
         q[i] = p[i - 1];

@@ -17,7 +17,6 @@ every_kind (int n, const int *bin, int *x, int *counts)
   for (int i = 0; i < n; i++) /* { dg-message "loop is parallel: '#pragma starpu parallel' says so" } */
     x[bin[i]] = i;
   for (int i = 0; i < n; i++) /* { dg-message "loop is sequential: .*write of 'x.bin.i..' on line 20 may depend on" } */
-
     x[bin[i]] = i;
   for (int i = 2; i < n; i++) /* { dg-message "loop is sequential: .*read of 'x.i - 2.' on line 22 depends on the write of 'x.i.'" } */
     x[i] = x[i - 2];

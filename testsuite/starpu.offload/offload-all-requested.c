@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Under the argument `offload', the attribute still makes a refusal an error.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global -fplugin-arg-starpu-offload" } */
+/* { dg-options "-fplugin-arg-starpu-offload" } */
 
-int counter;
+int counter __attribute__ ((untracked));
 
 __attribute__ ((task, offload)) void refused (int *x) { *x = counter; } /* { dg-error "cannot offload task" } */

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The argument `offload' tries every task, and a refusal is then a note.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global -fplugin-arg-starpu-offload -fplugin-arg-starpu-verbose -Werror" } */
+/* { dg-options "-fplugin-arg-starpu-offload -fplugin-arg-starpu-verbose -Werror" } */
 
-int counter;
+int counter __attribute__ ((untracked));
 
 __attribute__ ((task)) void
 accepted (int n, int *x)

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Calls that a device cannot make are refused where they are.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=missing-const" } */
+/* { dg-do compile } */
 
 #include <assert.h>
 #include <stdio.h>

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Types, objects and statements that a device cannot have.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=missing-const,mutable-global" } */
+/* { dg-do compile } */
 /* { dg-c-only } */
 
 #define OFFLOAD __attribute__ ((task, offload))
 
-int counter;
+int counter __attribute__ ((untracked));
 extern const int unknown_table[4];
 static const char huge_table[2000000] = { 1, [1999999] = 2 };
 struct flags { unsigned low : 3; };
@@ -16,14 +16,14 @@ struct __attribute__ ((scalar_storage_order ("big-endian"))) swapped { int value
 OFFLOAD void
 reads_global (int *x)
 {
-  *x = counter; /* { dg-error "cannot offload task 'reads_global': .*mutable global 'counter'" } */
+  *x = counter; /* { dg-error "cannot offload task 'reads_global': .*global 'counter'" } */
 }
 
 OFFLOAD void
 keeps_static (int *x)
 {
-  static int calls;
-  *x = calls++; /* { dg-error "mutable .*'calls'" } */
+  static int calls __attribute__ ((untracked));
+  *x = calls++; /* { dg-error "global 'calls'" } */
 }
 
 OFFLOAD void
@@ -93,7 +93,7 @@ uses_byte_order (struct swapped *x)
 OFFLOAD void
 follows_stored_pointer (struct link *x)
 {
-  *x->target = 1; /* { dg-error "pointer that is stored" } */
+  for (int i = 0; i < 100; i++) *x[i].target = 1; /* { dg-error "pointer that is not into an array" } */
 }
 
 OFFLOAD void

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A refusal inside the library names the function that the user called.  */
-/* { dg-options "-std=c++20 -fplugin-arg-starpu-no-warn=mutable-global" } */
+/* { dg-options "-std=c++20" } */
 
 #include <algorithm>
 #include <bit>
@@ -34,14 +34,14 @@ scans (std::span<int> x)
   std::partial_sum (x.begin (), x.end (), x.begin ()); /* { dg-warning "no parallel loop.*in 'std::partial_sum', an iteration (may depend|depends) on an earlier one" } */
 }
 
-int total;
+int total __attribute__ ((untracked));
 
 /* What the library calls back is the user's again.  */
 OFFLOAD void
 calls_back (std::span<int> x)
 {
   std::for_each (x.begin (), x.end (), [] (int &each) {
-    each = total; /* { dg-error "': it uses the mutable global 'total'" } */
+    each = total; /* { dg-error "': it uses the global 'total'" } */
   });
 }
 

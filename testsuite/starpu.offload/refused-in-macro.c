@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A refusal inside a macro names the macro that the user wrote.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
+/* { dg-do compile } */
 
 #include <errno.h>
 #include <stdio.h>
@@ -12,7 +12,7 @@
 #define FAILED() (errno != 0)
 #define TWICE(x) ((x) + (x))
 
-int limit;
+int limit __attribute__ ((untracked));
 
 OFFLOAD void
 jumps (int *x)
@@ -50,7 +50,7 @@ prints (int *x)
 OFFLOAD void
 reads_global (int *x)
 {
-  *x = SYSTEM_NEXT (limit); /* { dg-error "': it uses the mutable global 'limit'" } */
+  *x = SYSTEM_NEXT (limit); /* { dg-error "it uses the macro 'SYSTEM_NEXT'" } */
 }
 
 OFFLOAD void

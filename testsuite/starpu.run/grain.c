@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* What holds of short calls however the clock goes.  unit/grain.cc tests which
    route they take.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-no-oracle } */

@@ -1,6 +1,5 @@
 /* Inline tasks and templates are one task in all files, statics included.
    SPDX-License-Identifier: GPL-3.0-or-later */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-additional-sources "aux/inline-tasks-second.cc" } */
 /* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 

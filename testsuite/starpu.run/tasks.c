@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Every way to declare and call a task, and bodies that are awkward to move
    into another function.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=mutable-global" } */
 /* { dg-do run } */
 /* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 
