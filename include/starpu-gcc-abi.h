@@ -144,6 +144,41 @@ extern "C"
     /* One more than the index of the parameter that a pragma gives as its
        stride, or 0.  */
     int stride_parameter;
+    /* Whether the body only reads it, and neither keeps nor compares its
+       address.  */
+    int is_copyable;
+  };
+
+  /* What becomes of a result and its destination.  */
+  enum starpu_gcc_delivery
+  {
+    /* The bytes are copied.  */
+    STARPU_GCC_COPY_RESULT,
+    /* It is an object that the call has built there.  A byte in place of the
+       value is set to 1.  */
+    STARPU_GCC_BUILD_RESULT,
+    /* It is a number, which is converted and then combined with the
+       destination's.  */
+    STARPU_GCC_ASSIGN_RESULT,
+    STARPU_GCC_ADD_RESULT,
+    STARPU_GCC_SUBTRACT_RESULT,
+    STARPU_GCC_MULTIPLY_RESULT,
+    STARPU_GCC_DIVIDE_RESULT,
+    STARPU_GCC_REMAINDER_RESULT,
+    STARPU_GCC_AND_RESULT,
+    STARPU_GCC_OR_RESULT,
+    STARPU_GCC_XOR_RESULT
+  };
+
+  /* How a thread runs the calls that its task makes.  */
+  enum starpu_gcc_order
+  {
+    /* They go to the runtime.  */
+    STARPU_GCC_SHARED,
+    /* They are plain calls, until an idle thread asks for work; or whatever it
+       asks.  */
+    STARPU_GCC_SEQUENTIAL,
+    STARPU_GCC_ALWAYS_SEQUENTIAL
   };
 
   /* What the address of a region stands for.  */
@@ -394,6 +429,9 @@ extern "C"
     /* One of these is null.  The first calls the user's function with packed
        arguments.  */
     void (*invoke) (void *arguments);
+    /* If not null, this is as INVOKE, but for a clone of the body whose task
+       calls are plain calls.  */
+    void (*invoke_clone) (void *arguments);
     const struct starpu_gcc_generated *generated;
     /* If not null, code for CPU cores that may run in place of INVOKE, and then
        says that it HAS_RUN. SIZES has each parameter's in bytes, or a negative
@@ -453,6 +491,11 @@ extern "C"
     starpu_gcc_lister *wide_footprint;
     /* Whether it was compiled for the checking build.  */
     int is_checked;
+    /* Where the packed arguments have the address for its result, or null.  */
+    const struct starpu_gcc_parameter *result;
+    /* Whether that is an object, which is built in its final place.  */
+    int builds_result;
+
     /* The runtime's own.  */
     void *state;
   };
@@ -564,6 +607,36 @@ extern "C"
      a task's body, which threads other than the worker may be running.  */
   void starpu_gcc_call_site (const char *file, int line, int in_task);
   void starpu_gcc_call_options (int priority, int target);
+
+  /* Its argument INDEX is the address of LOCAL, which has SIZE bytes.  */
+  void starpu_gcc_call_local (int index, const void *local, size_t size);
+
+  /* If it is a call of WRAPPER, that may return before it has the result, as
+     starpu_gcc_deliver follows.  */
+  void starpu_gcc_expect_result (void (*wrapper) (void));
+
+  /* Deliver the result of the call that has just been made to the SIZE bytes at
+     TO.  VALUE is what the wrapper has returned.  The bytes of HOW are, from
+     the lowest: a starpu_gcc_delivery, and the types of the value, the
+     operation and the destination.  A type is 32 times its starpu_gcc_number,
+     plus its size.  If not null, VARIABLE holds TO, and no pointer leads to
+     it.  */
+  void starpu_gcc_deliver (void *value, void *to, size_t size, unsigned how,
+                           const void *variable, size_t variable_size);
+
+  /* Wait for the results that go to the SIZE bytes at PLACE.  The first may
+     rethrow an exception.  */
+  void starpu_gcc_use_result (const char *file, int line, const void *place,
+                              size_t size);
+  void starpu_gcc_await_result (const char *file, int line, const void *place,
+                                size_t size);
+
+  /* Wait for this task's calls that can throw, or for those of them that are
+     WRITERS of memory, and rethrow.  */
+  void starpu_gcc_join_throwers (const char *file, int line, int writers);
+
+  /* A starpu_gcc_order.  */
+  extern __thread unsigned char starpu_gcc_in_order;
 
   /* Call a task with packed ARGUMENTS.  SIZES has each parameter's extent in
      bytes.  The wrapper returns to RETURN_ADDRESS, unless it was inlined.  */

@@ -36,6 +36,8 @@ plugin_sources = \
   plugin/cuda/nvrtc.cc \
   plugin/cuda/nvrtc.h \
   plugin/footprints/accesses.h \
+  plugin/footprints/addresses.cc \
+  plugin/footprints/addresses.h \
   plugin/footprints/atoms.cc \
   plugin/footprints/atoms.h \
   plugin/footprints/blas.cc \
@@ -51,13 +53,19 @@ plugin_sources = \
   plugin/footprints/expressions.cc \
   plugin/footprints/infer.cc \
   plugin/footprints/interpreter.h \
+  plugin/footprints/invariants.cc \
+  plugin/footprints/invariants.h \
   plugin/footprints/library.cc \
   plugin/footprints/loop-run.h \
   plugin/footprints/loops.cc \
   plugin/footprints/memory.cc \
   plugin/footprints/merging.cc \
   plugin/footprints/objects.cc \
+  plugin/footprints/prover.cc \
+  plugin/footprints/prover.h \
   plugin/footprints/recurrences.cc \
+  plugin/footprints/recursion.cc \
+  plugin/footprints/recursion.h \
   plugin/footprints/regions.cc \
   plugin/footprints/regions.h \
   plugin/footprints/simplify.cc \
@@ -120,6 +128,8 @@ plugin_sources = \
   plugin/guards/pass.h \
   plugin/guards/plan.cc \
   plugin/guards/plan.h \
+  plugin/guards/polls.cc \
+  plugin/guards/polls.h \
   plugin/guards/preparation.cc \
   plugin/guards/preparation.h \
   plugin/guards/uses.cc \
@@ -283,8 +293,12 @@ plugin_sources = \
   plugin/lowering/build.h \
   plugin/lowering/call-sites.cc \
   plugin/lowering/call-sites.h \
+  plugin/lowering/clones.cc \
+  plugin/lowering/clones.h \
   plugin/lowering/codelet.cc \
   plugin/lowering/codelet.h \
+  plugin/lowering/destinations.cc \
+  plugin/lowering/destinations.h \
   plugin/lowering/footprints.cc \
   plugin/lowering/footprints.h \
   plugin/lowering/formulas.cc \
@@ -294,6 +308,8 @@ plugin_sources = \
   plugin/lowering/ir-expressions.cc \
   plugin/lowering/ir-function.h \
   plugin/lowering/ir-statements.cc \
+  plugin/lowering/joins.cc \
+  plugin/lowering/joins.h \
   plugin/lowering/launch-pragmas.cc \
   plugin/lowering/launch-pragmas.h \
   plugin/lowering/launch.cc \
@@ -312,12 +328,16 @@ plugin_sources = \
   plugin/lowering/processors.h \
   plugin/lowering/programs.cc \
   plugin/lowering/programs.h \
+  plugin/lowering/results.cc \
+  plugin/lowering/results.h \
   plugin/lowering/runtime.cc \
   plugin/lowering/runtime.h \
   plugin/lowering/scoped-arrays.cc \
   plugin/lowering/scoped-arrays.h \
   plugin/lowering/sizes.cc \
   plugin/lowering/sizes.h \
+  plugin/lowering/statement-list.cc \
+  plugin/lowering/statement-list.h \
   plugin/lowering/statements.cc \
   plugin/lowering/statements.h \
   plugin/lowering/storage.cc \

@@ -33,6 +33,7 @@
 #include "c-family/c-pragma.h"
 #include "footprints/regions.h"
 #include "guards/checking.h"
+#include "lowering/clones.h"
 #include "plugin-version.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -119,6 +120,7 @@ parse_file ()
     warn_about_mistakes (tasks);
   if (seen_error () || pch_file || modules::is_header_unit ())
     return;
+  mark_parents (tasks);
   find_loop_sizes (tasks);
   hash_bodies (tasks);
   if (is_parallel_marker_used () || modules::are_enabled ())

@@ -56,6 +56,37 @@ is_task (const_tree decl)
 /* Marks the function that a task's body has been moved to.  */
 constexpr const char *body_attribute = "starpu body";
 
+/* Marks a task whose body may call tasks, that body, and its loops.  */
+constexpr const char *parent_attribute = "starpu parent";
+
+inline void
+add_attribute (tree decl, const char *name, tree value = NULL_TREE)
+{
+  DECL_ATTRIBUTES (decl)
+      = tree_cons (get_identifier (name),
+                   value ? build_tree_list (NULL_TREE, value) : NULL_TREE,
+                   DECL_ATTRIBUTES (decl));
+}
+
+/* The value that `add_attribute' has given it, or null.  */
+inline tree
+attribute_value (const_tree decl, const char *name)
+{
+  tree found = lookup_attribute (name, DECL_ATTRIBUTES (decl));
+  return found && TREE_VALUE (found) ? TREE_VALUE (TREE_VALUE (found))
+                                     : NULL_TREE;
+}
+
+/* Whether FUNCTION is such a body, or is written inside one.  */
+inline bool
+is_in_parent (tree function)
+{
+  for (; function; function = decl_function_context (function))
+    if (has_attribute (function, parent_attribute))
+      return true;
+  return false;
+}
+
 /* Whether FUNCTION is a task's body, or is written inside one.  */
 inline bool
 is_in_task_body (tree function)

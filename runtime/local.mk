@@ -1,21 +1,22 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 # Each folder includes only itself and those before it; build-aux/lint checks.
-runtime_layers = base process tasks checking order cpu loops memory devices \
-  placement ranks observation api
+runtime_layers = base process tasks checking order cpu nesting loops memory \
+  devices placement ranks observation api
 
 runtime_sources = \
   runtime/base/address-map.h runtime/base/biased-mutex.h \
   runtime/base/byte-range.cc runtime/base/byte-range.h runtime/base/clock.cc \
   runtime/base/clock.h runtime/base/error.cc runtime/base/error.h \
   runtime/base/events.h runtime/base/hashing.h runtime/base/settings.h \
-  runtime/process/entry.h runtime/process/exits.cc runtime/process/exits.h \
-  runtime/process/guarded-code.cc runtime/process/guarded-code.h \
-  runtime/process/library-objects.cc runtime/process/library-objects.h \
-  runtime/process/machine.cc runtime/process/machine.h \
-  runtime/process/measurements.cc runtime/process/measurements.h \
-  runtime/process/process-state.cc runtime/process/process-state.h \
-  runtime/process/quota.cc runtime/process/quota.h runtime/process/sanitizer.h \
+  runtime/base/spin-lock.h runtime/process/entry.h runtime/process/exits.cc \
+  runtime/process/exits.h runtime/process/guarded-code.cc \
+  runtime/process/guarded-code.h runtime/process/library-objects.cc \
+  runtime/process/library-objects.h runtime/process/machine.cc \
+  runtime/process/machine.h runtime/process/measurements.cc \
+  runtime/process/measurements.h runtime/process/process-state.cc \
+  runtime/process/process-state.h runtime/process/quota.cc \
+  runtime/process/quota.h runtime/process/sanitizer.h \
   runtime/process/stacks.cc runtime/process/stacks.h \
   runtime/process/surroundings.cc runtime/process/surroundings.h \
   runtime/tasks/arguments.cc runtime/tasks/arguments.h \
@@ -23,17 +24,20 @@ runtime_sources = \
   runtime/tasks/footprint.h runtime/tasks/frames.cc runtime/tasks/frames.h \
   runtime/tasks/operators.cc runtime/tasks/operators.h \
   runtime/tasks/regions.cc runtime/tasks/regions.h \
-  runtime/tasks/registrations.h runtime/tasks/table.cc runtime/tasks/table.h \
+  runtime/tasks/registrations.h runtime/tasks/results.cc \
+  runtime/tasks/results.h runtime/tasks/table.cc runtime/tasks/table.h \
   runtime/tasks/targets.h runtime/checking/conflicts.cc \
   runtime/checking/conflicts.h runtime/checking/scopes.cc \
   runtime/checking/scopes.h runtime/order/domain.cc runtime/order/domain.h \
   runtime/order/node.cc runtime/order/node.h runtime/order/tiles.cc \
   runtime/order/tiles.h runtime/cpu/executor.cc runtime/cpu/executor.h \
   runtime/cpu/grain.cc runtime/cpu/grain.h runtime/cpu/guard-cache.h \
-  runtime/cpu/job-queue.h runtime/cpu/loops.cc runtime/cpu/starpu-hooks.cc \
+  runtime/cpu/job-queue.h runtime/cpu/loops.cc runtime/cpu/nested-queues.cc \
+  runtime/cpu/nested-queues.h runtime/cpu/starpu-hooks.cc \
   runtime/cpu/starpu-hooks.h runtime/cpu/task-graph.cc \
   runtime/cpu/task-graph.h runtime/cpu/team.cc runtime/cpu/team.h \
-  runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/loops/band.cc \
+  runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/nesting/family.cc \
+  runtime/nesting/family.h runtime/nesting/policy.h runtime/loops/band.cc \
   runtime/loops/band.h runtime/loops/histograms.cc runtime/loops/polyhedra.cc \
   runtime/loops/polyhedra.h runtime/loops/processor.cc \
   runtime/loops/processor.h runtime/loops/scratch.cc \
@@ -73,10 +77,12 @@ runtime_sources = \
   runtime/observation/trace.cc runtime/observation/units.cc \
   runtime/observation/units.h runtime/api/call.h runtime/api/checks.cc \
   runtime/api/direct-calls.cc runtime/api/exceptions.cc \
-  runtime/api/execution.cc runtime/api/footprints.cc runtime/api/guards.cc \
-  runtime/api/heap.cc runtime/api/holds.cc runtime/api/lifecycle.cc \
-  runtime/api/loops.cc runtime/api/process-hooks.cc \
-  runtime/api/registrations.cc runtime/api/runtime.h runtime/api/startup.cc \
+  runtime/api/execution.cc runtime/api/footprints.cc runtime/api/guard.cc \
+  runtime/api/guard.h runtime/api/guards.cc runtime/api/heap.cc \
+  runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/loops.cc \
+  runtime/api/nested-calls.cc runtime/api/nested-guards.cc \
+  runtime/api/process-hooks.cc runtime/api/registrations.cc \
+  runtime/api/results.cc runtime/api/runtime.h runtime/api/startup.cc \
   runtime/api/submission.cc runtime/api/waits.cc
 
 mpi_sources = \

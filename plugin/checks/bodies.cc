@@ -115,6 +115,10 @@ private:
                   m_task.function);
         return;
       }
+    /* That is how a tree is read, and such calls still run side by side.  */
+    if (!made.writes && !made.root
+        && footprints::effects_of (m_task.function).is_recursive)
+      return;
     /* A plain pointer may be into registered memory, which then bounds it.  */
     if ((buffer
          && (buffer->origin == STARPU_GCC_DECLARED || buffer->extent

@@ -18,6 +18,13 @@ namespace
 void
 check_for_device (const task &checked, const implementation &device)
 {
+  if (checked.result ())
+    return error_at (DECL_SOURCE_LOCATION (device.function),
+                     "task %qD returns a value, so it cannot have the %qs "
+                     "implementation %qD; pass its result through a buffer",
+                     checked.function, target_names ()[device.target],
+                     device.function);
+
   for (const parameter &each : checked.parameters)
     if (each.untracked || each.kind == STARPU_GCC_OBJECT
         || (each.kind == STARPU_GCC_VALUE && POINTER_TYPE_P (each.type)
@@ -124,6 +131,12 @@ check_task (task &checked)
               list.end ());
   check_usable (checked);
   check_objects (checked);
+  if (checked.emitted && checked.result ()
+      && !COMPLETE_TYPE_P (checked.result ()))
+    error_at (
+        DECL_SOURCE_LOCATION (checked.function),
+        "task %qD returns an incomplete type; define that before the task",
+        checked.function);
 
   /* The descriptions of tasks are laid out as the plugin's own host has them.
    */

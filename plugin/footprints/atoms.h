@@ -37,7 +37,7 @@ enum class op
   counter,
   unknown,
   /* How far a variable has moved since its loop began, until that is worked
-     out.  */
+     out.  It is a multiple of `detail'.  */
   drift,
   /* A pointer with the base of one of its `lows'; with none, any pointer.  If a
      loop changes it, `parameter' is that loop's counter.  */

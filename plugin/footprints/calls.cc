@@ -8,6 +8,7 @@
 #include "translation/bodies.h"
 #include "translation/written.h"
 #include "translation/debug-mode.h"
+#include "footprints/recursion.h"
 
 namespace starpu_gcc::footprints
 {
@@ -91,9 +92,7 @@ interpreter::enter (call_site site)
       || (m_steps > m_most_steps && m_calls.size () > 1)
       || stdarg_p (TREE_TYPE (function))
       || (has_attribute (function, "weak") && m_calls.size () > 1)
-      || std::any_of (
-          m_calls.begin () + 1, m_calls.end (),
-          [=] (const activation &each) { return each.function == function; })
+
       || static_cast<size_t> (list_length (written->parameters))
              != site.arguments.size ()
       || (is_from_library (function) && m_calls.size () > 1
@@ -102,6 +101,33 @@ interpreter::enter (call_site site)
           && !calls_program (site)))
     return {};
 
+  if (std::any_of (
+          m_calls.begin () + 1, m_calls.end (),
+          [=] (const activation &each) { return each.function == function; }))
+    {
+      for (recursion *each : m_recursions)
+        if (each->function == function)
+          return call_again (*each, site);
+      if (m_tasks || is_from_library (function)
+          || !m_recursive.insert (function).second)
+        return {};
+      throw recursion_found{ function };
+    }
+  if (!m_recursive.count (function))
+    if (std::optional<formula> result = activate (site, *written);
+        !m_recursive.count (function))
+      return result;
+  return run_recursion (site, *written);
+}
+
+/* Run the WRITTEN function of SITE once.  The result is nothing if it cannot be
+   followed to its end.  */
+std::optional<formula>
+interpreter::activate (const call_site &site, const written_function &written)
+{
+  tree function = written_as (site.function);
+  size_t recursions = m_recursions.size ();
+  size_t task_calls = m_found.task_calls.size ();
   state before = m_here;
   auto kept = std::tuple (m_switch, m_stores, m_catchers, m_depth, m_stated);
   size_t accesses = m_found.accesses.size ();
@@ -121,7 +147,17 @@ interpreter::enter (call_site site)
   bool is_followed_through = true;
   try
     {
-      run_body (site, written->parameters, written->body);
+      run_body (site, written.parameters, written.body);
+    }
+  catch (const recursion_found &found)
+    {
+      if (found.function != function)
+        throw;
+      is_followed_through = false;
+      m_here = std::move (before);
+      m_found.accesses.resize (accesses);
+      m_found.task_calls.resize (task_calls);
+      m_jumps.resize (jumps);
     }
   catch (const lost &)
     {
@@ -141,6 +177,7 @@ interpreter::enter (call_site site)
       m_jumps.resize (jumps);
     }
   m_calls.resize (calls);
+  m_recursions.resize (recursions);
   std::tie (m_switch, m_stores, m_catchers, m_depth, m_stated) = kept;
   if (!is_followed_through)
     return {};

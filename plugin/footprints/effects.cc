@@ -96,12 +96,17 @@ find_pointed_to ()
   return all;
 }
 
+void read_tree (tree t, own_effects &found);
+
 void
 read_call (tree call, own_effects &found)
 {
   if (is_indirect (call))
-    for (tree each : possible_callees (call))
-      found.callees.push_back (each);
+    {
+      found.throws = true;
+      for (tree each : possible_callees (call))
+        read_tree (each, found);
+    }
 
   tree called = TREE_OPERAND (call, 1);
   tree callee = called && TREE_CODE (called) == ADDR_EXPR
@@ -134,7 +139,14 @@ read_tree (tree t, own_effects &found)
       && !(DECL_IN_SYSTEM_HEADER (t) && has_name (t, "__formatter")))
     found.globals.push_back (t);
   else if (code == FUNCTION_DECL)
-    found.callees.push_back (t);
+    {
+      found.callees.push_back (t);
+      found.calls_task |= is_task (t);
+      found.throws |= !TREE_NOTHROW (t) && !find_body (written_as (t))
+                      && (TREE_THIS_VOLATILE (t) || !is_from_library (t));
+    }
+  else if (code == THROW_EXPR)
+    found.throws = true;
   else if (code == CALL_EXPR || code == AGGR_INIT_EXPR)
     read_call (t, found);
   else if (code == ASM_EXPR)
@@ -175,6 +187,8 @@ own_effects_of (tree function)
   static std::unordered_map<tree, own_effects> all;
   auto [place, is_new] = all.try_emplace (function);
   own_effects &found = place->second;
+  found.throws
+      |= is_new && TREE_THIS_VOLATILE (function) && !TREE_NOTHROW (function);
   if (!is_new || is_ignored (function) || TREE_THIS_VOLATILE (function))
     return found;
   if (const known_function *known = known_entry (function))
@@ -306,6 +320,8 @@ effects_of (tree function)
           total.unseen.insert (total.unseen.end (), own.unseen.begin (),
                                own.unseen.end ());
           total.stores |= own.stores;
+          total.calls_task |= own.calls_task;
+          total.throws |= own.throws;
           total.program_stores |= own.stores && !is_from_library (current);
           total.size += own.size;
         }

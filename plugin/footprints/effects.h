@@ -28,6 +28,9 @@ struct effects
      that it is given.  */
   bool program_stores = false;
   bool is_recursive = false;
+  bool calls_task = false;
+  /* Whether it may throw, other than for want of memory.  */
+  bool throws = false;
   size_t size = 0;
 };
 

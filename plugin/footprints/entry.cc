@@ -7,6 +7,7 @@
 #include "library/types.h"
 #include "translation/bodies.h"
 #include "translation/written.h"
+#include "footprints/recursion.h"
 
 namespace starpu_gcc::footprints
 {
@@ -240,13 +241,24 @@ interpreter::state_footprint (tree marker)
       offset = offset + m_atoms.times (counter_below (runs), stride);
     }
   offset = offset + counter_below (count);
-  if (access *made = record (
-          at + m_atoms.times (offset, size_of (element)), size_of (element),
-          writes, STARPU_GCC_BYTES,
-          STARPU_GCC_EXISTS
-              | (holds_data_pointers (element) ? STARPU_GCC_HAS_POINTERS : 0)))
+  /* What a recursive function states holds for all its depth.  */
+  bool is_deep = false;
+  bool is_covered = false;
+  for (const recursion *each : m_recursions)
     {
-      made->is_stated = true;
+      is_deep |= each->is_deep;
+      is_covered |= each->is_deep && each->function == m_calls.back ().function;
+    }
+  if (access *made
+      = is_covered ? nullptr
+                   : record (at + m_atoms.times (offset, size_of (element)),
+                             size_of (element), writes, STARPU_GCC_BYTES,
+                             STARPU_GCC_EXISTS
+                                 | (holds_data_pointers (element)
+                                        ? STARPU_GCC_HAS_POINTERS
+                                        : 0)))
+    {
+      made->is_stated = !is_deep;
       made->is_certain = false;
     }
   m_here.guards.resize (guards);

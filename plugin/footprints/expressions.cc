@@ -159,6 +159,13 @@ interpreter::compute (tree_code code, tree type, const formula &a,
     case EXACT_DIV_EXPR:
       return m_atoms.make (op::floor_quotient, { a, b });
     case TRUNC_DIV_EXPR:
+      if (int64_t divisor = b.as_constant ().value_or (0);
+          is_wide_unsigned && a.as_constant () && divisor != 0)
+        return static_cast<int64_t> (static_cast<uint64_t> (*a.as_constant ())
+                                     / static_cast<uint64_t> (divisor));
+      /* GCC writes `n - n / 2' as `n + n / -2'.  */
+      else if (!is_wide_unsigned && divisor < 0 && divisor != INT64_MIN)
+        return m_atoms.make (op::quotient, { a, -divisor }).scaled (-1);
       return m_atoms.make (op::quotient, { natural (a), natural (b) });
     case TRUNC_MOD_EXPR:
       /* A hash may have any 64 bits, and its remainder is still small.  */

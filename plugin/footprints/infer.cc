@@ -6,6 +6,8 @@
 #include "arguments.h"
 #include "footprints/interpreter.h"
 #include "frontend/cxx.h"
+#include "library/types.h"
+#include "footprints/addresses.h"
 
 namespace starpu_gcc::footprints
 {
@@ -23,6 +25,55 @@ has_sole_body (const task &owner)
 {
   return owner.implementations.size () == 1
          && owner.implementations[0].function == owner.function;
+}
+
+/* Make EACH a plain reference, with no stand-in for its object.  */
+void
+drop_stand_in (parameter &each)
+{
+  each.kind = STARPU_GCC_VALUE;
+  each.mode = STARPU_GCC_READ;
+  each.copied_class = each.element = NULL_TREE;
+  each.pointer_offset = 0;
+  each.extent.reset ();
+}
+
+/* A body that shows where an argument is must get the original.  */
+void
+keep_originals (task &owner)
+{
+  bool may_return_address = owner.result ()
+                            && holds_data_pointers (owner.result ())
+                            && borrows_memory (owner.result ());
+  for (size_t i = 0; i < owner.parameters.size () && has_sole_body (owner)
+                     && !has_attribute (owner.function, "offload");
+       i++)
+    if (parameter &each = owner.parameters[i];
+        (each.kind == STARPU_GCC_CONSTANT
+         || (each.copied_class && may_return_address
+             && each.mode <= STARPU_GCC_READ_WRITE))
+        && use_of_address (owner.function, i) >= (may_return_address
+                                                      ? address_use::unknown
+                                                      : address_use::exposed))
+      drop_stand_in (each);
+}
+
+/* Whether a call may be given a copy of the local that parameter INDEX points
+   to.  */
+bool
+is_copyable (const task &owner, size_t index)
+{
+  const parameter &each = owner.parameters[index];
+  bool is_read = false;
+  for (const region &used : owner.footprint->inferred)
+    if (used.parameter == static_cast<int> (index) && (is_read = true)
+        && (used.writes || (used.flags & STARPU_GCC_IS_ATOMIC)))
+      return false;
+  return is_read && each.kind == STARPU_GCC_BUFFER && POINTER_TYPE_P (each.type)
+         && !each.copied_class && each.mode <= STARPU_GCC_READ_WRITE
+         && each.origin != STARPU_GCC_DECLARED && has_sole_body (owner)
+         && !has_attribute (owner.function, "offload") && !settings.offload_all
+         && use_of_address (owner.function, index) == address_use::none;
 }
 
 void
@@ -43,10 +94,7 @@ interpret (task &owner, task_footprint &made)
         has_sole_body (owner) && each.mode == STARPU_GCC_READ_WRITE
         && !has_attribute (owner.function, "offload"))
       {
-        each.kind = STARPU_GCC_VALUE;
-        each.mode = STARPU_GCC_READ;
-        each.copied_class = each.element = NULL_TREE;
-        each.pointer_offset = 0;
+        drop_stand_in (each);
         is_outdated = true;
       }
   if (is_outdated)
@@ -308,6 +356,7 @@ infer_footprint (task &owner)
 {
   auto made = std::make_shared<task_footprint> ();
   owner.footprint = made;
+  keep_originals (owner);
   interpret (owner, *made);
   std::vector<region> &regions = made->narrow = summarize (owner, *made);
   mark_thread_locals (made->found.atoms, regions);
@@ -325,7 +374,10 @@ infer_footprint (task &owner)
                    regions.end ());
   for (size_t i = 0; i < owner.parameters.size (); i++)
     if (owner.parameters[i].is_buffer ())
-      choose_origin (owner, *made, i);
+      {
+        choose_origin (owner, *made, i);
+        owner.parameters[i].is_copyable = is_copyable (owner, i);
+      }
   widen (owner, *made);
 }
 

@@ -18,6 +18,8 @@
 #include "footprints/accesses.h"
 #include "footprints/effects.h"
 #include "frontend/model.h"
+#include "translation/bodies.h"
+#include "footprints/invariants.h"
 
 namespace starpu_gcc::footprints
 {
@@ -108,6 +110,7 @@ private:
     bool tests_first;
   };
   struct loop_run;
+  struct recursion;
   struct call_site
   {
     tree call;
@@ -121,6 +124,12 @@ private:
      for it.  */
   struct lost
   {
+  };
+
+  /* Thrown to start again on FUNCTION, which has turned out to call itself.  */
+  struct recursion_found
+  {
+    tree function;
   };
 
   /* entry.cc */
@@ -228,7 +237,25 @@ private:
   bool calls_program (const call_site &site);
   formula dispatch (call_site &site);
   std::optional<formula> enter (call_site site);
+  std::optional<formula> activate (const call_site &site,
+                                   const written_function &written);
   void run_body (const call_site &site, tree parameters, tree body);
+
+  /* recursion.cc */
+  std::optional<formula> run_recursion (const call_site &site,
+                                        const written_function &written);
+  std::optional<formula> run_activation (recursion &run, call_site site,
+                                         const written_function &written,
+                                         std::vector<recursive_call> &calls);
+  formula call_again (recursion &run, const call_site &site);
+  void find_slots (recursion &run, const call_site &site, tree parameters);
+  void note_changes (recursion &run);
+  void forget_changes (const recursion &run);
+  std::optional<size_t> source_of (const recursion &run, size_t index,
+                                   const formula &value);
+  void follow_pointer (recursion &run, size_t index, const task_call &made);
+  std::vector<recursion_variable> generalise (recursion &run);
+  std::vector<formula> values_at (const recursion &run, const task_call &made);
 
   /* unseen.cc */
   formula summarize (const call_site &site);
@@ -280,6 +307,11 @@ private:
   std::deque<activation> m_calls;
   std::vector<jump> m_jumps;
   switch_facts *m_switch = nullptr;
+
+  /* The functions that are known to call themselves, and those of them that are
+     running.  */
+  std::unordered_set<tree> m_recursive;
+  std::vector<recursion *> m_recursions;
   std::unordered_map<tree, formula> m_globals;
   /* By parameter and offset.  */
   std::map<std::pair<int, int64_t>, formula> m_arguments;

@@ -1,6 +1,8 @@
 /* Working out how far a loop's variables move, and how often it runs.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <numeric>
+
 #include "footprints/loop-run.h"
 
 #include "footprints/bounds.h"
@@ -157,7 +159,7 @@ interpreter::solve_steps (loop_run &run)
     });
     return found;
   };
-  if (uneven.size () != 2 || run.first != 0)
+  if (uneven.size () != 2)
     return;
   std::optional<int64_t> sum = sum_of_steps (
       m_atoms, uneven[0].second + uneven[1].second, run.counter);
@@ -167,7 +169,7 @@ interpreter::solve_steps (loop_run &run)
                  + formula::of (uneven[1].first->moving);
   if (!is_tested (uneven[0].first) && !is_tested (uneven[1].first))
     m_atoms[uneven[1].first->moving].definition
-        = formula::of (run.counter).scaled (*sum)
+        = (formula::of (run.counter) - run.first).scaled (*sum)
           - formula::of (uneven[0].first->moving);
   else
     for (const auto &[each, step] : steps)
@@ -334,6 +336,26 @@ interpreter::bound_drift (loop_run &run, symbol drift, const formula &first,
   formula start = first + formula::of (drift);
   std::vector<outcome> outcomes
       = outcomes_of (m_atoms, m_atoms.expand (next, run.counter), run.counter);
+  /* Each of its values is a multiple of this.  */
+  int64_t unit = 0;
+  for (const outcome &each : outcomes)
+    {
+      formula step = each.value - start;
+      for (const formula::term &part : step.terms ())
+        {
+          const atom &factor = m_atoms[part.factors[0]];
+          int64_t each_unit
+              = factor.code == op::drift && part.factors[0] != drift
+                    ? std::max<int64_t> (factor.detail, 1)
+                    : 1;
+          unit = std::gcd (unit, absu_hwi (part.coefficient) > INT32_MAX
+                                         || each_unit > INT32_MAX
+                                     ? 1
+                                     : part.coefficient * each_unit);
+        }
+    }
+  m_atoms[drift].detail = unit;
+
   for (int sign : { 1, -1 })
     {
       /* In this direction: the longest step, and the furthest that a step

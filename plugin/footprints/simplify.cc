@@ -265,7 +265,7 @@ atom_table::range_of_operation (const atom &described)
     case op::group:
       return a;
     case op::provided:
-      return described.operands[0] == described.operands[1]
+      return described.operands[0] == described.operands[1] && a.most >= 0
                  ? interval{ std::max<int64_t> (a.least, 0), a.most }
                  : interval{};
     case op::natural:

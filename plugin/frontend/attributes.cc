@@ -210,8 +210,8 @@ task_problem (tree function)
   if (DECL_CXX_CONSTRUCTOR_P (function) || DECL_CXX_DESTRUCTOR_P (function))
     return "cannot be a constructor or a destructor; move its work to a member "
            "function";
-  if (!VOID_TYPE_P (TREE_TYPE (type)) && !cxx::is_undecided (TREE_TYPE (type)))
-    return "must return void; pass its result through a buffer";
+  if (variably_modified_type_p (TREE_TYPE (type), NULL_TREE))
+    return "cannot return a type of variable size; pass a pointer to it";
   if (stdarg_p (type))
     return "cannot be variadic; pass the values in an array";
   if (TREE_THIS_VOLATILE (function))

@@ -41,7 +41,7 @@ note_parameters (tree function, tree parms)
   bool informative = is_task (function);
   for (tree parm = parms; parm; parm = DECL_CHAIN (parm))
     informative |= DECL_ATTRIBUTES (parm) != NULL_TREE;
-  if (!informative || !VOID_TYPE_P (TREE_TYPE (TREE_TYPE (function))))
+  if (!informative)
     return;
 
   tree list = NULL_TREE;

@@ -94,7 +94,10 @@ check_role (tree function, tree task)
               "%qD implements %qD, which is not a task; give that the "
               "%<task%> attribute",
               function, task);
-  else if (TREE_CODE (type) != FUNCTION_TYPE || !VOID_TYPE_P (TREE_TYPE (type))
+  else if (TREE_CODE (type) != FUNCTION_TYPE
+           || !lang_hooks.types_compatible_p (
+               TYPE_MAIN_VARIANT (TREE_TYPE (type)),
+               TYPE_MAIN_VARIANT (TREE_TYPE (TREE_TYPE (task))))
            || stdarg_p (type) || !same_parameter_types (type, TREE_TYPE (task)))
     error_at (where,
               "the type of implementation %qD, %qT, differs from that of its "
@@ -141,6 +144,8 @@ model_task (tree function, const std::vector<declaration> &declarations)
   task result{ function, lang_hooks.decl_printable_name (function, 1), {}, {} };
   if (!model_parameters (result, declarations))
     return {};
+  /* A call returns before its effects have happened, whatever those are.  */
+  TREE_READONLY (function) = DECL_PURE_P (function) = 0;
   if (has_body (function))
     result.implementations.push_back ({ function, STARPU_GCC_CPU, {} });
   /* An unused inline one is not needed; no other file can emit a static one. */

@@ -40,6 +40,8 @@ struct parameter
   int replacements = 0;
   std::optional<reduction_obstacle> obstacle;
   bool untracked = false;
+  /* Whether a call may be given a copy of what it points to.  */
+  bool is_copyable = false;
   starpu_gcc_origin origin = STARPU_GCC_DECLARED;
   /* The parameter that a pragma gives as its stride, or -1.  */
   int stride_parameter = -1;
@@ -118,6 +120,14 @@ struct task
   /* Whether this file emits it.  */
   bool emitted = false;
   std::shared_ptr<footprints::task_footprint> footprint{};
+
+  /* The type that it returns, or null.  */
+  tree
+  result () const
+  {
+    tree type = TREE_TYPE (TREE_TYPE (function));
+    return VOID_TYPE_P (type) ? NULL_TREE : TYPE_MAIN_VARIANT (type);
+  }
 };
 
 /* The file's tasks.  Those that are too wrong to describe are reported and

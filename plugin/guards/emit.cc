@@ -16,13 +16,13 @@ namespace
 
 tree flag_decl;
 tree guard_decl;
-/* The functions that `declare_function' has declared.  */
-tree functions;
+/* What `declare_function' and `declare_flag' have declared.  */
+tree declarations;
 
 const ggc_root_tab roots[] = {
   { &flag_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
   { &guard_decl, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
-  { &functions, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
+  { &declarations, 1, sizeof (tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node },
   LAST_GGC_ROOT_TAB
 };
 
@@ -42,11 +42,7 @@ declare_runtime ()
 {
   if (flag_decl)
     return;
-  flag_decl = from_runtime (build_decl (BUILTINS_LOCATION, VAR_DECL,
-                                        get_identifier ("starpu_gcc_pending"),
-                                        unsigned_char_type_node));
-  /* The general model would make each test a call.  */
-  set_decl_tls_model (flag_decl, TLS_MODEL_INITIAL_EXEC);
+  flag_decl = declare_flag ("starpu_gcc_pending");
   guard_decl = declare_function (
       "starpu_gcc_guard",
       build_function_type_list (void_type_node, sizetype, sizetype,
@@ -140,14 +136,28 @@ announce (const use &announced, tree function)
 tree
 declare_function (const char *name, tree type)
 {
-  if (tree found = purpose_member (get_identifier (name), functions))
+  if (tree found = purpose_member (get_identifier (name), declarations))
     return TREE_VALUE (found);
   tree function = from_runtime (build_fn_decl (name, type));
   /* So that it needs no abnormal edge in a function that calls setjmp.  */
   DECL_ATTRIBUTES (function)
       = tree_cons (get_identifier ("leaf"), NULL_TREE, NULL_TREE);
-  functions = tree_cons (DECL_NAME (function), function, functions);
+  declarations = tree_cons (DECL_NAME (function), function, declarations);
   return function;
+}
+
+tree
+declare_flag (const char *name)
+{
+  if (tree found = purpose_member (get_identifier (name), declarations))
+    return TREE_VALUE (found);
+  tree flag = from_runtime (build_decl (BUILTINS_LOCATION, VAR_DECL,
+                                        get_identifier (name),
+                                        unsigned_char_type_node));
+  /* The general model would make each test a call.  */
+  set_decl_tls_model (flag, TLS_MODEL_INITIAL_EXEC);
+  declarations = tree_cons (DECL_NAME (flag), flag, declarations);
+  return flag;
 }
 
 void

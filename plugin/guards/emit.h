@@ -19,6 +19,9 @@ gimple_seq test_flag (int bits);
    has been found set not long before.  */
 void emit_guard (const use_list &uses, gimple *marker, bool needs_test);
 
+/* The runtime's thread-local byte NAME.  */
+tree declare_flag (const char *name);
+
 /* The runtime's function NAME, which has TYPE and calls nothing of the
    program's.  */
 tree declare_function (const char *name, tree type);

@@ -8,6 +8,7 @@
 #include "guards/pass.h"
 #include "guards/preparation.h"
 #include "guards/versions.h"
+#include "guards/polls.h"
 
 #include "context.h"
 
@@ -117,13 +118,13 @@ public:
   bool
   gate (function *current) override
   {
-    return is_guarded (current->decl);
+    return is_guarded (current->decl) || is_polled (current->decl);
   }
 
   unsigned
   execute (function *) override
   {
-    guard_function ();
+    is_polled (current_function_decl) ? add_poll () : guard_function ();
     return TODO_cleanup_cfg;
   }
 };

@@ -123,8 +123,8 @@ body_attributes (tree function)
                   ? build_tree_list (get_identifier (body_attribute), NULL_TREE)
                   : NULL_TREE;
   for (const char *name :
-       { "target", "optimize", "hot", "cold", "flatten", "noinline",
-         "no_sanitize", "no_stack_protector", "stack_protect" })
+       { parent_attribute, "target", "optimize", "hot", "cold", "flatten",
+         "noinline", "no_sanitize", "no_stack_protector", "stack_protect" })
     if (tree found = lookup_attribute (name, DECL_ATTRIBUTES (function)))
       kept = tree_cons (get_identifier (name), TREE_VALUE (found), kept);
   return kept;
@@ -143,7 +143,7 @@ inherit_options (tree part, tree whole)
 }
 
 tree
-move_body (tree task)
+declare_body (tree task, const char *suffix)
 {
   /* It has the task's name, which is what a debugger is asked to stop in.  */
   tree type = TREE_TYPE (task);
@@ -152,13 +152,22 @@ move_body (tree task)
   tree body = build_decl (DECL_SOURCE_LOCATION (task), FUNCTION_DECL,
                           DECL_NAME (task), type);
   SET_DECL_ASSEMBLER_NAME (body,
-                           get_identifier (symbol_for (task, "cpu").c_str ()));
+                           get_identifier (symbol_for (task, suffix).c_str ()));
   if (DECL_CONTEXT (task) && !TYPE_P (DECL_CONTEXT (task)))
     DECL_CONTEXT (body) = DECL_CONTEXT (task);
   TREE_STATIC (body) = TREE_USED (body) = 1;
   TREE_NOTHROW (body) = TREE_NOTHROW (task);
   inherit_options (body, task);
   DECL_UNINLINABLE (body) = DECL_UNINLINABLE (task);
+  return body;
+}
+
+tree
+move_body (tree task)
+{
+  tree body = declare_body (task, "cpu");
+  /* Inlined, it would lose its guards.  */
+  DECL_UNINLINABLE (body) |= has_attribute (task, parent_attribute);
 
   DECL_ARGUMENTS (body) = std::exchange (DECL_ARGUMENTS (task), NULL_TREE);
   DECL_RESULT (body) = std::exchange (DECL_RESULT (task), NULL_TREE);

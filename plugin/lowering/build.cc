@@ -151,6 +151,28 @@ assign (tree place, tree value)
 }
 
 tree
+initialize (tree place, tree value)
+{
+  if (TREE_ADDRESSABLE (TREE_TYPE (place)))
+    CALL_EXPR_RETURN_SLOT_OPT (value) = 1;
+  return build2 (INIT_EXPR, void_type_node, place, value);
+}
+
+tree
+return_value (tree function, tree value)
+{
+  tree result = DECL_RESULT (function);
+  if (VOID_TYPE_P (TREE_TYPE (result)))
+    return in_sequence (
+        { value, build1 (RETURN_EXPR, void_type_node, NULL_TREE) });
+  if (!DECL_BY_REFERENCE (result))
+    return build1 (RETURN_EXPR, void_type_node,
+                   build2 (MODIFY_EXPR, TREE_TYPE (result), result, value));
+  return in_sequence ({ initialize (build_simple_mem_ref (result), value),
+                        build1 (RETURN_EXPR, void_type_node, result) });
+}
+
+tree
 in_sequence (const std::vector<tree> &statements)
 {
   tree list = alloc_stmt_list ();
@@ -304,11 +326,20 @@ function_builder::make_current ()
     }
   *link = NULL_TREE;
 
-  tree result = build_decl (where, RESULT_DECL, NULL_TREE, void_type_node);
+  tree result
+      = build_decl (where, RESULT_DECL, NULL_TREE,
+                    TYPE_MAIN_VARIANT (TREE_TYPE (TREE_TYPE (m_function))));
   DECL_CONTEXT (result) = m_function;
   DECL_ARTIFICIAL (result) = DECL_IGNORED_P (result) = 1;
   DECL_RESULT (m_function) = result;
   push_struct_function (m_function);
+  /* The ABI passes the place for such a class.  */
+  if (TREE_ADDRESSABLE (TREE_TYPE (result)))
+    {
+      TREE_TYPE (result) = build_reference_type (TREE_TYPE (result));
+      DECL_BY_REFERENCE (result) = 1;
+      relayout_decl (result);
+    }
 }
 
 tree

@@ -15,6 +15,10 @@ tree aligned_constant (const std::string &bytes);
 tree int_constant (HOST_WIDE_INT value);
 tree address_of (tree object);
 tree assign (tree place, tree value);
+
+/* Make PLACE the result of the call VALUE.  */
+tree initialize (tree place, tree value);
+
 tree in_sequence (const std::vector<tree> &statements);
 
 /* Run BODY, then CLEANUP however BODY is left.  */
@@ -49,7 +53,11 @@ std::vector<tree> pointer_parameters (const std::vector<const char *> &names,
    do not alias.  */
 constexpr unsigned short buffer_clique = 2;
 
-/* Makes the body of a function that returns nothing.  */
+/* The statement with which FUNCTION returns VALUE, which may be a call that
+   returns nothing.  */
+tree return_value (tree function, tree value);
+
+/* Makes the body of a function.  A new one returns nothing.  */
 class function_builder
 {
 public:

@@ -11,6 +11,11 @@
 #include "lowering/untracked.h"
 #include "arguments.h"
 #include "guards/checking.h"
+#include "lowering/joins.h"
+#include "footprints/effects.h"
+#include "frontend/cxx.h"
+#include "lowering/results.h"
+#include "lowering/clones.h"
 
 #include "asan.h"
 #include "context.h"
@@ -27,6 +32,12 @@ bool is_file_guarded;
 /* The shapes of the tasks' parameter lists.  Trees would need to be kept from
    the collector.  */
 std::set<std::string> task_shapes;
+
+/* By DECL_UID: the parameters of each task that may get a copy of a local, as a
+   mask.  */
+std::unordered_map<unsigned, uint64_t> copyable_parameters;
+
+constexpr HOST_WIDE_INT largest_copied_local = 4096;
 
 std::string
 shape_of (tree function_type)
@@ -79,9 +90,9 @@ starts_threads (gimple *statement)
          || has_name (callee, "_M_start_thread");
 }
 
-/* Whether FUNCTION gets guards.  What only runs inside a task has nothing to
-   wait for, and that is so of all that we generate but for the tasks' wrappers.
- */
+/* Whether FUNCTION gets guards.  The body of a task that calls none has nothing
+   to wait for, nor has a clone, nor anything else that we generate but for the
+   tasks' wrappers.  */
 bool
 needs_guards (tree function)
 {
@@ -92,16 +103,20 @@ needs_guards (tree function)
         && strchr (IDENTIFIER_POINTER (DECL_NAME (function)), '.');
   return is_file_guarded
          && (is_task (function)
-             || !(is_generated || is_in_task_body (function)));
+             || !(is_generated || is_clone (function)
+                  || (is_in_task_body (function) && !is_in_parent (function))));
 }
 
 /* Marks the calls of one function, in their order.  */
 class call_marker
 {
 public:
-  explicit call_marker (tree function)
+  call_marker (tree function, std::unordered_set<gimple *> deferred)
       : m_in_task (is_in_task_body (function)),
-        m_is_guarded (needs_guards (function))
+        m_is_guarded (needs_guards (function)),
+        m_is_clone (is_clone (function)),
+        m_is_at_poll (begins_with_poll (function)),
+        m_deferred (std::move (deferred))
   {
   }
 
@@ -111,8 +126,7 @@ public:
   visit (gimple_stmt_iterator *position)
   {
     gimple *visited = gsi_stmt (*position);
-    if (auto *block = dyn_cast<gtry *> (visited);
-        block && m_is_guarded && !m_in_task)
+    if (auto *block = dyn_cast<gtry *> (visited); block && m_is_guarded)
       bracket_block (block);
     if (is_file_guarded && starts_threads (visited))
       insert_call (position, RUNTIME_FUNCTION (starpu_gcc_note_threads), {});
@@ -153,8 +167,43 @@ private:
       note_handle (position, visited, false);
     else if (depends_on_signal_mask (callee))
       admit_signals (position);
+    else if (m_is_clone)
+      simplify_in_clone (position, visited);
     else if (callee ? is_task (callee) : is_indirect_task_call (visited))
       mark (position, callee);
+  }
+
+  /* All its calls have ended when they return.  */
+  void
+  simplify_in_clone (gimple_stmt_iterator *position, gcall *visited)
+  {
+    tree callee = gimple_call_fndecl (visited);
+    if (has_name (callee, "starpu_gcc_wait_in_task"))
+      gsi_replace (position, gimple_build_nop (), false);
+    else if (is_task (callee) && !std::exchange (m_is_at_poll, false)
+             && sequential_body (callee))
+      gimple_call_set_fndecl (visited, sequential_body (callee));
+  }
+
+  /* Name the locals whose addresses VISITED passes, and that the runtime may
+     copy.  */
+  static void
+  name_locals (gimple_stmt_iterator *position, gcall *visited)
+  {
+    uint64_t copyable
+        = copyable_parameters[DECL_UID (gimple_call_fndecl (visited))];
+    for (unsigned i = 0; i < gimple_call_num_args (visited) && i < 64; i++)
+      if (tree argument = gimple_call_arg (visited, i);
+          (copyable >> i & 1) && TREE_CODE (argument) == ADDR_EXPR)
+        if (tree local = get_base_address (TREE_OPERAND (argument, 0));
+            local && auto_var_p (local) && cxx::is_plain (TREE_TYPE (local))
+            && !TREE_THIS_VOLATILE (local)
+            && int_size_in_bytes (TREE_TYPE (local)) > 0
+            && int_size_in_bytes (TREE_TYPE (local)) <= largest_copied_local)
+          insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_local),
+                       { build_int_cst (integer_type_node, i),
+                         build_fold_addr_expr (local),
+                         TYPE_SIZE_UNIT (TREE_TYPE (local)) });
   }
 
   bool
@@ -251,6 +300,7 @@ private:
   void
   mark (gimple_stmt_iterator *position, tree callee)
   {
+    auto *marked = as_a<gcall *> (gsi_stmt (*position));
     location_t where = gimple_location (gsi_stmt (*position));
     if (callee)
       describe_call (where, callee);
@@ -260,10 +310,20 @@ private:
     if (!m_options.empty ())
       insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_options),
                    std::exchange (m_options, {}));
+    if (callee && m_is_guarded)
+      name_locals (position, marked);
+    if (m_deferred.count (marked))
+      insert_call (position, RUNTIME_FUNCTION (starpu_gcc_expect_result),
+                   { build_fold_addr_expr (callee) });
   }
 
   bool m_in_task;
   bool m_is_guarded;
+  bool m_is_clone;
+  /* Whether the next task call is the one with which a clone polls.  */
+  bool m_is_at_poll;
+  /* The calls whose results are delivered later.  */
+  std::unordered_set<gimple *> m_deferred;
   untracked_calls m_untracked;
   /* The arguments of a `task' pragma that awaits its call.  */
   std::vector<tree> m_options;
@@ -291,10 +351,16 @@ public:
       guards::mark_as_guarded (current->decl);
     if (settings.check && flag_hosted)
       guards::mark_as_checked (current->decl);
-    call_marker marker (current->decl);
+    gimple_seq body = gimple_body (current->decl);
+    std::unordered_set<gimple *> deferred;
+    if (needs_guards (current->decl) && !settings.check)
+      {
+        deferred = defer_results (&body);
+        join_throwers (&body);
+      }
+    call_marker marker (current->decl, std::move (deferred));
     walk_stmt_info info = {};
     info.info = &marker;
-    gimple_seq body = gimple_body (current->decl);
     walk_gimple_seq_mod (
         &body,
         [] (gimple_stmt_iterator *position, bool *is_handled,
@@ -328,7 +394,20 @@ mark_call_sites (const std::vector<task> &tasks, bool with_guards)
   if (with_guards)
     find_rethrowing_functions ();
   for (const task &each : tasks)
-    task_shapes.insert (shape_of (TREE_TYPE (each.function)));
+    {
+      task_shapes.insert (shape_of (TREE_TYPE (each.function)));
+      uint64_t &copyable = copyable_parameters[DECL_UID (each.function)];
+      for (size_t i = 0; i < each.parameters.size () && i < 64; i++)
+        if (const parameter &one = each.parameters[i];
+            each.footprint
+                ? one.is_copyable
+                : one.kind == STARPU_GCC_BUFFER && one.mode == STARPU_GCC_READ)
+          copyable |= uint64_t{ 1 } << i;
+      if (flag_exceptions && !TREE_NOTHROW (each.function)
+          && (!has_body (each.function)
+              || footprints::effects_of (each.function).throws))
+        add_attribute (each.function, throwing_attribute);
+    }
 }
 
 }

@@ -57,6 +57,13 @@ packed_arguments::packed_arguments (const task &owner)
       DECL_CHAIN (field) = chain;
       m_fields.push_back (chain = field);
     }
+  if (owner.result ())
+    {
+      tree field = build_decl (DECL_SOURCE_LOCATION (owner.function),
+                               FIELD_DECL, NULL_TREE, ptr_type_node);
+      DECL_CHAIN (field) = chain;
+      m_fields.push_back (chain = field);
+    }
   finish_record (m_type, "starpu_gcc_arguments", chain);
 }
 

@@ -26,6 +26,13 @@ public:
     return m_fields[index];
   }
 
+  /* The field for the address of the result, or null.  */
+  tree
+  result_field () const
+  {
+    return m_owner.result () ? m_fields.back () : NULL_TREE;
+  }
+
   /* Store the wrapper's parameter INDEX in PACKED, a variable of our type.  */
   tree pack (tree packed, size_t index) const;
 

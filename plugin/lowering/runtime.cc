@@ -20,7 +20,9 @@ bool
 may_throw (const std::string &name)
 {
   return name.rfind ("starpu_gcc_wait", 0) == 0 || name == "starpu_gcc_shutdown"
-         || name == "starpu_gcc_call" || name == "starpu_gcc_parallel_for"
+         || name == "starpu_gcc_call" || name == "starpu_gcc_use_result"
+         || name == "starpu_gcc_join_throwers"
+         || name == "starpu_gcc_parallel_for"
          || name == "starpu_gcc_check_loop";
 }
 
@@ -89,6 +91,26 @@ call (location_t where, tree function, std::vector<tree> arguments)
     arguments[i] = fold_convert (types[i], arguments[i]);
   return build_call_expr_loc_array (
       where, function, static_cast<int> (arguments.size ()), arguments.data ());
+}
+
+tree
+call_as_declared (location_t where, tree function, std::vector<tree> arguments)
+{
+  tree parm = DECL_ARGUMENTS (function);
+  for (tree &each : arguments)
+    {
+      if (INTEGRAL_TYPE_P (TREE_TYPE (each))
+          && TYPE_PRECISION (TREE_TYPE (each))
+                 < TYPE_PRECISION (integer_type_node))
+        each = fold_convert (parm && DECL_ARG_TYPE (parm) ? DECL_ARG_TYPE (parm)
+                                                          : integer_type_node,
+                             each);
+      parm = parm ? DECL_CHAIN (parm) : NULL_TREE;
+    }
+  return build_call_array_loc (
+      where, TYPE_MAIN_VARIANT (TREE_TYPE (TREE_TYPE (function))),
+      build_fold_addr_expr (function), static_cast<int> (arguments.size ()),
+      arguments.data ());
 }
 
 tree

@@ -51,7 +51,12 @@ tree external_function (const char *name, tree type);
 /* A call of FUNCTION at WHERE.  ARGUMENTS are converted as need be.  */
 tree call (location_t where, tree function, std::vector<tree> arguments);
 
-/* The same, for a function that first takes a file name and a line.  */
+/* A call of FUNCTION, which is the program's, with ARGUMENTS as its parameters
+   hold them.  */
+tree call_as_declared (location_t where, tree function,
+                       std::vector<tree> arguments);
+
+/* As `call', for a function that first takes a file name and a line.  */
 tree call_with_site (location_t where, tree function,
                      std::vector<tree> arguments);
 

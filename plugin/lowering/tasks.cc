@@ -14,6 +14,7 @@
 #include "lowering/wrapper.h"
 #include "arguments.h"
 #include "lowering/footprints.h"
+#include "lowering/clones.h"
 #include "targets.h"
 #include "trees.h"
 
@@ -73,7 +74,9 @@ define_operation (const std::string &symbol, location_t where, tree code,
 std::pair<tree, tree>
 object_functions (const std::string &symbol, const parameter &kept)
 {
-  auto operations = cxx::operations_for (kept.type);
+  auto operations = kept.kind == STARPU_GCC_OBJECT
+                        ? cxx::operations_for (kept.type)
+                        : std::nullopt;
   if (!operations)
     return { null_pointer_node, null_pointer_node };
   static std::unordered_map<tree, std::pair<tree, tree>> defined;
@@ -116,9 +119,9 @@ holds_pointers (tree type, bool with_untracked)
 }
 
 tree
-describe_parameter (const task &owner, size_t index, tree field)
+describe_parameter (const task &owner, const parameter &each, size_t index,
+                    tree field)
 {
-  const parameter &each = owner.parameters[index];
   std::string symbol
       = symbol_for (owner.function, "parameter" + std::to_string (index));
   auto [move, destroy] = object_functions (symbol, each);
@@ -162,7 +165,25 @@ describe_parameter (const task &owner, size_t index, tree field)
             { MEMBER (described, is_implicit),
               int_constant (each.implicit_value.has_value ()) },
             { MEMBER (described, stride_parameter),
-              int_constant (each.stride_parameter + 1) } }));
+              int_constant (each.stride_parameter + 1) },
+            { MEMBER (described, is_copyable),
+              int_constant (each.is_copyable) } }));
+}
+
+/* The result of OWNER is described as a buffer that it writes.  */
+tree
+describe_result (const task &owner, const packed_arguments &packed)
+{
+  if (!owner.result ())
+    return null_pointer_node;
+  parameter result;
+  result.type = ptr_type_node;
+  result.name = "its result";
+  result.kind = STARPU_GCC_BUFFER;
+  result.mode = STARPU_GCC_WRITE;
+  result.element = owner.result ();
+  return pointer_to (describe_parameter (
+      owner, result, owner.parameters.size (), packed.result_field ()));
 }
 
 tree
@@ -205,10 +226,15 @@ lower_implementation (const task &owner, size_t index,
   const implementation &each = owner.implementations[index];
   std::string key = implementation_key (each.function);
   tree function = each.function;
+  tree clone = NULL_TREE;
   if (each.generated)
     key += target_names ()[each.target];
   else if (function == owner.function)
-    function = move_body (function);
+    {
+      clone = define_clone (owner);
+      function = move_body (function);
+      set_sequential_body (owner, clone ? clone : function);
+    }
   else if (each.launch && !has_body (function))
     define_launcher (owner, each);
 
@@ -232,6 +258,10 @@ lower_implementation (const task &owner, size_t index,
                    { MEMBER (described, target), int_constant (each.target) },
                    { MEMBER (described, thunk), address_of (thunk) },
                    { MEMBER (described, invoke), invoker },
+                   { MEMBER (described, invoke_clone),
+                     clone ? address_of (define_invoker (
+                         symbol + ".invoke_clone", owner, packed, clone))
+                           : null_pointer_node },
                    { MEMBER (described, generated), generated },
                    { MEMBER (described, native),
                      each.native ? address_of (define_native (
@@ -265,7 +295,8 @@ lower_task (const task &owner, tree unit)
   packed_arguments packed (owner);
   std::vector<tree> parameters;
   for (size_t i = 0; i < owner.parameters.size (); i++)
-    parameters.push_back (describe_parameter (owner, i, packed.field (i)));
+    parameters.push_back (
+        describe_parameter (owner, owner.parameters[i], i, packed.field (i)));
   std::vector<tree> thunks (owner.implementations.size ());
   std::vector<tree> implementations (thunks.size ());
   for (size_t i = 0; i < thunks.size (); i++)
@@ -308,6 +339,10 @@ lower_task (const task &owner, tree unit)
             { MEMBER (described, narrow_footprint), narrow },
             { MEMBER (described, wide_footprint), wide },
             { MEMBER (described, is_checked), int_constant (settings.check) },
+            { MEMBER (described, result), describe_result (owner, packed) },
+            { MEMBER (described, builds_result),
+              int_constant (owner.result ()
+                            && TREE_ADDRESSABLE (owner.result ())) },
             { MEMBER (described, can_throw),
               int_constant (flag_exceptions && !TREE_NOTHROW (function)) } }));
   return description;

@@ -8,6 +8,8 @@
 
 #include "lowering/runtime.h"
 #include "lowering/sizes.h"
+#include "lowering/clones.h"
+#include "trees.h"
 
 namespace starpu_gcc
 {
@@ -39,17 +41,11 @@ insert_task (location_t where, tree codelet, tree insertion)
         get (MEMBER (from, earlier)), tag (0) });
 }
 
-/* VALUE as a caller passes it to the parameter PARM, which may be null.  */
 tree
-promote (tree value, tree parm)
+result_slot (const packed_arguments &packed, tree arguments)
 {
-  tree type = TREE_TYPE (value);
-  if (!INTEGRAL_TYPE_P (type)
-      || TYPE_PRECISION (type) >= TYPE_PRECISION (integer_type_node))
-    return value;
-  return fold_convert (parm && DECL_ARG_TYPE (parm) ? DECL_ARG_TYPE (parm)
-                                                    : integer_type_node,
-                       value);
+  return build3 (COMPONENT_REF, ptr_type_node, arguments,
+                 packed.result_field (), NULL_TREE);
 }
 
 }
@@ -66,16 +62,31 @@ define_wrapper (const task &owner, const packed_arguments &packed,
   function_builder wrapper (owner.function, parameters);
   /* -Winline would be about this code, and not about the task's.  */
   DECL_NO_INLINE_WARNING_P (owner.function) = 1;
+  /* The runtime judges the caller by where this returns to.  */
+  DECL_UNINLINABLE (owner.function)
+      |= !DECL_EXTERNAL (owner.function)
+         && !has_attribute (owner.function, "always_inline");
+  wrapper.make_current ();
+  if (tree body = sequential_body (owner.function))
+    wrapper.add_first (forward_if_in_order (owner.function, true, body));
 
   tree arguments = wrapper.local (packed.type (), "arguments");
   tree sizes = wrapper.local (
       build_array_type_nelts (long_long_integer_type_node,
                               std::max<size_t> (owner.parameters.size (), 1)),
       "sizes");
-  /* The runtime copies these, so they need no guards.  */
-  for (tree each : { arguments, sizes })
-    DECL_ATTRIBUTES (each)
-        = build_tree_list (get_identifier ("untracked"), NULL_TREE);
+  tree returned = DECL_RESULT (owner.function);
+  tree result = owner.result () && !DECL_BY_REFERENCE (returned)
+                    ? wrapper.local (owner.result (), "result")
+                    : NULL_TREE;
+  /* The runtime copies these, or waits for them, so they need no guards.  */
+  for (tree each : { arguments, sizes, result })
+    if (each)
+      add_attribute (each, "untracked");
+  if (owner.result ())
+    wrapper.add (assign (result_slot (packed, arguments),
+                         result ? address_of (result) : returned));
+
   for (size_t i = 0; i < owner.parameters.size (); i++)
     {
       if (i < parameters.size ())
@@ -91,6 +102,9 @@ define_wrapper (const task &owner, const packed_arguments &packed,
       { address_of (description), address_of (arguments), address_of (sizes),
         build_call_expr (builtin_decl_explicit (BUILT_IN_RETURN_ADDRESS), 1,
                          build_zero_cst (unsigned_type_node)) }));
+  if (owner.result ())
+    wrapper.add (result ? return_value (owner.function, result)
+                        : build1 (RETURN_EXPR, void_type_node, returned));
   wrapper.finish ();
 }
 
@@ -114,17 +128,21 @@ define_invoker (const std::string &symbol, const task &owner,
   function_builder invoker (symbol, where,
                             std::vector<const char *>{ "arguments" });
   std::vector<tree> arguments;
-  tree parm = DECL_ARGUMENTS (implementation);
   for (size_t i = 0;
        i < owner.parameters.size () && !owner.parameters[i].implicit_value; i++)
+    arguments.push_back (packed.unpack (invoker.parameter (0), i));
+  tree called = call_as_declared (where, implementation, arguments);
+  if (tree type = owner.result ())
     {
-      arguments.push_back (
-          promote (packed.unpack (invoker.parameter (0), i), parm));
-      parm = parm ? DECL_CHAIN (parm) : NULL_TREE;
+      tree slot = result_slot (packed, build_simple_mem_ref (fold_convert (
+                                           build_pointer_type (packed.type ()),
+                                           invoker.parameter (0))));
+      /* The runtime's storage has no type.  */
+      called = initialize (
+          build2 (MEM_REF, type, slot, build_int_cst (ptr_type_node, 0)),
+          called);
     }
-  invoker.add (build_call_array_loc (
-      where, void_type_node, build_fold_addr_expr (implementation),
-      static_cast<int> (arguments.size ()), arguments.data ()));
+  invoker.add (called);
   return invoker.finish ();
 }
 

@@ -298,6 +298,14 @@ offload (task &owner)
       return;
     }
 
+  if (owner.result ())
+    return report_refusal (
+        owner,
+        { {},
+          "it returns a value; store that through a pointer, or mark its loop "
+          "with '#pragma starpu parallel'" },
+        requested);
+
   auto result = std::make_shared<offloaded_task> ();
   size_t count = owner.parameters.size ();
   bool has_worked = generate_code (owner, *result, requested)

@@ -6,9 +6,48 @@
 
 #include "devices/staging.h"
 #include "placement/placement.h"
+#include "tasks/results.h"
 
 namespace starpu_gcc
 {
+
+/* What the caller has said about a call.  */
+struct call_options
+{
+  const char *file = nullptr;
+  int line = 0;
+  bool in_task = false;
+  int priority = STARPU_DEFAULT_PRIO;
+  int target = STARPU_GCC_ANY_TARGET;
+  /* The wrapper that need not return with its result, or null.  */
+  void (*expected) () = nullptr;
+  /* How many of the thread's `passed_locals' are its own.  */
+  int local_count = 0;
+
+  bool
+  expects_result (const starpu_gcc_task &task) const
+  {
+    return expected && expected == task.wrapper;
+  }
+
+  /* Fill in the locals of MADE.  */
+  void list_locals (footprint &made) const;
+};
+
+inline thread_local passed_local passed_locals[8];
+
+/* A result that is delivered once its call has ended, and all that uses its
+   destination.  */
+struct result_node final : node
+{
+  bool start () override;
+
+  caller *owner = nullptr;
+  uint64_t call_order = 0;
+  surroundings of_caller{};
+  result_storage result;
+  delivery destination;
+};
 
 class call;
 
@@ -65,7 +104,6 @@ public:
 private:
   bool is_known_short ();
   bool is_dropped ();
-  void destroy_objects (const starpu_gcc_implementation &chosen);
 };
 
 /* Keep FAILED, of the call with some ORDER, in BOX for a wait to rethrow.  */

@@ -65,7 +65,13 @@ void
 rethrow_task_exception (site where)
 {
   failure failed;
-  if (frame *task = own_thread.innermost)
+  if (family *parent = family::own (); parent && parent->can_rethrow ())
+    {
+      entry entered;
+      failed = parent->take_failure ();
+      parent->retire_finished ();
+    }
+  else if (frame *task = own_thread.innermost)
     failed = std::exchange (task->first_failure, {});
   else if (find_failure (false))
     {
@@ -74,8 +80,11 @@ rethrow_task_exception (site where)
       if (earliest_failure *found = find_failure (false))
         failed = found->take ();
     }
-  if (failed.exception)
-    std::rethrow_exception (failed.exception);
+  if (!failed.exception)
+    return;
+  if (!own_thread.innermost)
+    forget_result ();
+  std::rethrow_exception (failed.exception);
 }
 
 }
@@ -85,6 +94,10 @@ using namespace starpu_gcc;
 uint64_t
 starpu_gcc_enter_block ()
 {
+  if (own_thread.innermost)
+    return family::own () ? std::exchange (family::own ()->last_outside,
+                                           family::own ()->last_call)
+                          : 0;
   caller *self = task_graph::own_caller;
   return self ? std::exchange (self->last_call_outside, self->last_call) : 0;
 }
@@ -92,7 +105,9 @@ starpu_gcc_enter_block ()
 void
 starpu_gcc_leave_block (uint64_t outer)
 {
-  if (caller *self = task_graph::own_caller)
+  if (family *parent = family::own ())
+    parent->last_outside = outer;
+  else if (caller *self = task_graph::own_caller; self && !own_thread.innermost)
     self->last_call_outside = outer;
 }
 
@@ -105,6 +120,9 @@ starpu_gcc_wait_for_block (const char *file, int line, uint64_t outer)
     ~block_end () { starpu_gcc_leave_block (outer); }
   } end{ outer };
 
+  if (own_thread.innermost)
+    return starpu_gcc_join_throwers (file, line, false);
+
   /* On several ranks an exception ends the program.  */
   caller *self = task_graph::own_caller;
   if (!(starpu_gcc_pending & STARPU_GCC_PENDING_CALLS) || own_thread.depth > 0
@@ -114,4 +132,19 @@ starpu_gcc_wait_for_block (const char *file, int line, uint64_t outer)
     wait_for_throwers (self->last_call_outside, { file, line });
   if (find_failure (false) == &self->failed)
     rethrow_task_exception ({ file, line });
+}
+
+void
+starpu_gcc_join_throwers (const char *file, int line, int writers)
+{
+  family *parent = family::own ();
+  if (!parent || !(starpu_gcc_pending & STARPU_GCC_PENDING_CALLS)
+      || own_thread.depth > 0)
+    return;
+  {
+    entry entered;
+    parent->settle_throwers (parent->last_outside, writers);
+    parent->retire_finished ();
+  }
+  rethrow_task_exception ({ file, line });
 }

@@ -203,21 +203,6 @@ call::is_dropped ()
   return caller_of (*this).failed.order () < handle ().serial || is_cancelled;
 }
 
-/* A destructor is the program's code, and counts as part of the task.  */
-void
-call::destroy_objects (const starpu_gcc_implementation &chosen)
-{
-  if (!objects)
-    return;
-  frame current{ chosen, origin, {} };
-  frame *outer = std::exchange (own_thread.innermost, &current);
-  {
-    program_scope outside_runtime;
-    objects.reset ();
-  }
-  own_thread.innermost = outer;
-}
-
 float
 call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
 {
@@ -251,7 +236,7 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
                                  std::max (threads, 1), std::ref (work));
   if (helping)
     helping->running.store (0, std::memory_order_release);
-  destroy_objects (chosen);
+  destroy_objects (objects, chosen, origin);
   return duration;
 }
 
@@ -296,7 +281,7 @@ call::run_on_device (const starpu_gcc_implementation &chosen,
     keep_failure (run_staged (chosen, arguments.packed, binding, interfaces,
                               in_starpu->scratch, origin),
                   caller_of (*this).failed, handle ().serial);
-  destroy_objects (chosen);
+  destroy_objects (objects, chosen, origin);
 }
 
 }

@@ -42,7 +42,7 @@ prepare_read (region_list &list, const starpu_gcc_region &region,
       }
 
   if (!(starpu_gcc_pending & STARPU_GCC_PENDING_CALLS)
-      || !task_graph::own_caller)
+      || (!task_graph::own_caller && !family::own ()))
     return true;
   if (list.may_wait)
     starpu_gcc_guard (bytes.begin, bytes.size (),
@@ -169,7 +169,7 @@ void
 list_regions (region_list &found, const starpu_gcc_task &task, void *packed,
               bool is_wide)
 {
-  found.keeps_objects_apart = state.ranks.is_active;
+  found.keeps_objects_apart = state.ranks.is_active && !own_thread.innermost;
   /* What ranks agree on must not depend on timing.  */
   found.may_wait = is_wide || !task.wide_footprint || found.keeps_objects_apart;
   found.clear ();

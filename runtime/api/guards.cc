@@ -6,11 +6,9 @@
    has calls pending.  So a guard that is about to hand control to such code
    waits for all.  */
 
-#include "api/runtime.h"
+#include "api/guard.h"
 #include "process/entry.h"
 #include "process/library-objects.h"
-
-#include <istream>
 
 namespace starpu_gcc
 {
@@ -18,34 +16,17 @@ namespace starpu_gcc
 namespace
 {
 
-template <typename T>
-T *
-object_at (uintptr_t address)
-{
-  return static_cast<T *> (byte_range{ address, address }.pointer ());
-}
-
-/* The SIZE bytes from ADDRESS on, or as many as there are.  */
-byte_range
-bytes_from (uintptr_t address, size_t size)
-{
-  return { address, address + std::min (size, UINTPTR_MAX - address) };
-}
-
-/* One guard that its thread's cache could not answer.  */
-class guard
+/* A guard on one of the program's threads, outside any task.  */
+class host_guard final : public guard
 {
 public:
-  guard (site where, int action, const char *text)
-      : m_self (*task_graph::own_caller), m_where (where), m_action (action),
-        m_text (text)
+  host_guard (site where, int action, const char *text)
+      : guard (task_graph::own_caller->guards, where, action),
+        m_self (*task_graph::own_caller), m_text (text)
   {
   }
 
-  guard (const guard &) = delete;
-  guard &operator= (const guard &) = delete;
-
-  ~guard ()
+  ~host_guard ()
   {
     if (!m_lock)
       return;
@@ -57,81 +38,8 @@ public:
               clock_time () - m_start);
   }
 
-  void
-  prepare (uintptr_t address, size_t size)
-  {
-    switch (m_action)
-      {
-      case STARPU_GCC_LOAD:
-        return claim (bytes_from (address, size), STARPU_GCC_READ);
-      case STARPU_GCC_STORE:
-        return claim (bytes_from (address, size), STARPU_GCC_WRITE);
-      case STARPU_GCC_UPDATE:
-        return claim (bytes_from (address, size), STARPU_GCC_READ_WRITE);
-      case STARPU_GCC_END_LIFE:
-        return end_life (bytes_from (address, size));
-      case STARPU_GCC_POP_STACK:
-        return end_life (
-            { std::min (address, byte_range::of (this, 0).begin), address });
-
-      case STARPU_GCC_READ_STRING:
-        claim_string (address, size);
-        return;
-      case STARPU_GCC_APPEND_STRING:
-        address += claim_string (address, SIZE_MAX);
-        [[fallthrough]];
-      case STARPU_GCC_COPY_STRING:
-        return claim (bytes_from (address, claim_string (size, SIZE_MAX) + 1),
-                      STARPU_GCC_WRITE);
-
-      case STARPU_GCC_PRINT_LIST:
-        claim_string (address, SIZE_MAX);
-        return claim_strings (printed_strings (object_at<const char> (address),
-                                               *object_at<va_list> (size)));
-
-      case STARPU_GCC_FREE:
-      case STARPU_GCC_REALLOC:
-      case STARPU_GCC_DELETE:
-        return free_block (heap_block_at (object_at<void> (address),
-                                          m_action == STARPU_GCC_DELETE));
-
-      case STARPU_GCC_READ_TEXT:
-      case STARPU_GCC_WRITE_TEXT:
-        return claim_text (*object_at<std::string> (address));
-      case STARPU_GCC_USE_FILE:
-        return claim_stream (bytes_of (address     ? object_at<FILE> (address)
-                                       : size == 0 ? stdin
-                                                   : stdout));
-      case STARPU_GCC_USE_ISTREAM:
-        return claim_stream (bytes_of (*object_at<std::istream> (address)));
-      case STARPU_GCC_USE_OSTREAM:
-        return claim_stream (bytes_of (*object_at<std::ostream> (address)));
-      case STARPU_GCC_USE_STATE:
-        if (address >= STARPU_GCC_STATE_COUNT)
-          claim (hidden_state (STARPU_GCC_FILES), STARPU_GCC_READ);
-        return claim (hidden_state (address), STARPU_GCC_WRITE);
-      case STARPU_GCC_CALL:
-      case STARPU_GCC_RETURN:
-        if (!is_guarded (address))
-          drain (usual_depth ());
-        return;
-      case STARPU_GCC_UNKNOWN_BYTES:
-      case STARPU_GCC_SYNCHRONIZE:
-        return drain (drain_depth::all_memory);
-      case STARPU_GCC_READ_CLOCK:
-        return drain (drain_depth::calls);
-      case STARPU_GCC_EXIT:
-        /* The other ranks will not follow one that fails.  */
-        if (address != 0 && state.ranks.is_active)
-          return;
-        [[fallthrough]];
-      default:
-        return drain (usual_depth ());
-      }
-  }
-
   bool
-  is_guarded (uintptr_t code)
+  is_guarded (uintptr_t code) override
   {
     lock ();
     guard_cache &cache = m_self.guards;
@@ -147,7 +55,7 @@ public:
      of other threads does not.  Their guards are not armed, so a thread that
      may be ending brings it home.  */
   drain_depth
-  usual_depth () const
+  usual_depth () const override
   {
     static thread_local bool is_main_thread = gettid () == getpid ();
     return m_action == STARPU_GCC_RETURN && !is_main_thread
@@ -155,10 +63,8 @@ public:
                : drain_depth::unregistered_memory;
   }
 
-  /* Wait for all of the thread's calls.  On several ranks registered memory
-     stays where it is, unless that is wanted EVERYWHERE.  */
   void
-  drain (drain_depth depth, bool everywhere = false)
+  drain (drain_depth depth, bool everywhere) override
   {
     guard_cache &cache = m_self.guards;
     cache.is_code_checked &= depth == drain_depth::calls;
@@ -243,9 +149,8 @@ private:
                            std::mem_fn (&hold::is_in_force));
   }
 
-  /* Let the host use RANGE in some MODE.  */
   void
-  claim (byte_range range, int mode)
+  claim (byte_range range, int mode) override
   {
     byte_access use{ range, mode };
     if (range.empty ())
@@ -299,83 +204,11 @@ private:
     /* An earlier call may yet throw.  */
     await (state.graph.unfinished (false, false), all_addresses,
            awaited::users);
-    failure failed = m_self.failed.take ();
-    fatal (m_where,
-           "this needs memory that a call would have written, but task '%s', "
-           "called at %s, threw an exception (%s); put a "
-           "'#pragma starpu wait' before this line, to rethrow it there",
-           failed.task, failed.where.text ().c_str (), failed.describe ());
-  }
-
-  /* Let the host read the C string at ADDRESS, up to LIMIT bytes.  The result
-     is its length.  A byte can be tested for the end only once it is claimed.
-   */
-  size_t
-  claim_string (uintptr_t address, size_t limit)
-  {
-    size_t length = 0;
-    for (; address != 0 && length < limit; length++)
-      {
-        byte_range next = bytes_from (address + length, 1);
-        if (!m_self.guards.is_clear (next, false))
-          claim (next, STARPU_GCC_READ);
-        if (*object_at<const volatile char> (next.begin) == 0)
-          break;
-      }
-    return length;
+    stop_for_failure (m_where, m_self.failed.take ());
   }
 
   void
-  claim_text (const std::string &text)
-  {
-    claim (byte_range::of (&text, sizeof text), m_action == STARPU_GCC_READ_TEXT
-                                                    ? STARPU_GCC_READ
-                                                    : STARPU_GCC_READ_WRITE);
-    if (m_action == STARPU_GCC_READ_TEXT)
-      claim (byte_range::of (text.data (), text.size ()), STARPU_GCC_READ);
-    else
-      claim (byte_range::of (text.data (), text.capacity () + 1),
-             STARPU_GCC_WRITE);
-  }
-
-  void
-  claim_unknown_bytes ()
-  {
-    m_action = STARPU_GCC_UNKNOWN_BYTES;
-    drain (drain_depth::all_memory);
-  }
-
-  void
-  claim_strings (const std::optional<std::vector<const char *>> &strings)
-  {
-    if (!strings)
-      return claim_unknown_bytes ();
-    for (const char *each : *strings)
-      claim_string (byte_range::of (each, 0).begin, SIZE_MAX);
-  }
-
-  void
-  claim_stream (const std::optional<stream_bytes> &bytes)
-  {
-    if (!bytes)
-      return claim_unknown_bytes ();
-    for (byte_range each : *bytes)
-      claim (each, STARPU_GCC_WRITE);
-    claim (hidden_state (STARPU_GCC_FILES), STARPU_GCC_READ);
-  }
-
-  void
-  free_block (std::optional<byte_range> block)
-  {
-    if (!block)
-      return claim_unknown_bytes ();
-    if (m_action == STARPU_GCC_REALLOC)
-      claim (*block, STARPU_GCC_READ_WRITE);
-    end_life (*block);
-  }
-
-  void
-  end_life (byte_range range)
+  end_life (byte_range range) override
   {
     if (range.empty ())
       return;
@@ -397,8 +230,7 @@ private:
 
   caller &m_self;
   runtime_lock m_lock;
-  site m_where;
-  int m_action;
+
   const char *m_text;
   const char *m_what = automatic_wait;
   /* When it began to wait, or 0.  */
@@ -431,15 +263,20 @@ guard_slowly (uintptr_t address, size_t size, unsigned code, const char *text)
 {
   int action = static_cast<int> (code % STARPU_GCC_ACTION_LIMIT);
   site where{ text, static_cast<int> (code / STARPU_GCC_ACTION_LIMIT) };
-  uintptr_t &suspect = task_graph::own_caller->guards.suspected_handler;
+  family *parent = family::own ();
+  uintptr_t &suspect
+      = (parent ? parent->thread ().guards : task_graph::own_caller->guards)
+            .suspected_handler;
   /* A jump out of a handler pops frames that calls may be using.  */
-  if (is_halted ()
+  if ((is_halted () && !parent)
       || (suspect != 0 && action != STARPU_GCC_UNWIND
           && is_in_signal_handler ()))
     return;
 
   entry entered;
-  guard current (where, action, text);
+  if (parent)
+    return guard_family (*parent, where, action, address, size);
+  host_guard current (where, action, text);
   if (suspect != 0)
     current.is_guarded (std::exchange (suspect, 0));
   current.prepare (address, size);
@@ -475,6 +312,8 @@ can_read_at_once (byte_range range)
 {
   caller *self = task_graph::own_caller;
   byte_access use{ range, STARPU_GCC_READ };
+  if (const family *parent = family::own ())
+    return !parent->conflicts_with (use);
   if (self->guards.is_clear (range, false) || is_plainly_clear (*self, use))
     return true;
   entry entered;
@@ -494,7 +333,7 @@ finish_if_unguarded (const void *wrapper, const void *caller, site where)
     return false;
 
   entry entered;
-  guard current (where, STARPU_GCC_RETURN, nullptr);
+  host_guard current (where, STARPU_GCC_RETURN, nullptr);
   if (!current.is_guarded (inner))
     {
       /* The source was written for guards, and so may lack an `acquire'.  */
@@ -502,7 +341,7 @@ finish_if_unguarded (const void *wrapper, const void *caller, site where)
       current.drain (drain_depth::all_memory, true);
     }
   else if (caller && !current.is_guarded (outer))
-    current.drain (current.usual_depth ());
+    current.drain (current.usual_depth (), false);
   else
     return false;
   return true;
@@ -519,9 +358,10 @@ starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
                   const char *text)
 {
   caller *self = task_graph::own_caller;
-  if (!self || own_thread.depth > 0)
+  family *parent = family::own ();
+  if ((!self && !parent) || own_thread.depth > 0)
     return;
-  guard_cache &cache = self->guards;
+  guard_cache &cache = parent ? parent->thread ().guards : self->guards;
   switch (unsigned action = code % STARPU_GCC_ACTION_LIMIT)
     {
     case STARPU_GCC_LOAD:
@@ -532,7 +372,7 @@ starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
                                                            : STARPU_GCC_WRITE };
           !cache.is_time_to_look ()
           && (cache.is_clear (use.range, use.writes ())
-              || is_plainly_clear (*self, use)))
+              || (!parent && is_plainly_clear (*self, use))))
         return;
       break;
     case STARPU_GCC_CALL:

@@ -145,7 +145,10 @@ runtime::runtime ()
     return starpu_task_nready () > 0 || cores.active_threads () > 0
            || ranks.is_active;
   };
-  before_halting = [] { state.cores.do_without_hosts (); };
+  before_halting = [] {
+    family::drop_later_calls ();
+    state.cores.do_without_hosts ();
+  };
 }
 
 runtime_lock

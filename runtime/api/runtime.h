@@ -9,6 +9,7 @@
 #include "observation/run-observer.h"
 #include "process/guarded-code.h"
 #include "ranks/distribution.h"
+#include "nesting/family.h"
 
 #include <random>
 
@@ -47,10 +48,15 @@ struct runtime
   node_pool<call> calls;
   node_pool<hold> holds;
   node_pool<node> grants;
+  node_pool<result_node> results;
   /* These need no lock.  The first is for calls that no thread made.  */
   earliest_failure unowned_failure;
   std::atomic<int64_t> time_without_workers{ 0 };
   blas_threads blas;
+
+  /* What tasks' guards have in place of `guarded', and its own lock.  */
+  guarded_code nested_code;
+  std::mutex nested_code_mutex;
 
   /* The rest describes the StarPU that we use, if we are ATTACHED to one.  */
   bool is_attached = false;
@@ -173,6 +179,37 @@ bool can_read_at_once (byte_range range);
    made the call at WHERE.  If either lacks guards, finish the thread's calls.
    The result tells whether that was so.  This needs no lock.  */
 bool finish_if_unguarded (const void *wrapper, const void *caller, site where);
+
+/* nested-guards.cc */
+
+/* Whether CODE is guarded, for a task whose thread has CACHE.  */
+bool has_guards (guard_cache &cache, uintptr_t code);
+
+/* nested-calls.cc */
+
+/* Make a call from a task on a CPU.  The wrapper is at WRAPPER, and returns to
+   CALLER.  */
+void make_nested_call (const starpu_gcc_task &definition, void *packed,
+                       const int64_t *sizes, site where,
+                       const call_options &options, const void *wrapper,
+                       const void *caller);
+
+/* results.cc */
+
+/* This thread has deferred CALL, whose result is expected.  Give that
+   storage.  */
+void expect_result (call &deferred);
+
+/* Wait for the result of its call at WHERE, which is CALL if it has been
+   deferred.  Call this outside an entry.  */
+void await_result (completion call, bool can_throw, site where);
+
+/* An exception comes between this thread's latest call and the delivery of its
+   result.  */
+void forget_result ();
+
+/* Add this thread's variables that only pending results use to FOUND.  */
+void find_private_results (std::vector<byte_range> &found);
 
 /* footprints.cc */
 

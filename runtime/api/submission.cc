@@ -4,6 +4,7 @@
 #include "api/runtime.h"
 #include "process/entry.h"
 #include "checking/scopes.h"
+#include "process/stacks.h"
 
 #include <climits>
 
@@ -19,16 +20,6 @@ constexpr float long_call_for_device = 3 * cost_of_starpu_task;
 
 /* The executor has no priorities.  Above this, a call's is worth a task.  */
 constexpr float long_call_with_priority = 20 * cost_of_starpu_task;
-
-/* What the caller has said about a call.  */
-struct call_options
-{
-  const char *file = nullptr;
-  int line = 0;
-  bool in_task = false;
-  int priority = STARPU_DEFAULT_PRIO;
-  int target = STARPU_GCC_ANY_TARGET;
-};
 
 thread_local call_options next_call;
 
@@ -67,8 +58,11 @@ run_at_once (const starpu_gcc_task &definition, void *packed,
            state.has_exited ? "earlier" : "from the host");
   observed_run timer (notify (&observer::unordered_call_made, definition, where,
                               own_thread.innermost || !state.has_exited));
-  keep_failure (run_implementation (*implementation, packed, sizes, where),
-                state.unowned_failure, earliest_failure::none - 1);
+  failure failed = run_implementation (*implementation, packed, sizes, where);
+  if (frame *outer = own_thread.innermost; !outer)
+    keep_failure (failed, state.unowned_failure, earliest_failure::none - 1);
+  else if (!outer->first_failure.exception)
+    outer->first_failure = failed;
 }
 
 /* Fill in MADE, which is a call that runs at once, given its parameters' SIZES.
@@ -401,25 +395,6 @@ private:
     m_self.arm_guards ();
   }
 
-  /* Give DEFERRED its own copies of the constants that nothing pending writes.
-     The others it reads when it runs.  */
-  void
-  keep_constants (call &deferred)
-  {
-    access_list &accesses = m_made.accesses;
-    for (size_t i = accesses.size (); i-- > 0;)
-      if (const byte_access &each = accesses[i];
-          each.is_constant () && state.segments.is_at_home (each)
-          && state.graph.users_of (each, false).empty ()
-          && std::none_of (
-              accesses.begin (), accesses.end (),
-              [&] (auto &other) { return other.conflicts_with (each); }))
-        {
-          deferred.arguments.keep_constant (*each.parameter);
-          accesses.erase (accesses.begin () + i);
-        }
-  }
-
   /* Whether StarPU must order the call, though it runs on a CPU.  Only StarPU
      lets calls commute, and only on this thread does it know their context.  */
   bool
@@ -447,6 +422,11 @@ private:
     deferred.observed = notify (&observer::call_made, m_made);
     deferred.objects = std::move (objects);
     deferred.of_caller = surroundings::of_this_thread ();
+    /* A recursion's frames are larger while it shares its calls.  */
+    if (const starpu_gcc_implementation *body = m_task.first[STARPU_GCC_CPU];
+        !m_short && body && body->invoke_clone)
+      deferred.of_caller.stack_size
+          = stack_for_recursion (deferred.of_caller.stack_size);
     if (size_t bytes = deferred.arguments.take (m_made))
       m_self.work.charge (bytes);
     deferred.native_sizes = m_made.native_sizes;
@@ -455,7 +435,17 @@ private:
       for (const byte_access &each : m_made.accesses)
         if (each.region && each.region->locate)
           deferred.thread_locals.push_back (each);
-    keep_constants (deferred);
+    /* What a pending call writes is read only when this one runs.  */
+    if (m_task.has_constant || !m_made.locals.empty ())
+      if (size_t bytes = deferred.arguments.keep_inputs (
+              m_made, [] (const byte_access &use) {
+                return state.segments.is_at_home (use)
+                       && state.graph.users_of (use, false).empty ();
+              }))
+        m_self.work.charge (bytes);
+    if (m_options.expects_result (*m_made.task) && !state.ranks.is_active)
+      expect_result (deferred);
+    m_self.latest = deferred.handle ();
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
     uint32_t targets = STARPU_CPU;
@@ -602,6 +592,28 @@ run_checked (const starpu_gcc_task &definition, void *packed,
   run_at_once (definition, packed, nullptr, where);
 }
 
+/* The call of DEFINITION with PACKED arguments has been made, after this
+   thread's deferred call number EARLIER.  See that it has returned, unless its
+   result is expected later.  */
+void
+return_result (const starpu_gcc_task &definition, const void *packed,
+               site where, const call_options &options, uint64_t earlier)
+{
+  caller *self = task_graph::own_caller;
+  if (state.ranks.is_active)
+    for (int action : { STARPU_GCC_LOAD, STARPU_GCC_END_LIFE })
+      starpu_gcc_guard (
+          byte_range::of (get_pointer (packed, *definition.result), 0).begin,
+          definition.result->element_size,
+          action + STARPU_GCC_ACTION_LIMIT * where.line,
+          (where.file + std::string (1, '\0')).c_str ());
+  else if (self
+           && (self->last_call == earlier
+               || !options.expects_result (definition)))
+    await_result (self->last_call == earlier ? completion{} : self->latest,
+                  definition.can_throw, where);
+}
+
 /* Make a call from one of the program's threads.  */
 void
 make_call (const starpu_gcc_task &definition, void *packed,
@@ -644,7 +656,15 @@ make_call (const starpu_gcc_task &definition, void *packed,
   made.packed = packed;
   made.where = where;
   if (!known)
-    made.regions = std::move (first_regions);
+    {
+      made.regions = std::move (first_regions);
+      made.find_private = find_private_results;
+    }
+  made.regions.keeps_objects_apart = state.ranks.is_active;
+  made.locals.clear ();
+  if (options.local_count > 0 && state.registrations.size () == 0
+      && !state.ranks.is_active)
+    options.list_locals (made);
   made.may_leave_host = options.target != STARPU_GCC_CPU
                         && (linked (definition).targets
                             & state.devices.available & ~STARPU_CPU);
@@ -676,12 +696,33 @@ using namespace starpu_gcc;
 void
 starpu_gcc_call_site (const char *file, int line, int in_task)
 {
-  next_call = { file, line, in_task != 0 };
+  /* The wrapper is likely to run the body, and so to leave this for another
+     call.  */
+  if (__atomic_load_n (&starpu_gcc_in_order, __ATOMIC_RELAXED)
+      == STARPU_GCC_SHARED)
+    next_call = { file, line, in_task != 0 };
+}
+
+void
+starpu_gcc_call_local (int index, const void *local, size_t size)
+{
+  if (next_call.file
+      && next_call.local_count < static_cast<int> (std::size (passed_locals)))
+    passed_locals[next_call.local_count++]
+        = { index, byte_range::of (local, size) };
+}
+
+void
+starpu_gcc_expect_result (void (*wrapper) ())
+{
+  next_call.expected = next_call.file ? wrapper : nullptr;
 }
 
 void
 starpu_gcc_call_options (int priority, int target)
 {
+  if (!next_call.file)
+    return;
   next_call.priority = priority;
   next_call.target = target;
 }
@@ -692,10 +733,13 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
 {
   /* Field by field, as they have only just been stored so.  */
   call_options options
-      = { std::exchange (next_call.file, nullptr), next_call.line,
+      = { std::exchange (next_call.file, nullptr),
+          next_call.line,
           std::exchange (next_call.in_task, false),
           std::exchange (next_call.priority, STARPU_DEFAULT_PRIO),
-          std::exchange (next_call.target, STARPU_GCC_ANY_TARGET) };
+          std::exchange (next_call.target, STARPU_GCC_ANY_TARGET),
+          std::exchange (next_call.expected, nullptr),
+          std::exchange (next_call.local_count, 0) };
   site where = { options.file ? options.file : definition->file,
                  options.file ? options.line : definition->line };
   /* Another library's constructor may call it before its own has run.  */
@@ -705,8 +749,19 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
   bool is_checked = definition->is_checked
                     && linked (*definition).first[STARPU_GCC_CPU]
                     && current_target () == STARPU_GCC_CPU;
+  if (!is_checked && own_thread.innermost && own_thread.depth == 0
+      && current_target () == STARPU_GCC_CPU
+      && linked (*definition).first[STARPU_GCC_CPU])
+    return make_nested_call (*definition, arguments, sizes, where, options,
+                             __builtin_return_address (0), return_address);
   if (is_checked || options.in_task || must_run_at_once ())
     {
+      /* A task's earlier calls may be pending.  */
+      if (family *parent = family::own (); parent && own_thread.depth == 0)
+        {
+          entry entered;
+          parent->settle_all ();
+        }
       if (is_checked)
         run_checked (*definition, arguments, sizes, where);
       else
@@ -718,7 +773,13 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
 
   uint64_t earlier
       = task_graph::own_caller ? task_graph::own_caller->last_call : 0;
+  /* Afterwards an exception would lose an object that the call has built.  */
+  if (definition->result && definition->can_throw && options.file
+      && (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
+    rethrow_task_exception (where);
   make_call (*definition, arguments, sizes, where, options);
+  if (definition->result)
+    return_result (*definition, arguments, where, options, earlier);
   if (!(starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
     return;
   /* Only guarded code says where a call is.  Other code may have entered a
@@ -728,6 +789,6 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
                              options.file ? nullptr : return_address, where);
   uint64_t failed = task_graph::own_caller->failed.order ();
   if (failed != earliest_failure::none && definition->can_throw
-      && (!has_finished || failed > earlier))
+      && !definition->result && (!has_finished || failed > earlier))
     rethrow_task_exception (where);
 }

@@ -110,10 +110,16 @@ template <typename Finder>
 void
 wait_pragma (site where, Finder find_range)
 {
-  /* A task's own calls have run at once.  */
-  if (!inside_task ()
-      && (task_graph::own_caller || !state.hooks.are_installed
-          || !has_worker_signal_mask ()))
+  if (family *parent = family::own ())
+    {
+      entry entered;
+      parent->settle_all ();
+      parent->effects.receive (true);
+      parent->retire_finished ();
+    }
+  else if (!inside_task ()
+           && (task_graph::own_caller || !state.hooks.are_installed
+               || !has_worker_signal_mask ()))
     {
       entry entered;
       runtime_lock lock = enter_runtime (where, "'wait'");
@@ -176,7 +182,8 @@ starpu_gcc_wait (const char *file, int line)
 void
 starpu_gcc_wait_in_task (const char *file, int line)
 {
-  rethrow_task_exception ({ file, line });
+  if (own_thread.innermost)
+    starpu_gcc_wait (file, line);
 }
 
 void
@@ -203,6 +210,9 @@ void
 starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
                         size_t size)
 {
+  if (family::own ())
+    starpu_gcc_end_of_scope ((file + std::string (1, '\0')).c_str (), line,
+                             pointer, size);
   if (inside_task () || state.is_forked)
     return;
   entry entered;

@@ -43,6 +43,12 @@ public:
                                      bool is_inner)
       = 0;
 
+  /* One that a task has made is about to run on this thread, which IS_IDLE
+     otherwise, or not.  */
+  virtual step *nested_call_made (const starpu_gcc_task &task, site where,
+                                  bool is_idle)
+      = 0;
+
   /* CALL cannot run on a device, for REASON.  */
   virtual void fell_back (step &call, std::string_view reason) = 0;
 

@@ -24,6 +24,9 @@ constexpr float polling_period = 50 * microsecond;
 constexpr float longest_sleep = 50 * millisecond;
 constexpr float shared_sleep = 2 * millisecond;
 
+/* While tasks make calls, about one of them wakes this often at first.  */
+constexpr float asking_period = 200 * microsecond;
+
 /* A thread that has made no call for this long may be off its core.  */
 constexpr float host_absence = 30 * microsecond;
 
@@ -177,6 +180,23 @@ executor::run_jobs (worker &self)
   return true;
 }
 
+/* Run a call that a task has made.  If there is none, ask for some.  */
+bool
+executor::steal_nested ()
+{
+  nested_job *stolen = nested.steal (nullptr);
+  if (!stolen)
+    {
+      nested.ask_for_work ();
+      return false;
+    }
+  if (nested.has_jobs ())
+    m_idle.wake (std::min (2 - m_searchers - m_idle.waking (),
+                           m_idle.sleepers () - cores_for_hosts (true)));
+  stolen->run_stolen ();
+  return true;
+}
+
 /* Spin for DURATION, or until StarPU has news.  The result is true if there may
    be a job.  */
 bool
@@ -202,6 +222,10 @@ executor::sleep (worker &self, double idle)
                         ? std::min (idle / 8 + polling_period, shared)
                         : std::min (4 * idle + shared_sleep,
                                     std::max<double> (longest_sleep, shared));
+  /* Only a thread that is awake can ask a task for work.  */
+  if (nested.is_in_use ())
+    duration = std::min (duration, (asking_period + idle / 16)
+                                       * (m_idle.sleepers () + 1));
   return m_idle.sleep (duration, [&] {
     return m_news == self.news_seen
            && (is_surplus (clock_time (), 1) || !has_work ());
@@ -219,7 +243,7 @@ executor::work (int index)
         self.idle_since = now;
       double idle = now - self.idle_since;
       bool may_run = !is_surplus (now);
-      if (may_run && (run_jobs (self) || help_loops (self)))
+      if (may_run && (run_jobs (self) || help_loops (self) || steal_nested ()))
         {
           self.idle_since = 0;
           self.had_task = false;

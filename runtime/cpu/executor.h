@@ -20,6 +20,7 @@
 #include "cpu/job-queue.h"
 #include "cpu/team.h"
 #include "cpu/wait-queue.h"
+#include "cpu/nested-queues.h"
 
 #include <functional>
 #include <sched.h>
@@ -83,6 +84,25 @@ public:
      the first that it submits.  */
   void submit (job &ready);
 
+  /* Likewise a call that a task has made, by way of this thread's queue
+     OWN.  */
+  void
+  submit (nested_queue &own, nested_job &ready)
+  {
+    nested.push (own, ready);
+    recruit (1);
+  }
+
+  nested_queues nested;
+
+  /* Help with a loop that takes no lock, until this thread IS_NEEDED_ELSEWHERE.
+     The result is false if there was none.  */
+  bool
+  help_loop (const std::function<bool ()> &is_needed_elsewhere)
+  {
+    return m_inviting != 0 && join_team (nullptr, false, is_needed_elsewhere);
+  }
+
   /* Run LOOP on this thread and on any that have no job.  Any thread may do so,
      in a job or a loop too.  */
   void parallel_for (shared_loop &loop);
@@ -144,12 +164,13 @@ private:
   job *take (worker &self);
   job *take_for (const void *owner);
   bool run_jobs (worker &self);
+  bool steal_nested ();
   bool search (worker &self, float duration);
   bool sleep (worker &self, double idle);
   bool
   has_work () const
   {
-    return m_inviting != 0 || has_backlog ();
+    return m_inviting != 0 || nested.has_jobs () || has_backlog ();
   }
 
   /* These are in loops.cc.  */

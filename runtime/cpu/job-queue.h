@@ -4,10 +4,11 @@
 #ifndef STARPU_GCC_RUNTIME_CPU_JOB_QUEUE_H
 #define STARPU_GCC_RUNTIME_CPU_JOB_QUEUE_H
 
+#include "base/spin-lock.h"
+
 #include <atomic>
 #include <deque>
 #include <mutex>
-#include <sched.h>
 
 namespace starpu_gcc
 {
@@ -32,7 +33,7 @@ public:
   void
   push (job *const *jobs, size_t count)
   {
-    std::lock_guard<job_queue> guard (*this);
+    std::lock_guard<spin_lock> guard (m_lock);
     for (size_t i = 0; i < count; i++)
       m_jobs.push_back (jobs[i]);
     m_size.store (m_jobs.size (), std::memory_order_relaxed);
@@ -45,7 +46,7 @@ public:
   {
     if (size () == 0)
       return 0;
-    std::lock_guard<job_queue> guard (*this);
+    std::lock_guard<spin_lock> guard (m_lock);
     size_t count = std::min (most, (m_jobs.size () + 1) / 2);
     for (size_t i = 0; i < count; i++, m_jobs.pop_front ())
       taken[i] = m_jobs.front ();
@@ -61,7 +62,7 @@ public:
   {
     if (size () == 0)
       return nullptr;
-    std::lock_guard<job_queue> guard (*this);
+    std::lock_guard<spin_lock> guard (m_lock);
     job *taken = m_jobs.empty () ? nullptr
                  : newest        ? m_jobs.back ()
                                  : m_jobs.front ();
@@ -82,23 +83,7 @@ public:
   bool
   may_have_job () const
   {
-    return m_is_locked || size () > 0;
-  }
-
-  /* A spin lock, since it is held for a few instructions.  */
-  void
-  lock ()
-  {
-    while (m_is_locked.exchange (true))
-      for (int spins = 0; m_is_locked.load (std::memory_order_relaxed); spins++)
-        if (spins > 1000)
-          sched_yield ();
-  }
-
-  void
-  unlock ()
-  {
-    m_is_locked.store (false, std::memory_order_release);
+    return m_lock.is_locked () || size () > 0;
   }
 
 private:
@@ -110,7 +95,7 @@ private:
       __builtin_prefetch (reinterpret_cast<const char *> (next) + 64 * line);
   }
 
-  std::atomic<bool> m_is_locked{ false };
+  spin_lock m_lock;
   std::atomic<size_t> m_size{ 0 };
   std::deque<job *> m_jobs;
 };

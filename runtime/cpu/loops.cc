@@ -110,7 +110,8 @@ bool
 executor::help_loops (worker &self)
 {
   return m_inviting != 0 && join_team (nullptr, true, [&] {
-           return m_news != self.news_seen || has_backlog ();
+           return m_news != self.news_seen || has_backlog ()
+                  || nested.has_jobs ();
          });
 }
 

@@ -59,6 +59,9 @@ struct caller
      innermost `try' block or `noexcept' function.  */
   uint64_t last_call = 0;
   uint64_t last_call_outside = 0;
+
+  /* That latest call.  */
+  completion latest;
   /* Whether an acquire may have held back any of its pending calls.  */
   bool has_held_calls = false;
   guard_cache guards;

@@ -37,31 +37,36 @@ user_loop::user_loop (const starpu_gcc_loop &source, starpu_gcc_loop_body *body,
 int64_t
 user_loop::run (loop_share &share)
 {
-  frame current{ iteration_on_cpu, m_where, {} };
-  frame *outer = std::exchange (own_thread.innermost, &current);
+  side_frame current (iteration_on_cpu, m_where);
   int64_t iterations = 0;
   {
     program_scope outside_runtime;
     do
-      try
-        {
-          if (static_cast<uint64_t> (share.first) < m_failed.order ())
-            m_body (const_cast<void *> (closure), m_first + share.first,
-                    m_first + share.limit);
-          iterations += share.limit - share.first;
-        }
-      catch (abi::__forced_unwind &)
-        {
-          fatal (m_where, "an iteration of this loop ends the thread that it "
-                          "runs on; end it after the loop instead");
-        }
-      catch (...)
-        {
-          m_failed.offer ({ std::current_exception () }, share.first);
-        }
+      {
+        std::exception_ptr thrown;
+        try
+          {
+            if (static_cast<uint64_t> (share.first) < m_failed.order ())
+              m_body (const_cast<void *> (closure), m_first + share.first,
+                      m_first + share.limit);
+            iterations += share.limit - share.first;
+          }
+        catch (abi::__forced_unwind &)
+          {
+            fatal (m_where, "an iteration of this loop ends the thread that it "
+                            "runs on; end it after the loop instead");
+          }
+        catch (...)
+          {
+            thrown = std::current_exception ();
+          }
+        if (failure earlier = current.join (); earlier.exception || thrown)
+          m_failed.offer ({ earlier.exception ? earlier.exception : thrown },
+                          share.first);
+      }
     while (share.next ());
   }
-  own_thread.innermost = outer;
+
   return iterations;
 }
 

@@ -149,6 +149,15 @@ run_observer::unordered_call_made (const starpu_gcc_task &task, site where,
   return call;
 }
 
+step *
+run_observer::nested_call_made (const starpu_gcc_task &task, site where,
+                                bool is_idle)
+{
+  step *call = unordered_call_made (task, where, true);
+  call->facts.is_stolen = is_idle;
+  return call;
+}
+
 void
 run_observer::fell_back (step &call, std::string_view reason)
 {

@@ -69,6 +69,8 @@ struct event
   int rank = 0;
   event_kind kind = event_kind::call;
   uint8_t venue = in_caller;
+  /* Whether it is an inner call that is within no other on its thread.  */
+  bool is_stolen = false;
 
   moment
   duration () const

@@ -59,6 +59,8 @@ public:
   add (const step &settled) override
   {
     m_calls += settled.number != 0;
+    if (settled.facts.kind == event_kind::inner_call)
+      m_nested[{ settled.facts.task, settled.facts.place }]++;
     if (!settled.number || settled.number > most_nodes)
       return;
     m_nodes[settled.number] = settled.facts;
@@ -87,6 +89,21 @@ public:
                 + " [label=" + dot_string (text_of (facts.task))
                 + ", fillcolor=" + node_colours[facts.venue] + ", tooltip="
                 + dot_string (details) + positions[number] + "];\n";
+      }
+    size_t nested = 0;
+    for (const auto &[key, count] : m_nested)
+      {
+        nested++;
+        text += "  nested" + std::to_string (nested)
+                + " [shape=ellipse, style=dashed, label="
+                + dot_string (text_of (key.first) + ": "
+                              + show_count (count, "nested call"))
+                + ", tooltip=" + dot_string (text_of (key.second))
+                + (positions.empty ()
+                       ? ""
+                       : ", pos=\"" + std::to_string (2 * nested * column_width)
+                             + "," + std::to_string (row_height) + "\"")
+                + "];\n";
       }
     for (auto [later, earlier] : m_edges)
       text += "  " + node_name (earlier) + " -> " + node_name (later) + ";\n";
@@ -143,6 +160,8 @@ private:
   std::map<uint64_t, event> m_nodes;
   std::vector<std::pair<uint64_t, uint64_t>> m_edges;
   uint64_t m_calls = 0;
+  /* How many calls tasks have made, by callee and place.  */
+  std::map<std::pair<text_id, text_id>, uint64_t> m_nested;
 };
 
 }

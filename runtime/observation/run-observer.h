@@ -40,6 +40,8 @@ public:
   step *call_made (const footprint &call) override;
   step *unordered_call_made (const starpu_gcc_task &task, site where,
                              bool is_inner) override;
+  step *nested_call_made (const starpu_gcc_task &task, site where,
+                          bool is_idle) override;
   void fell_back (step &call, std::string_view reason) override;
   void used_on_device (step &call, const byte_access &used) override;
   void started (step &call, int target) override;

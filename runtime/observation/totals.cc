@@ -51,8 +51,10 @@ run_totals::add (const event &added)
       work.time += is_help && added.venue != in_caller ? one.time : 0;
       return;
     }
-  if (added.kind != event_kind::inner_call)
+  if (added.kind != event_kind::inner_call || added.is_stolen)
     lane.used += one;
+  if (added.is_stolen)
+    work.time += one.time;
   if (added.kind == event_kind::call)
     work += one;
   if (added.kind == event_kind::message)

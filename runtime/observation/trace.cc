@@ -23,6 +23,9 @@ constexpr const char *trace_opening
 /* Viewers take minutes over more.  */
 constexpr uint64_t most_arrows = 300000;
 constexpr uint64_t most_loops = 300000;
+/* Of the calls that tasks make: so many that were stolen, and so many
+   others.  */
+constexpr uint64_t most_nested_calls = 5000;
 
 constexpr size_t trace_buffer_size = size_t{ 1 } << 18;
 
@@ -142,7 +145,9 @@ public:
       add_transfer (facts);
     else if (facts.is_loop ())
       add_loop (facts);
-    else if (facts.kind != event_kind::worker)
+    else if (facts.kind == event_kind::inner_call
+                 ? ++m_nested_calls[facts.is_stolen] <= most_nested_calls
+                 : facts.kind != event_kind::worker)
       add_call (settled);
   }
 
@@ -251,6 +256,7 @@ private:
   uint64_t m_arrows = 0;
   uint64_t m_transfers = 0;
   uint64_t m_loops = 0;
+  uint64_t m_nested_calls[2] = {};
 };
 
 }

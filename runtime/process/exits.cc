@@ -81,11 +81,14 @@ halt_after (uint64_t order)
   for (auto now = start, busy = start; now - busy < quiet_time;
        now = std::chrono::steady_clock::now ())
     {
-      if (any_runs_up_to (now - start < patience ? UINT64_MAX : order))
+      if (any_runs_up_to (now - start < patience ? UINT64_MAX
+                                                 : order - (order > 0)))
         busy = now;
       std::this_thread::sleep_for (100us);
     }
-  while (last_order_to_run < order)
+  /* The calls that one task makes all have its order.  */
+  static std::atomic<bool> has_one_returned;
+  while (last_order_to_run < order || has_one_returned.exchange (true))
     pause ();
   follow_for_sanitizer ();
 }
@@ -97,8 +100,7 @@ struct exit_watch
   {
     /* A call that runs in its caller comes after all the deferred ones.  */
     if (own_thread.innermost)
-      halt_after (own_slot && own_slot->order != 0 ? own_slot->order.load ()
-                                                   : UINT64_MAX - 1);
+      halt_after (running_call_mark::own_order ());
     else if (own_thread.depth > 0)
       halt_after (0);
     else if (own_slot)
@@ -172,6 +174,27 @@ bool
 running_call_mark::may_run () const
 {
   return m_order <= last_order_to_run;
+}
+
+uint64_t
+running_call_mark::own_order ()
+{
+  return own_slot && own_slot->order != 0 ? own_slot->order.load ()
+                                          : UINT64_MAX - 1;
+}
+
+/* What it waits for may be the very call that exits.  */
+running_call_mark::pause::pause ()
+    : m_order (own_slot && last_order_to_run <= own_order ()
+                   ? own_slot->order.exchange (0)
+                   : 0)
+{
+}
+
+running_call_mark::pause::~pause ()
+{
+  if (m_order != 0)
+    own_slot->order = m_order;
 }
 
 sigset_t

@@ -65,6 +65,24 @@ public:
   /* The result is false if the call is to be dropped.  */
   bool may_run () const;
 
+  /* That of the call which this thread is running, where the latest is one that
+     runs in its caller.  */
+  static uint64_t own_order ();
+
+  /* This thread only waits, inside its call, for as long as one of these
+     exists.  */
+  class pause
+  {
+  public:
+    pause ();
+    pause (const pause &) = delete;
+    pause &operator= (const pause &) = delete;
+    ~pause ();
+
+  private:
+    uint64_t m_order;
+  };
+
 private:
   uint64_t m_order;
 };

@@ -9,7 +9,9 @@
 #ifndef STARPU_GCC_RUNTIME_SANITIZER_H
 #define STARPU_GCC_RUNTIME_SANITIZER_H
 
-/* These are null unless the program was built for it.  */
+/* These are null unless the program was built for it, or for
+   AddressSanitizer.  */
+extern "C" __attribute__ ((weak, visibility ("default"))) void __asan_init ();
 extern "C" __attribute__ ((weak, visibility ("default"))) void
 __tsan_acquire (void *);
 extern "C" __attribute__ ((weak, visibility ("default"))) void

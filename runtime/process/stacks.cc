@@ -2,6 +2,7 @@
    SPDX-License-Identifier: LGPL-2.1-or-later */
 
 #include "process/stacks.h"
+#include "process/sanitizer.h"
 
 #include <algorithm>
 #include <pthread.h>
@@ -126,6 +127,15 @@ own_stack_size ()
   pthread_attr_getstacksize (&attributes, &current_size);
   pthread_attr_destroy (&attributes);
   return current_size;
+}
+
+size_t
+stack_for_recursion (size_t size)
+{
+  /* A sanitizer loses track of a thread that changes stacks.  */
+  return __asan_init || __tsan_acquire
+             ? size
+             : size + std::min (3 * size, 16 * usual_stack);
 }
 
 void

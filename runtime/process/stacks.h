@@ -17,6 +17,9 @@ namespace starpu_gcc
 size_t main_stack_size ();
 size_t own_stack_size ();
 
+/* The stack for a task that calls tasks, if its caller's has SIZE bytes.  */
+size_t stack_for_recursion (size_t size);
+
 /* Run WORK, which must not throw, on a stack of SIZE bytes or more: this
    thread's own if that is large enough.  WHERE needs it.  */
 void run_with_stack (size_t size, site where,

@@ -105,6 +105,56 @@ argument_copy::take (footprint &call)
   return wanted;
 }
 
+size_t
+argument_copy::keep_inputs (
+    footprint &call,
+    const std::function<bool (const byte_access &)> &is_current)
+{
+  access_list &accesses = call.accesses;
+  auto may_copy = [&] (const byte_access &use) {
+    return is_current (use)
+           && std::none_of (accesses.begin (), accesses.end (),
+                            [&] (const byte_access &other) {
+                              return other.conflicts_with (use);
+                            });
+  };
+  for (size_t i = accesses.size (); i-- > 0;)
+    if (accesses[i].is_constant () && may_copy (accesses[i]))
+      {
+        keep_constant (*accesses[i].parameter);
+        accesses.erase (accesses.begin () + static_cast<ptrdiff_t> (i));
+      }
+
+  size_t bytes = 0;
+  m_locals.clear ();
+  for (const passed_local &each : call.locals)
+    if (may_copy ({ each.bytes, STARPU_GCC_READ }))
+      {
+        const starpu_gcc_parameter *parameter
+            = call.task->parameters[each.index];
+        /* The copy is as aligned as the original may have to be.  */
+        size_t alignment = std::min<size_t> (
+            each.bytes.begin & -each.bytes.begin,
+            std::max<size_t> (parameter->element_alignment, 64));
+        void *copy = m_locals
+                         .emplace_back (allocate_aligned (
+                             each.bytes.size (), alignment, call.where))
+                         .get ();
+        set_pointer (packed, *parameter,
+                     memcpy (copy, each.bytes.pointer (), each.bytes.size ()));
+        bytes += each.bytes.size ();
+        accesses.erase (std::remove_if (accesses.begin (), accesses.end (),
+                                        [&] (const byte_access &use) {
+                                          return use.parameter == parameter
+                                                 || (use.region
+                                                     && use.region->parameter
+                                                            == each.index);
+                                        }),
+                        accesses.end ());
+      }
+  return bytes;
+}
+
 void
 argument_copy::keep_constant (const starpu_gcc_parameter &parameter)
 {

@@ -7,6 +7,7 @@
 #include "tasks/registrations.h"
 
 #include <cstring>
+#include <functional>
 #include <memory>
 
 namespace starpu_gcc
@@ -74,6 +75,13 @@ private:
   std::vector<object> m_objects;
 };
 
+/* A local variable whose address is argument INDEX of a call.  */
+struct passed_local
+{
+  int index;
+  byte_range bytes;
+};
+
 /* A deferred call's own copy of its packed arguments, with room for the
    constants that they point to.  */
 class argument_copy
@@ -83,15 +91,22 @@ public:
      this has allocated.  */
   size_t take (footprint &call);
 
-  /* Copy the constant that PARAMETER points to as well.  */
-  void keep_constant (const starpu_gcc_parameter &parameter);
+  /* Copy the constants and the locals of CALL that it does not write itself,
+     and for which IS_CURRENT holds.  They leave its accesses.  The result is
+     the bytes that this has allocated.  */
+  size_t
+  keep_inputs (footprint &call,
+               const std::function<bool (const byte_access &)> &is_current);
 
   void *packed = nullptr;
 
 private:
+  void keep_constant (const starpu_gcc_parameter &parameter);
+
   char *m_unused = nullptr;
   alignas (16) char m_small[80];
   std::vector<char> m_large;
+  std::vector<aligned_memory> m_locals;
 };
 
 }

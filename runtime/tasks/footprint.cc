@@ -38,6 +38,10 @@ footprint::range_of (size_t index, const int64_t *sizes,
   int64_t size = parameter.kind == STARPU_GCC_VECTOR
                      ? get_pointer (packed, parameter, 1) - pointer
                      : sizes[index];
+  if (size == STARPU_GCC_NO_EXTENT)
+    for (const passed_local &each : locals)
+      if (each.index == static_cast<int> (index))
+        return each.bytes;
   if (size < 0)
     check_extents (*task, sizes, where);
   if (!pointer || size == 0)
@@ -298,16 +302,25 @@ footprint::add_all_memory (int mode, const char *cause,
                            const registration_map &registered)
 {
   unbounded = cause;
-  byte_range left = all_addresses;
+  std::vector<byte_range> holes;
   if (registered.holds_in_force > 0)
     registered.for_each_in (all_addresses, [&] (const registration &each) {
-      if (each.holds.empty ())
-        return;
-      if (left.begin < each.range.begin)
-        accesses.push_back (
-            { { left.begin, each.range.begin }, mode, nullptr, &all_memory });
-      left.begin = each.range.end;
+      if (!each.holds.empty ())
+        holes.push_back (each.range);
     });
+  if (find_private)
+    find_private (holes);
+  std::sort (holes.begin (), holes.end (),
+             [] (byte_range a, byte_range b) { return a.begin < b.begin; });
+
+  byte_range left = all_addresses;
+  for (byte_range each : holes)
+    {
+      if (left.begin < each.begin)
+        accesses.push_back (
+            { { left.begin, each.begin }, mode, nullptr, &all_memory });
+      left.begin = std::max (left.begin, each.end);
+    }
   accesses.push_back ({ left, mode, nullptr, &all_memory });
 }
 
@@ -349,6 +362,12 @@ footprint::decode_slowly (const int64_t *sizes,
   for (const byte_access &use : regions.found)
     if (use.region->parameter < 0)
       accesses.push_back (use);
+
+  /* Elsewhere a result has storage of its own.  */
+  if (task->result && (task->is_checked || regions.keeps_objects_apart))
+    accesses.push_back ({ byte_range::of (get_pointer (packed, *task->result),
+                                          task->result->element_size),
+                          STARPU_GCC_WRITE, task->result });
 
   /* Uses of all of memory are taken out, and put back as one.  */
   std::optional<int> mode;
@@ -398,8 +417,8 @@ footprint::decode_slowly (const int64_t *sizes,
 bool
 footprint::take_regions (const int64_t *sizes)
 {
-  if (may_leave_host || regions.keeps_objects_apart || regions.unread
-      || task->is_checked || linked (*task).has_other_code)
+  if (may_leave_host || !locals.empty () || regions.keeps_objects_apart
+      || regions.unread || task->is_checked || linked (*task).has_other_code)
     return false;
   for (size_t i = 0; i < task->parameter_count; i++)
     if (const starpu_gcc_parameter &each = *task->parameters[i];
@@ -431,7 +450,8 @@ footprint::decode (const int64_t *sizes, const registration_map &registered)
   unbounded = nullptr;
   unsized = nullptr;
   native_sizes.clear ();
-  if (registered.size () > 0 || !registered.empty_ones.empty ()
+  if ((task->result && (task->is_checked || regions.keeps_objects_apart))
+      || registered.size () > 0 || !registered.empty_ones.empty ()
       || linked (*task).is_native)
     return decode_slowly (sizes, registered);
   if (task->narrow_footprint)

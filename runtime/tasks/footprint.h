@@ -19,6 +19,13 @@ struct footprint
   site where{};
   /* What its lister has reported, if it has one.  */
   region_list regions;
+  /* The locals that it may have copies of.  Each stands in for an extent.  */
+  std::vector<passed_local> locals;
+
+  /* The variables that only pending results use.  They are no part of all of
+     memory.  */
+  std::function<void (std::vector<byte_range> &)> find_private;
+
   /* Whether a device may run it, and so needs each buffer's bytes apart.  */
   bool may_leave_host = false;
 

@@ -15,12 +15,11 @@ namespace starpu_gcc
 namespace
 {
 
-/* Call IMPLEMENTATION, and check that it leaves its vectors where they are.  */
+/* Call INVOKE, and check that it leaves the vectors of TASK where they are.  */
 void
-invoke_with_vectors (const starpu_gcc_implementation &implementation,
+invoke_with_vectors (const starpu_gcc_task &task, void (*invoke) (void *),
                      void *packed, site where)
 {
-  const starpu_gcc_task &task = *implementation.task;
   void *before
       = memcpy (alloca (task.arguments_size), packed, task.arguments_size);
   auto check = [&] {
@@ -37,7 +36,7 @@ invoke_with_vectors (const starpu_gcc_implementation &implementation,
   };
   try
     {
-      implementation.invoke (packed);
+      invoke (packed);
     }
   catch (...)
     {
@@ -75,10 +74,15 @@ current_target ()
 
 failure
 run_implementation (const starpu_gcc_implementation &implementation,
-                    void *packed, const int64_t *sizes, site where)
+                    void *packed, const int64_t *sizes, site where,
+                    starpu_gcc_order order)
 {
   const starpu_gcc_task &task = *implementation.task;
-  frame current{ implementation, where, {} };
+  frame current{ implementation, where, {}, order };
+  unsigned char outer_order = set_order (order);
+  auto *invoke = order != STARPU_GCC_SHARED && implementation.invoke_clone
+                     ? implementation.invoke_clone
+                     : implementation.invoke;
   frame *outer = std::exchange (own_thread.innermost, &current);
   try
     {
@@ -87,9 +91,9 @@ run_implementation (const starpu_gcc_implementation &implementation,
       if (implementation.native && sizes)
         implementation.native (packed, sizes, &has_run);
       if (!has_run && linked (task).has_vector)
-        invoke_with_vectors (implementation, packed, where);
+        invoke_with_vectors (task, invoke, packed, where);
       else if (!has_run)
-        implementation.invoke (packed);
+        invoke (packed);
     }
   catch (abi::__forced_unwind &)
     {
@@ -103,15 +107,23 @@ run_implementation (const starpu_gcc_implementation &implementation,
       if (!current.first_failure.exception)
         current.first_failure = { std::current_exception (), task.name, where };
     }
+  if (current.children)
+    if (failure earlier = current.children->close (); earlier.exception)
+      current.first_failure = std::move (earlier);
   own_thread.innermost = outer;
+  set_order (outer_order);
+  return std::move (current.first_failure);
+}
 
-  if (!current.first_failure.exception)
-    return {};
-  if (!outer)
-    return current.first_failure;
-  if (!outer->first_failure.exception)
-    outer->first_failure = current.first_failure;
-  return {};
+void
+destroy_objects (std::unique_ptr<kept_objects> &objects,
+                 const starpu_gcc_implementation &chosen, site where)
+{
+  if (!objects)
+    return;
+  side_frame current (chosen, where);
+  program_scope outside_runtime;
+  objects.reset ();
 }
 
 /* The exception that loses is destroyed once the mutex is free.  */
@@ -134,3 +146,5 @@ earliest_failure::take ()
 }
 
 }
+
+__thread unsigned char starpu_gcc_in_order;

@@ -5,6 +5,8 @@
 #define STARPU_GCC_RUNTIME_TASKS_FRAMES_H
 
 #include "base/error.h"
+#include "tasks/arguments.h"
+#include "process/entry.h"
 
 #include <atomic>
 #include <exception>
@@ -25,6 +27,18 @@ struct failure
   const char *describe () const;
 };
 
+/* The calls that a running task has made.  */
+class task_children
+{
+public:
+  /* The task's code has ended.  Wait for them all, and end this object's use.
+     The result is the earliest failure that has not been rethrown.  */
+  virtual failure close () = 0;
+
+protected:
+  ~task_children () = default;
+};
+
 /* A task that a thread is running.  */
 struct frame
 {
@@ -32,17 +46,70 @@ struct frame
   site where;
   /* Its own, or that of a task which it called.  */
   failure first_failure;
+  /* How the calls that it makes were to run, as it began.  */
+  starpu_gcc_order order = STARPU_GCC_SHARED;
+  /* This is null until one of those has come to the runtime.  */
+  task_children *children = nullptr;
+};
+
+/* Make ORDER this thread's, and return what that was.  Other threads may change
+   it.  */
+inline unsigned char
+set_order (unsigned char order)
+{
+  unsigned char before
+      = __atomic_load_n (&starpu_gcc_in_order, __ATOMIC_RELAXED);
+  __atomic_store_n (&starpu_gcc_in_order, order, __ATOMIC_RELAXED);
+  return before;
+}
+
+/* While this exists, the program's code runs on this thread as part of CHOSEN,
+   but is not its body.  */
+class side_frame
+{
+public:
+  side_frame (const starpu_gcc_implementation &chosen, site where)
+      : m_frame{ chosen, where, {} },
+        m_outer (std::exchange (own_thread.innermost, &m_frame))
+  {
+  }
+  side_frame (const side_frame &) = delete;
+  side_frame &operator= (const side_frame &) = delete;
+
+  /* Finish the calls that it has made so far.  The result is the earliest
+     failure that has not been rethrown.  */
+  failure
+  join ()
+  {
+    return m_frame.children ? m_frame.children->close () : failure{};
+  }
+
+  ~side_frame ()
+  {
+    join ();
+    own_thread.innermost = m_outer;
+  }
+
+private:
+  frame m_frame;
+  frame *m_outer;
 };
 
 /* The target whose pointers this thread's innermost task has.  */
 int current_target ();
 
 /* Call IMPLEMENTATION with PACKED arguments, for the call at WHERE.  Its native
-   code is tried first if there are SIZES, which has each buffer's in bytes.  An
-   exception is kept for the enclosing task's next wait, if there is such a
-   task.  Otherwise it is the result.  */
+   code is tried first if there are SIZES, which has each buffer's in bytes.
+   The calls that it makes run in some ORDER.  The result is what it has
+   thrown.  */
 failure run_implementation (const starpu_gcc_implementation &implementation,
-                            void *packed, const int64_t *sizes, site where);
+                            void *packed, const int64_t *sizes, site where,
+                            starpu_gcc_order order = STARPU_GCC_SHARED);
+
+/* Destroy the OBJECTS of the call at WHERE, which has run with CHOSEN.  A
+   destructor is the program's code, and counts as part of the task.  */
+void destroy_objects (std::unique_ptr<kept_objects> &objects,
+                      const starpu_gcc_implementation &chosen, site where);
 
 /* Keeps the failure of the earliest of some calls.  Any thread may use it.  */
 class earliest_failure

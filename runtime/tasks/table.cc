@@ -267,6 +267,7 @@ task_table::add (starpu_gcc_unit &unit, starpu_perfmodel &model)
           task.codelet = definition.codelet;
           task.has_object = has_kind (definition, STARPU_GCC_OBJECT);
           task.has_vector = has_kind (definition, STARPU_GCC_VECTOR);
+          task.has_constant = has_kind (definition, STARPU_GCC_CONSTANT);
         }
       else if (!same_parameters (definition, *task.definitions[0]))
         fatal (site_of (definition),

@@ -51,6 +51,7 @@ struct linked_task
   /* Whether it has parameters of these kinds.  */
   bool has_object = false;
   bool has_vector = false;
+  bool has_constant = false;
   /* Whether an implementation for CPUs has native code.  */
   std::atomic<bool> is_native{ false };
   /* Whether its code may count on being a task of StarPU's.  */

@@ -1,0 +1,183 @@
+/* Proving inequalities about values, with isl.
+   SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "footprints/prover.h"
+#include "kernels/statements.h"
+#include "kernels/solver.h"
+
+namespace starpu_gcc::footprints
+{
+
+std::string
+prover::text_of (const formula &value)
+{
+  std::string text = "(0";
+  for (const formula::term &each : value.terms ())
+    text += (each.coefficient < 0 ? "-" : "+")
+            + std::to_string (absu_hwi (each.coefficient))
+            + (each.factors[0] ? variable_for (each.factors) : "");
+  return text + ")";
+}
+
+std::string
+prover::variable_for (const formula::product &factors)
+{
+  auto [place, is_new]
+      = m_variables.try_emplace (factors, "x" + std::to_string (m_count));
+  std::string self = place->second;
+  m_count += is_new;
+  if (is_new && !factors[1])
+    define (factors[0], self);
+  return self;
+}
+
+std::string
+prover::condition (const formula &truth)
+{
+  bool holds = truth.as_symbol () != 0;
+  atom test = m_atoms[holds ? truth.as_symbol ()
+                            : (formula (1) - truth).as_symbol ()];
+  auto operand = [&] (int index) { return text_of (test.operands[index]); };
+  std::string text;
+  if (test.code == op::is_natural)
+    text = operand (0) + ">=0";
+  else if (test.code == op::is_zero)
+    text = operand (0) + "=0";
+  else if (test.code == op::both)
+    text
+        = condition (test.operands[0]) + " and " + condition (test.operands[1]);
+  else if (test.code == op::is_below)
+    {
+      std::string a = operand (0);
+      std::string b = operand (1);
+      text = "0<=" + a + "<" + b + " or " + a + "<" + b + "<0 or " + b
+             + "<0<=" + a;
+    }
+  else
+    return "(" + text_of (truth) + ">=1)";
+  return (holds ? "(" : "(not (") + text + (holds ? ")" : "))");
+}
+
+/* Add what is known of the atom NAME, whose variable is SELF.  */
+void
+prover::define (symbol name, const std::string &self)
+{
+  atom described = m_atoms[name];
+  auto add
+      = [this] (const std::string &fact) { m_facts += " and (" + fact + ")"; };
+  auto operand
+      = [&] (size_t index) { return text_of (described.operands[index]); };
+  int64_t divisor = described.operands.size () == 2
+                        ? described.operands[1].as_constant ().value_or (0)
+                        : 0;
+  if (described.code == op::shift_right)
+    divisor = divisor > 0 && divisor < 32 ? int64_t{ 1 } << divisor : 0;
+  std::string times = std::to_string (divisor);
+
+  constexpr int64_t widest = int64_t{ 1 } << 32;
+  if (described.range.least > -widest / 4)
+    add (self + ">=" + std::to_string (described.range.least));
+  if (described.range.most < widest)
+    add (self + "<=" + std::to_string (described.range.most));
+
+  switch (described.code)
+    {
+    case op::counter:
+    case op::unknown:
+    case op::drift:
+      for (const formula &each : described.lows)
+        add (self + ">=" + text_of (m_atoms.expand (each)));
+      for (const formula &each : described.highs)
+        add (self + "<=" + text_of (m_atoms.expand (each)));
+      if (described.code == op::drift && described.detail > 1)
+        add (self + "=" + std::to_string (described.detail) + "x"
+             + std::to_string (m_count++));
+      return;
+    case op::array:
+    case op::group:
+      return add (self + "=" + operand (0));
+    case op::provided:
+      return add (self + "=" + operand (0) + " or " + operand (1) + "<0");
+    case op::natural:
+      return add (self + "=" + operand (0) + " or " + operand (0) + "<0");
+    case op::wrap:
+      {
+        std::string value = operand (0);
+        return add (self + "=" + value + " or " + value + "<"
+                    + std::to_string (described.range.least) + " or " + value
+                    + ">" + std::to_string (described.range.most));
+      }
+    case op::is_natural:
+    case op::is_zero:
+    case op::is_below:
+    case op::both:
+      {
+        std::string test = condition (formula::of (name));
+        return add (self + "=1 and " + test + " or " + self + "=0 and not "
+                    + test);
+      }
+    case op::select:
+      {
+        std::string test = condition (described.operands[0]);
+        return add (self + "=" + operand (1) + " and " + test + " or " + self
+                    + "=" + operand (2) + " and not " + test);
+      }
+    case op::minimum:
+    case op::maximum:
+      return add (self + (described.code == op::minimum ? "=min(" : "=max(")
+                  + operand (0) + "," + operand (1) + ")");
+    case op::floor_quotient:
+    case op::shift_right:
+      if (divisor > 0)
+        add ("0<=" + operand (0) + "-" + times + self + "<" + times);
+      return;
+    case op::quotient:
+      if (std::string rest = operand (0) + "-" + times + self; divisor > 0)
+        add (operand (0) + ">=0 and 0<=" + rest + "<" + times + " or "
+             + operand (0) + "<0 and -" + times + "<" + rest + "<=0");
+      return;
+    case op::remainder:
+      /* A random pivot is chosen so.  */
+      return add (operand (0) + "<0 or " + operand (1) + "<=0 or 0<=" + self
+                  + "<" + operand (1) + " and " + self + "<=" + operand (0));
+    case op::bit_and:
+      return add (operand (0) + "<0 or 0<=" + self + "<=" + operand (0));
+    default:
+      return;
+    }
+}
+
+void
+prover::assume (const formula &truth)
+{
+  std::string text = condition (m_atoms.expand (truth));
+  m_facts += " and " + text;
+}
+
+bool
+prover::proves (const std::vector<formula> &values) const
+{
+  prover question = *this;
+  std::string failure;
+  for (const formula &each : values)
+    if (formula value = m_atoms.expand (each); m_atoms.range (value).least < 0)
+      failure
+          += (failure.empty () ? "" : " or ") + question.text_of (value) + "<0";
+  try
+    {
+      return failure.empty ()
+             || !ir::is_satisfiable (
+                 { question.m_count,
+                   "(" + failure + ") and " + question.m_facts });
+    }
+  catch (const ir::over_budget &)
+    {
+      return false;
+    }
+  catch (const ir::refusal &)
+    {
+      return false;
+    }
+}
+
+}

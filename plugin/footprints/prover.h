@@ -1,0 +1,40 @@
+/* Proving inequalities about values, with isl.
+   SPDX-License-Identifier: GPL-3.0-or-later
+
+   Unlike `bounds', this follows choices and divisions exactly, but it only says
+   yes or no.  A product of two unknowns is taken for another unknown.  */
+
+#ifndef STARPU_GCC_PLUGIN_FOOTPRINTS_PROVER_H
+#define STARPU_GCC_PLUGIN_FOOTPRINTS_PROVER_H
+
+#include "footprints/atoms.h"
+
+namespace starpu_gcc::footprints
+{
+
+class prover
+{
+public:
+  explicit prover (atom_table &atoms) : m_atoms (atoms) {}
+
+  /* Take TRUTH to hold.  */
+  void assume (const formula &truth);
+
+  /* Whether it follows that none of VALUES is negative.  */
+  bool proves (const std::vector<formula> &values) const;
+
+private:
+  std::string text_of (const formula &value);
+  std::string variable_for (const formula::product &factors);
+  std::string condition (const formula &truth);
+  void define (symbol name, const std::string &self);
+
+  atom_table &m_atoms;
+  std::map<formula::product, std::string> m_variables;
+  size_t m_count = 0;
+  std::string m_facts = "0=0";
+};
+
+}
+
+#endif

@@ -1,0 +1,488 @@
+/* A running task, and the calls that it has made.
+   SPDX-License-Identifier: LGPL-2.1-or-later */
+
+#include "nesting/family.h"
+#include "base/events.h"
+
+#include <pthread.h>
+
+namespace starpu_gcc
+{
+
+namespace
+{
+
+/* A task waits for its oldest child rather than have more than this many.  */
+constexpr size_t most_children = 1024;
+
+/* A task that waits asks for work this often, and spins this long before it
+   sleeps.  */
+constexpr float asking_period = 50 * microsecond;
+constexpr float longest_spin = 100 * microsecond;
+
+/* The call that this thread runs for another task.  */
+struct position
+{
+  family *parent;
+  uint64_t order;
+};
+
+thread_local position own_position;
+thread_local nesting_thread *own_record;
+
+/* Destructors of thread-locals may still call tasks, but these run later.  */
+nesting_thread &
+this_thread ()
+{
+  static const pthread_key_t key = [] {
+    pthread_key_t made;
+    pthread_key_create (
+        &made, [] (void *) { delete std::exchange (own_record, nullptr); });
+    return made;
+  }();
+  if (!own_record)
+    pthread_setspecific (key, own_record = new nesting_thread);
+  return *own_record;
+}
+
+template <typename T, typename... Arguments>
+std::unique_ptr<T>
+take_spare (std::vector<std::unique_ptr<T>> &spare, Arguments &...arguments)
+{
+  if (spare.empty ())
+    return std::make_unique<T> (arguments...);
+  std::unique_ptr<T> taken = std::move (spare.back ());
+  spare.pop_back ();
+  return taken;
+}
+
+bool
+any_conflicts (const access_list &accesses, const byte_access &use)
+{
+  return std::any_of (
+      accesses.begin (), accesses.end (),
+      [&] (const byte_access &each) { return each.conflicts_with (use); });
+}
+
+bool
+is_in_way (const child &pending, const byte_access &use)
+{
+  return (!pending.destination.to.empty ()
+          && pending.destination.access ().overlaps (use))
+         || any_conflicts (pending.accesses, use);
+}
+
+}
+
+family &
+child::owner () const
+{
+  return *static_cast<family *> (parent);
+}
+
+void
+child::run (bool is_idle)
+{
+  family &kin = owner ();
+  uint64_t failed = kin.failed.order ();
+  position outer = std::exchange (own_position, { &kin, order });
+  auto work = [&] {
+    observed_run timer (notify (&observer::nested_call_made,
+                                *implementation->task, where, is_idle));
+    failure thrown = run_implementation (
+        *implementation, arguments.packed,
+        native_sizes.empty () ? nullptr : native_sizes.data (), where);
+    has_succeeded = !thrown.exception;
+    if (!has_succeeded)
+      kin.failed.offer (std::move (thrown), order);
+  };
+  /* An exception from before its `try' block cannot be rethrown inside
+     that.  */
+  if ((failed > order || failed <= last_outside) && kin.m_exiting > order)
+    kin.effects.run (of_caller, order, where, 1, std::ref (work));
+  destroy_objects (objects, *implementation, where);
+  own_position = outer;
+  kin.finish (*this);
+}
+
+void
+child::run_stolen ()
+{
+  running_call_mark mark (owner ().m_root_order);
+  nested_queue &victim = *owner ().m_queue;
+  double start = clock_time ();
+  run (true);
+  victim.earned
+      += static_cast<int64_t> (spawn_policy::refund (clock_time () - start));
+}
+
+family &
+family::open (executor &cores)
+{
+  if (family *found = own ())
+    return *found;
+  nesting_thread &self = this_thread ();
+  if (self.depth++ == 0)
+    {
+      self.queue = &cores.nested.open (self.queue);
+      self.guards.is_code_checked = false;
+    }
+  family &opened = *take_spare (self.spare_families, cores).release ();
+  opened.m_thread = &self;
+  opened.m_queue = self.queue;
+  opened.parent = own_position.parent;
+  opened.depth = opened.parent ? opened.parent->depth + 1 : 0;
+  opened.m_order = own_position.order;
+  opened.m_root_order = opened.parent ? own_position.parent->m_root_order
+                                      : running_call_mark::own_order ();
+  opened.last_call = opened.last_outside = 0;
+  own_thread.innermost->children = &opened;
+  return opened;
+}
+
+failure
+family::close ()
+{
+  entry entered;
+  failure earliest = take_failure ();
+  effects.receive (true);
+  own_thread.innermost->children = nullptr;
+  if (--m_thread->depth == 0)
+    m_cores.nested.close (*m_queue);
+  m_thread->spare_families.emplace_back (this);
+  return earliest;
+}
+
+void
+family::drop_later_calls ()
+{
+  for (position each = own_position; each.parent;
+       each
+       = { static_cast<family *> (each.parent->parent), each.parent->m_order })
+    each.parent->m_exiting
+        = std::min (each.parent->m_exiting.load (), each.order);
+}
+
+void
+family::arm_guards ()
+{
+  starpu_gcc_pending |= STARPU_GCC_PENDING_CALLS;
+  m_thread->guards.forget_memory ();
+}
+
+child &
+family::add_child (site where)
+{
+  if (m_children.size () >= most_children)
+    settle_where ([&] (const child &each) {
+      return each.order + most_children / 2 <= m_children.back ()->order;
+    });
+  child &added
+      = *m_children.emplace_back (take_spare (m_thread->spare_children));
+  added.parent = this;
+  added.where = where;
+  added.order = ++last_call;
+  added.last_outside = last_outside;
+  added.destination = {};
+  added.accesses.clear ();
+  added.has_succeeded = false;
+  added.is_done.store (false, std::memory_order_relaxed);
+  arm_guards ();
+  return added;
+}
+
+void
+family::offer (const starpu_gcc_implementation &implementation,
+               std::unique_ptr<kept_objects> objects)
+{
+  /* A result is delivered by this thread, so a call cannot be left to follow
+     that.  */
+  settle_where ([&] (const child &each) {
+    return !each.destination.to.empty () && each.destination.variable.empty ()
+           && any_conflicts (current.accesses,
+                             { each.destination.to, STARPU_GCC_WRITE });
+  });
+
+  child &made = add_child (current.where);
+  made.implementation = &implementation;
+
+  made.objects = std::move (objects);
+  made.of_caller = surroundings::of_this_thread ();
+  made.native_sizes = current.native_sizes;
+  made.arguments.take (current);
+  made.arguments.keep_inputs (current, [this] (const byte_access &use) {
+    return !conflicts_with (use);
+  });
+  made.result.receive (*current.task, made.arguments.packed, made.where);
+  m_undelivered = current.task->result ? &made : nullptr;
+
+  bool is_ready;
+  {
+    std::lock_guard<spin_lock> guard (m_lock);
+    for (const std::unique_ptr<child> &each : m_children)
+      if (!each->is_done.load (std::memory_order_relaxed)
+          && std::any_of (each->accesses.begin (), each->accesses.end (),
+                          [&] (const byte_access &use) {
+                            return any_conflicts (current.accesses, use);
+                          }))
+        {
+          each->successors.push_back (&made);
+          made.unmet++;
+        }
+    made.accesses.swap (current.accesses);
+    is_ready = made.unmet == 0;
+  }
+  publish_to_sanitizer ();
+  if (is_ready)
+    m_cores.submit (*m_queue, made);
+}
+
+bool
+family::run_here (const starpu_gcc_implementation &implementation, void *packed,
+                  const int64_t *sizes, site where, starpu_gcc_order order)
+{
+  m_undelivered = nullptr;
+  position outer = std::exchange (own_position, { this, ++last_call });
+  observed_run timer (
+      notify (&observer::nested_call_made, *implementation.task, where, false));
+  failure thrown
+      = run_implementation (implementation, packed, sizes, where, order);
+  own_position = outer;
+  m_thread->guards.forget_memory ();
+  if (!thrown.exception)
+    return true;
+  failed.offer (std::move (thrown), last_call);
+  return false;
+}
+
+void
+family::deliver (const void *value, const delivery &to)
+{
+  if (m_undelivered)
+    {
+      std::exchange (m_undelivered, nullptr)->destination = to;
+      return arm_guards ();
+    }
+  if (to.to.empty () || !conflicts_with (to.access ()))
+    return to.apply (value);
+
+  child &kept = add_child ({});
+  kept.implementation = nullptr;
+  kept.result.keep (value, kept.destination = to);
+  kept.has_succeeded = true;
+  kept.is_done.store (true, std::memory_order_relaxed);
+}
+
+/* The family may be gone once ENDED is done, but for its lock, which closing
+   takes.  */
+void
+family::finish (child &ended)
+{
+  executor &cores = m_cores;
+  nested_queue &queue = *m_queue;
+  {
+    std::lock_guard<spin_lock> guard (m_lock);
+    for (child *each : ended.successors)
+      if (--each->unmet == 0)
+        cores.submit (queue, *each);
+    ended.successors.clear ();
+    ended.is_done = true;
+  }
+  queue.asleep.wake ();
+}
+
+/* Run this task's own children meanwhile, or else their descendants.  Any other
+   call might need a lock that the task holds.  */
+void
+family::await (const child &awaited)
+{
+  double idle_since = 0;
+  double asked = 0;
+  for (unsigned turn = 0; !awaited.is_done; turn++)
+    {
+      nested_job *next = m_cores.nested.take_back (*m_queue, *this);
+      if (next || (next = m_cores.nested.steal (this)))
+        {
+          static_cast<child *> (next)->run (false);
+          idle_since = 0;
+          continue;
+        }
+
+      double now = clock_time ();
+      if (idle_since == 0)
+        idle_since = now;
+      if (now - asked > asking_period)
+        {
+          m_cores.nested.ask_for_work ();
+          asked = now;
+        }
+      if (m_cores.help_loop (
+              [&] { return awaited.is_done || m_cores.nested.has_jobs (); }))
+        idle_since = 0;
+      else if (now - idle_since < longest_spin)
+        relax (turn);
+      else
+        {
+          running_call_mark::pause paused;
+          m_queue->asleep.sleep (
+              std::min<double> (asking_period + (now - idle_since) / 8,
+                                millisecond),
+              [&] { return !awaited.is_done; });
+        }
+    }
+}
+
+/* Child INDEX is done, and so is all that its result must follow.  */
+void
+family::retire (size_t index)
+{
+  child &ended = *m_children[index];
+  follow_for_sanitizer ();
+  if (&ended == m_undelivered)
+    return;
+  if (ended.has_succeeded && !ended.destination.to.empty ())
+    ended.destination.apply (ended.result.value);
+  else if (!ended.has_succeeded)
+    {
+      std::copy_if (ended.accesses.begin (), ended.accesses.end (),
+                    std::back_inserter (m_unwritten),
+                    std::mem_fn (&byte_access::writes));
+      if (!ended.destination.to.empty ())
+        m_unwritten.push_back (ended.destination.access ());
+    }
+  m_thread->spare_children.push_back (std::move (m_children[index]));
+}
+
+/* Wait for the children that IS_NEEDED names, and retire them.  */
+template <typename Test>
+void
+family::settle_where (Test is_needed)
+{
+  /* A result follows whatever uses its destination, so look from the newest
+     back.  */
+  std::vector<byte_range> destinations;
+  std::vector<size_t> chosen;
+  for (size_t i = m_children.size (); i-- > 0;)
+    if (const child &each = *m_children[i];
+        is_needed (each)
+        || std::any_of (destinations.begin (), destinations.end (),
+                        [&] (byte_range to) {
+                          return is_in_way (each, { to, STARPU_GCC_WRITE });
+                        }))
+      {
+        chosen.push_back (i);
+        if (byte_range to = each.destination.to;
+            !to.empty ()
+            && std::count (destinations.begin (), destinations.end (), to) == 0)
+          destinations.push_back (to);
+      }
+  if (chosen.empty ())
+    return;
+
+  for (auto each = chosen.rbegin (); each != chosen.rend (); ++each)
+    {
+      await (*m_children[*each]);
+      retire (*each);
+    }
+  m_children.erase (
+      std::remove (m_children.begin (), m_children.end (), nullptr),
+      m_children.end ());
+  /* Other tasks have used this thread's cache meanwhile.  */
+  m_thread->guards.forget_memory ();
+  effects.receive (false);
+}
+
+bool
+family::conflicts_with (const byte_access &use) const
+{
+  return std::any_of (m_children.begin (), m_children.end (),
+                      [&] (const std::unique_ptr<child> &each) {
+                        return is_in_way (*each, use);
+                      });
+}
+
+bool
+family::is_unwritten (byte_range range) const
+{
+  return any_conflicts (m_unwritten, { range, STARPU_GCC_READ });
+}
+
+void
+family::settle_for_call (const access_list &accesses)
+{
+  settle_where ([&] (const child &each) {
+    return std::any_of (accesses.begin (), accesses.end (),
+                        [&] (const byte_access &use) {
+                          return each.destination.variable.empty ()
+                                     ? is_in_way (each, use)
+                                     : any_conflicts (each.accesses, use);
+                        });
+  });
+}
+
+void
+family::settle (const byte_access &use)
+{
+  settle_where ([&] (const child &each) { return is_in_way (each, use); });
+}
+
+void
+family::settle_throwers (uint64_t first, bool writers)
+{
+  settle_where ([=] (const child &each) {
+    return each.order > first && each.implementation
+           && each.implementation->task->can_throw
+           && (!writers
+               || std::any_of (each.accesses.begin (), each.accesses.end (),
+                               std::mem_fn (&byte_access::writes))
+               || (!each.destination.to.empty ()
+                   && each.destination.variable.empty ()));
+  });
+}
+
+void
+family::settle_all ()
+{
+  for (size_t i = 0; i < m_children.size (); i++)
+    {
+      await (*m_children[i]);
+      retire (i);
+    }
+  m_children.erase (
+      std::remove (m_children.begin (), m_children.end (), nullptr),
+      m_children.end ());
+  effects.receive (false);
+}
+
+void
+family::retire_finished ()
+{
+  /* A result may have to follow any child before it.  */
+  bool is_oldest = true;
+  for (size_t i = 0; i < m_children.size (); i++)
+    if (m_children[i]->is_done
+        && (is_oldest || m_children[i]->destination.to.empty ()))
+      retire (i);
+    else
+      is_oldest = false;
+  m_children.erase (
+      std::remove (m_children.begin (), m_children.end (), nullptr),
+      m_children.end ());
+  if (has_pending () || failed.order () != earliest_failure::none)
+    return;
+  effects.receive (false);
+  starpu_gcc_pending = 0;
+}
+
+failure
+family::take_failure ()
+{
+  m_undelivered = nullptr;
+  settle_all ();
+  /* The last child's thread may not have let go of this yet.  */
+  std::lock_guard<spin_lock> guard (m_lock);
+  m_unwritten.clear ();
+  return failed.order () == earliest_failure::none ? failure{} : failed.take ();
+}
+
+}

@@ -1,0 +1,90 @@
+/* Whether a call that a task makes is worth offering to other threads.
+   SPDX-License-Identifier: LGPL-2.1-or-later
+
+   Offering costs far more than a plain call.  So a thread earns credit as time
+   passes, and each offer spends some.  A thread with no credit, or with enough
+   calls on offer, runs the task's sequential clone.  The calls that it offers
+   first are those nearest to the root, and so no cut-off is needed.  */
+
+#ifndef STARPU_GCC_RUNTIME_NESTING_POLICY_H
+#define STARPU_GCC_RUNTIME_NESTING_POLICY_H
+
+#include "base/clock.h"
+
+#include <algorithm>
+#include <cstddef>
+
+namespace starpu_gcc
+{
+
+class spawn_policy
+{
+public:
+  /* Whether to offer a call at time NOW, when so many are QUEUED already for so
+     many WORKERS.  */
+  bool
+  allows (double now, size_t queued, int workers)
+  {
+    earn (now - m_last);
+    m_last = now;
+    return workers > 1
+           && (queued < 2
+                   ? m_credit > -most_credit
+                   : m_credit > 0
+                         && queued < 2 * static_cast<size_t> (workers) + 4);
+  }
+
+  void
+  spend ()
+  {
+    m_credit -= cost;
+  }
+
+  void
+  earn (double nanoseconds)
+  {
+    m_credit = std::min (m_credit + nanoseconds, most_credit);
+  }
+
+  /* What an offer earns back, if a thief has run it for DURATION.  */
+  static double
+  refund (double duration)
+  {
+    return std::min (duration / 4, cost);
+  }
+
+  /* An idle thread has asked for work, and so a clone's call comes to the
+     runtime at time NOW.  As the clone returns, each of its calls tends to be
+     longer than the one before.  The result tells whether that one was long
+     enough to share.  */
+  bool
+  is_worth_sharing (double now)
+  {
+    bool is_long = now - m_last_asked > cost;
+    m_last_asked = now;
+    m_short_calls = is_long ? 0 : m_short_calls + 1;
+    return is_long;
+  }
+
+  /* Whether those calls have stayed short for so long that the request is best
+     forgotten.  */
+  bool
+  has_asked_in_vain () const
+  {
+    return m_short_calls > 64;
+  }
+
+private:
+  /* An offer takes about a twentieth of this.  */
+  static constexpr double cost = 10 * microsecond;
+  static constexpr double most_credit = 2 * millisecond;
+
+  double m_credit = most_credit;
+  double m_last = 0;
+  double m_last_asked = 0;
+  int m_short_calls = 0;
+};
+
+}
+
+#endif

@@ -1,0 +1,115 @@
+// SPDX-License-Identifier: GPL-3.0-or-later
+// An exception passes up through the tasks that have called its own.
+
+#include <atomic>
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#define TASK __attribute__ ((task)) static
+
+static std::atomic<int> alive;
+
+struct counted
+{
+  counted () { alive++; }
+  counted (const counted &) { alive++; }
+  ~counted () { alive--; }
+  long value = 1;
+};
+
+static void
+check (int n)
+{
+  if (n % 37 == 30)
+    throw std::runtime_error (std::to_string (n));
+}
+
+TASK long
+sum (int lo, int hi)
+{
+  if (hi - lo == 1)
+    return check (lo), lo;
+  return sum (lo, (lo + hi) / 2) + sum ((lo + hi) / 2, hi);
+}
+
+TASK counted
+build (int lo, int hi)
+{
+  if (hi - lo == 1)
+    return check (lo), counted ();
+  counted a = build (lo, (lo + hi) / 2);
+  counted b = build ((lo + hi) / 2, hi);
+  a.value += b.value;
+  return a;
+}
+
+TASK void
+fill (int *x, int lo, int hi)
+{
+  if (hi - lo == 1)
+    return check (x[lo] = lo);
+  fill (x, lo, (lo + hi) / 2);
+  fill (x, (lo + hi) / 2, hi);
+  x[lo] += x[hi - 1];
+}
+
+TASK long
+recover (int lo, int hi)
+{
+  long total = 0;
+  for (int i = lo; i < hi; i += 10)
+    try
+      {
+        total += sum (i, i + 10);
+      }
+    catch (const std::runtime_error &error)
+      {
+        total += 1000000 * std::stol (error.what ());
+      }
+  return total;
+}
+
+TASK long
+throws_too (int n)
+{
+  long first = sum (0, n);
+  if (n > 0)
+    throw std::runtime_error ("later");
+  return first;
+}
+
+template <typename Body>
+static void
+attempt (Body body)
+{
+  try
+    {
+      printf ("%ld\n", body ());
+    }
+  catch (const std::runtime_error &error)
+    {
+      printf ("caught %s\n", error.what ());
+    }
+}
+
+int
+main ()
+{
+  std::vector<int> x (200);
+  for (int n : { 30, 200 })
+    {
+      attempt ([=] { return sum (0, n); });
+      attempt ([=] { return sum (0, 20) + sum (20, n) + sum (0, 5); });
+      attempt ([=] { counted a = build (0, n), b = build (0, 3); return a.value + b.value; });
+      attempt ([&] {
+        fill (x.data (), 0, n);
+#pragma starpu wait
+        return (long) x[0];
+      });
+      attempt ([=] { return recover (0, n); });
+      attempt ([=] { return throws_too (n); });
+    }
+  printf ("%d\n", alive.load ());
+}
