@@ -37,8 +37,9 @@ runtime_sources = \
   runtime/cpu/starpu-hooks.h runtime/cpu/task-graph.cc \
   runtime/cpu/task-graph.h runtime/cpu/team.cc runtime/cpu/team.h \
   runtime/cpu/wait-queue.h runtime/cpu/waits.cc runtime/nesting/family.cc \
-  runtime/nesting/family.h runtime/nesting/policy.h runtime/loops/band.cc \
-  runtime/loops/band.h runtime/loops/histograms.cc runtime/loops/polyhedra.cc \
+  runtime/nesting/family.h runtime/nesting/policy.h \
+  runtime/nesting/range-summary.h runtime/loops/band.cc runtime/loops/band.h \
+  runtime/loops/histograms.cc runtime/loops/polyhedra.cc \
   runtime/loops/polyhedra.h runtime/loops/processor.cc \
   runtime/loops/processor.h runtime/loops/scratch.cc \
   runtime/loops/short-loops.cc runtime/loops/short-loops.h \

@@ -8,6 +8,7 @@
 #include "translation/bodies.h"
 #include "translation/written.h"
 #include "footprints/recursion.h"
+#include "kernels/solver.h"
 
 namespace starpu_gcc::footprints
 {
@@ -138,6 +139,7 @@ std::vector<std::optional<formula>>
 interpreter::run_task (const task &owner, tree function,
                        std::set<size_t> &changed_vectors)
 {
+  ir::renew_budget ();
   m_most_steps
       = m_steps + steps_for_task + steps_for_node * nodes_in (function);
   m_here = { true };

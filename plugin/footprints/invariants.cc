@@ -3,7 +3,6 @@
 
 #include "footprints/invariants.h"
 #include "footprints/prover.h"
-#include "kernels/solver.h"
 
 namespace starpu_gcc::footprints
 {
@@ -22,20 +21,12 @@ keep_proved (const prover &known, std::vector<formula> &candidates, Claim claim)
   std::vector<formula> claims (candidates.size ());
   std::transform (candidates.begin (), candidates.end (), claims.begin (),
                   claim);
-  /* Many alternatives at once cost isl more than each alone.  */
-  constexpr ptrdiff_t most_at_once = 6;
-  if (std::count_if (claims.begin (), claims.end (),
-                     [] (const formula &each) { return !each.as_constant (); })
-          <= most_at_once
-      && known.proves (claims))
-    return true;
-  size_t count = candidates.size ();
-  candidates.erase (std::remove_if (candidates.begin (), candidates.end (),
-                                    [&] (const formula &each) {
-                                      return !known.proves ({ claim (each) });
-                                    }),
-                    candidates.end ());
-  return candidates.size () == count;
+  std::vector<bool> proved = known.proves_each (claims);
+  std::vector<formula> kept;
+  for (size_t i = 0; i < candidates.size (); i++)
+    if (proved[i])
+      kept.push_back (candidates[i]);
+  return std::exchange (candidates, kept).size () == kept.size ();
 }
 
 }
@@ -187,12 +178,18 @@ invariants::find (const access *first, const access *limit)
   if (m_relevant.empty ())
     return;
 
-  ir::renew_budget ();
   choose_assumptions ();
   m_proved = guess ();
-  for (bool is_stable = false; !std::exchange (is_stable, true);)
-    for (const recursive_call &made : m_calls)
+  /* The outermost calls come first, and depend on none of the guesses.  */
+  auto first_deep = std::find_if (
+      m_calls.begin (), m_calls.end (),
+      [] (const recursive_call &each) { return !each.is_outermost; });
+  bool is_stable = false;
+  for (auto start = m_calls.begin (); !std::exchange (is_stable, true);
+       start = first_deep)
+    for (auto each_call = start; each_call != m_calls.end (); ++each_call)
       {
+        const recursive_call &made = *each_call;
         prover known (m_atoms);
         for (const formula &each : m_assumptions)
           known.assume (m_atoms.at_least (each, 0));
@@ -201,9 +198,11 @@ invariants::find (const access *first, const access *limit)
           known.assume (m_atoms.at_least (each, 0));
         for (const formula &each : made.guards)
           known.assume (each);
-        is_stable &= keep_proved (known, m_proved, [&] (const formula &each) {
-          return at_call (each, made);
-        });
+        is_stable &= keep_proved (known, m_proved,
+                                  [&] (const formula &each) {
+                                    return at_call (each, made);
+                                  })
+                     || made.is_outermost;
       }
 
   /* Those that others imply would only complicate the bounds.  */
@@ -223,7 +222,7 @@ invariants::find (const access *first, const access *limit)
             other != i
             && (collect (m_proved[other], used), used.size () == own.size ()))
           known.assume (m_atoms.at_least (m_proved[other], 0));
-      if (known.proves ({ m_proved[i] }))
+      if (known.proves (m_proved[i]))
         m_proved.erase (m_proved.begin () + static_cast<ptrdiff_t> (i));
     }
 }
@@ -293,6 +292,11 @@ invariants::tighten (access &made, bool is_deep,
     {
       std::set<formula> lows = { 0 };
       std::set<formula> highs;
+      for (const formula &each : m_bounds)
+        {
+          lows.insert (each);
+          highs.insert ({ each - 1, each });
+        }
       for (const recursion_variable &a : m_relevant)
         {
           lows.insert (a.first);
@@ -331,7 +335,7 @@ invariants::tighten (access &made, bool is_deep,
     for (const formula &each : m_assumptions)
       assumed.assume (m_atoms.at_least (each, 0));
     auto is_within = [&] (const formula &a, const formula &b) {
-      return assumed.proves ({ code == op::maximum ? a - b : b - a });
+      return assumed.proves (code == op::maximum ? a - b : b - a);
     };
     formula result = all[0];
     for (const formula &each : all)

@@ -74,8 +74,9 @@ prover::define (symbol name, const std::string &self)
     divisor = divisor > 0 && divisor < 32 ? int64_t{ 1 } << divisor : 0;
   std::string times = std::to_string (divisor);
 
-  constexpr int64_t widest = int64_t{ 1 } << 32;
-  if (described.range.least > -widest / 4)
+  /* A type's own limits would only slow isl down.  */
+  constexpr int64_t widest = int64_t{ 1 } << 24;
+  if (described.range.least > -widest)
     add (self + ">=" + std::to_string (described.range.least));
   if (described.range.most < widest)
     add (self + "<=" + std::to_string (described.range.most));
@@ -154,30 +155,34 @@ prover::assume (const formula &truth)
   m_facts += " and " + text;
 }
 
-bool
-prover::proves (const std::vector<formula> &values) const
+std::vector<bool>
+prover::proves_each (const std::vector<formula> &values) const
 {
   prover question = *this;
-  std::string failure;
+  std::vector<bool> proved;
+  std::vector<std::string> failures;
   for (const formula &each : values)
-    if (formula value = m_atoms.expand (each); m_atoms.range (value).least < 0)
-      failure
-          += (failure.empty () ? "" : " or ") + question.text_of (value) + "<0";
+    {
+      formula value = m_atoms.expand (each);
+      proved.push_back (m_atoms.range (value).least >= 0);
+      if (!proved.back ())
+        failures.push_back (question.text_of (value) + "<0");
+    }
   try
     {
-      return failure.empty ()
-             || !ir::is_satisfiable (
-                 { question.m_count,
-                   "(" + failure + ") and " + question.m_facts });
+      std::vector<bool> may_fail = ir::are_satisfiable (
+          { question.m_count, question.m_facts }, failures);
+      for (size_t i = 0, asked = 0; i < proved.size (); i++)
+        proved[i] = proved[i] || !may_fail[asked++];
     }
+  /* What isl cannot tell is not proved.  */
   catch (const ir::over_budget &)
     {
-      return false;
     }
   catch (const ir::refusal &)
     {
-      return false;
     }
+  return proved;
 }
 
 }

@@ -20,8 +20,14 @@ public:
   /* Take TRUTH to hold.  */
   void assume (const formula &truth);
 
-  /* Whether it follows that none of VALUES is negative.  */
-  bool proves (const std::vector<formula> &values) const;
+  /* For each of VALUES, whether it follows that it is not negative.  */
+  std::vector<bool> proves_each (const std::vector<formula> &values) const;
+
+  bool
+  proves (const formula &value) const
+  {
+    return proves_each ({ value })[0];
+  }
 
 private:
   std::string text_of (const formula &value);

@@ -64,6 +64,7 @@ read_set (const std::string &text)
   if (--questions_left < 0 || text.size () > question_length_limit)
     throw over_budget ();
   ISL (ctx_reset_operations) (context ());
+  ISL (ctx_reset_error) (context ());
   return ISL (set_read_from_str) (context (), text.c_str ());
 }
 
@@ -97,6 +98,36 @@ is_satisfiable (const formula &condition)
   if (empty == isl_bool_error)
     give_up ();
   return answers[text] = empty == isl_bool_false;
+}
+
+std::vector<bool>
+are_satisfiable (const formula &condition,
+                 const std::vector<std::string> &others)
+{
+  static std::unordered_map<std::string, std::unordered_map<std::string, bool>>
+      answers;
+  std::string text = set_text (condition, {});
+  std::unordered_map<std::string, bool> &known = answers[text];
+  isl::set common;
+  std::vector<bool> found;
+  for (const std::string &each : others)
+    {
+      count_repeat ();
+      if (!known.count (each))
+        {
+          if (!common)
+            common = read_set (text);
+          isl::set other
+              = read_set (set_text ({ condition.dimensions, each }, {}));
+          isl_bool is_disjoint = ISL (set_is_disjoint) (common, other);
+          if (is_disjoint == isl_bool_error
+              || ISL (ctx_last_error) (context ()) != isl_error_none)
+            give_up ();
+          known[each] = is_disjoint == isl_bool_false;
+        }
+      found.push_back (known[each]);
+    }
+  return found;
 }
 
 shadow

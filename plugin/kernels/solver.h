@@ -28,6 +28,10 @@ struct formula
 
 bool is_satisfiable (const formula &condition);
 
+/* Whether it can hold together with each of the texts OTHERS.  */
+std::vector<bool> are_satisfiable (const formula &condition,
+                                   const std::vector<std::string> &others);
+
 /* That a sum of multiples of some integers and a constant is at least 0.  */
 struct inequality
 {

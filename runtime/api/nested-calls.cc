@@ -12,7 +12,9 @@ namespace
 
 /* A task that shares its calls takes far less of the stack than this, with the
    runtime's frames.  */
-constexpr size_t stack_for_each_family = size_t{ 16 } << 10;
+constexpr size_t stack_for_each_family = size_t{ 8 } << 10;
+
+constexpr uint64_t many_siblings = 32;
 
 class nested_call
 {
@@ -30,9 +32,11 @@ public:
   bool
   make (family &parent, bool may_defer)
   {
+    m_may_defer = may_defer;
     std::unique_ptr<kept_objects> objects;
-    starpu_gcc_order order = choose_order (parent.thread ());
+    starpu_gcc_order order = choose_order (parent);
     may_defer = may_defer && order == STARPU_GCC_SHARED;
+    parent.is_offering = may_defer;
     /* Constructors are the program's code.  */
     if (may_defer && m_task.has_object)
       objects
@@ -64,7 +68,7 @@ public:
         parent.settle_for_call (accesses);
         /* The wait may have earned it credit, and emptied the queue.  */
         if (order == STARPU_GCC_SEQUENTIAL)
-          order = choose_order (parent.thread ());
+          order = choose_order (parent);
       }
     bool has_returned
         = (!m_definition.can_throw || !parent.can_rethrow ())
@@ -78,8 +82,9 @@ public:
 
 private:
   starpu_gcc_order
-  choose_order (nesting_thread &self)
+  choose_order (family &parent)
   {
+    nesting_thread &self = parent.thread ();
     int workers = state.hooks.are_installed && !state.is_forked && !is_halted ()
                       ? state.cores.worker_count ()
                       : 0;
@@ -99,9 +104,11 @@ private:
       return STARPU_GCC_SEQUENTIAL;
     if (self.queue->earned.load (std::memory_order_relaxed) != 0)
       self.policy.earn (static_cast<double> (self.queue->earned.exchange (0)));
-    if (!self.policy.allows (now, self.queue->size (), workers))
+    if (!self.policy.allows (now, self.queue->size (), workers,
+                             parent.is_offering && m_may_defer))
       return STARPU_GCC_SEQUENTIAL;
-    self.policy.spend ();
+    self.policy.spend (state.cores.nested.is_wanted (now),
+                       parent.last_call > many_siblings);
     return STARPU_GCC_SHARED;
   }
 
@@ -133,6 +140,7 @@ private:
   const int64_t *m_sizes;
   site m_where;
   const call_options &m_options;
+  bool m_may_defer = false;
 };
 
 }

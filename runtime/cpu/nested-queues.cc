@@ -8,12 +8,46 @@
 namespace starpu_gcc
 {
 
+namespace
+{
+
+/* The oldest of JOBS if it SUITS; or else the oldest that does among the
+   newest, which are those of the innermost tasks.  */
+template <typename Test>
+std::deque<nested_job *>::iterator
+find_job (std::deque<nested_job *> &jobs, Test suits)
+{
+  constexpr size_t most_tried = 64;
+  if (jobs.empty () || suits (jobs.front ()))
+    return jobs.begin ();
+  return std::find_if (
+      jobs.end ()
+          - static_cast<ptrdiff_t> (std::min (jobs.size () - 1, most_tried)),
+      jobs.end (), suits);
+}
+
+}
+
+void
+lineage::set_parent (lineage *caller)
+{
+  parent = caller;
+  depth = caller ? caller->depth + 1 : 0;
+  const lineage *next = caller ? caller->jump : this;
+  /* Two equal jumps make one.  */
+  jump = !caller
+                 || caller->depth - next->depth
+                        == next->depth - next->jump->depth
+             ? (caller ? next->jump : this)
+             : caller;
+}
+
 bool
 lineage::descends_from (const lineage &ancestor) const
 {
   const lineage *each = this;
   while (each->depth > ancestor.depth)
-    each = each->parent;
+    each = each->jump->depth >= ancestor.depth ? each->jump : each->parent;
   return each == &ancestor;
 }
 
@@ -61,12 +95,14 @@ nested_queues::push (nested_queue &own, nested_job &ready)
 
 template <typename Test>
 nested_job *
-nested_queues::take (nested_queue &from, Test suits)
+nested_queues::take (nested_queue &from, Test suits, bool is_thorough)
 {
   if (from.size () == 0)
     return nullptr;
   std::lock_guard<spin_lock> guard (from.m_lock);
-  auto found = std::find_if (from.m_jobs.begin (), from.m_jobs.end (), suits);
+  auto found = find_job (from.m_jobs, suits);
+  if (found == from.m_jobs.end () && is_thorough)
+    found = std::find_if (from.m_jobs.begin (), from.m_jobs.end (), suits);
   if (found == from.m_jobs.end ())
     return nullptr;
   nested_job *taken = *found;
@@ -79,7 +115,9 @@ nested_queues::take (nested_queue &from, Test suits)
 nested_job *
 nested_queues::take_back (nested_queue &own, const lineage &parent)
 {
-  return take (own, [&] (nested_job *each) { return each->parent == &parent; });
+  auto is_own = [&] (nested_job *each) { return each->parent == &parent; };
+  /* No other thread need ever come for these.  */
+  return take (own, is_own, true);
 }
 
 nested_job *
@@ -96,19 +134,20 @@ nested_queues::steal (const lineage *waiting)
     if (queue->size () > 0)
       {
         std::lock_guard<spin_lock> guard (queue->m_lock);
-        auto found = std::find_if (queue->m_jobs.begin (), queue->m_jobs.end (),
-                                   suits);
+        auto found = find_job (queue->m_jobs, suits);
         if (found != queue->m_jobs.end ()
             && (*found)->parent->depth < least_depth)
           std::tie (best, least_depth)
               = std::pair (queue, (*found)->parent->depth);
       }
-  return best ? take (*best, suits) : nullptr;
+  return best ? take (*best, suits, false) : nullptr;
 }
 
 void
 nested_queues::ask_for_work ()
 {
+  if (is_in_use ())
+    m_asked.store (clock_time (), std::memory_order_relaxed);
   for (nested_queue *queue = m_queues; queue && is_in_use ();
        queue = queue->m_next)
     {

@@ -11,9 +11,10 @@
 
 #include "cpu/wait-queue.h"
 #include "base/spin-lock.h"
+#include "base/clock.h"
 
 #include <algorithm>
-#include <vector>
+#include <deque>
 
 namespace starpu_gcc
 {
@@ -24,6 +25,11 @@ struct lineage
   lineage *parent = nullptr;
   size_t depth = 0;
 
+  /* A further ancestor.  These let any be reached in a logarithmic number of
+     steps.  */
+  const lineage *jump = nullptr;
+
+  void set_parent (lineage *caller);
   bool descends_from (const lineage &ancestor) const;
 };
 
@@ -60,7 +66,7 @@ private:
   friend class nested_queues;
 
   spin_lock m_lock;
-  std::vector<nested_job *> m_jobs;
+  std::deque<nested_job *> m_jobs;
   std::atomic<size_t> m_size{ 0 };
   /* Its thread's starpu_gcc_in_order, or null if no thread has it.  */
   unsigned char *m_order = nullptr;
@@ -87,6 +93,13 @@ public:
   /* Have the threads that run sequential clones come to the runtime.  */
   void ask_for_work ();
 
+  /* Whether a thread has asked shortly before time NOW.  */
+  bool
+  is_wanted (double now) const
+  {
+    return now - m_asked.load (std::memory_order_relaxed) < 300 * microsecond;
+  }
+
   bool
   has_jobs () const
   {
@@ -101,11 +114,13 @@ public:
   }
 
 private:
-  template <typename Test> nested_job *take (nested_queue &from, Test suits);
+  template <typename Test>
+  nested_job *take (nested_queue &from, Test suits, bool is_thorough);
 
   std::atomic<nested_queue *> m_queues{ nullptr };
   alignas (64) std::atomic<int> m_jobs{ 0 };
   alignas (64) std::atomic<int> m_open{ 0 };
+  std::atomic<double> m_asked{ 0 };
 };
 
 }

@@ -12,8 +12,18 @@ namespace starpu_gcc
 namespace
 {
 
-/* A task waits for its oldest child rather than have more than this many.  */
-constexpr size_t most_children = 1024;
+/* Once its thread has so many children, a task waits for the older half of its
+   own.  */
+constexpr size_t most_children = 1 << 15;
+
+/* It does so sooner if each new one has to be compared with them all.  */
+constexpr size_t most_children_compared = 256;
+
+/* Looking at so many costs little.  */
+constexpr size_t few_children = 16;
+
+/* So many are kept for reuse.  */
+constexpr size_t most_spare_children = 1024;
 
 /* A task that waits asks for work this often, and spins this long before it
    sleeps.  */
@@ -130,12 +140,12 @@ family::open (executor &cores)
   family &opened = *take_spare (self.spare_families, cores).release ();
   opened.m_thread = &self;
   opened.m_queue = self.queue;
-  opened.parent = own_position.parent;
-  opened.depth = opened.parent ? opened.parent->depth + 1 : 0;
+  opened.set_parent (own_position.parent);
   opened.m_order = own_position.order;
   opened.m_root_order = opened.parent ? own_position.parent->m_root_order
                                       : running_call_mark::own_order ();
   opened.last_call = opened.last_outside = 0;
+  opened.is_offering = false;
   own_thread.innermost->children = &opened;
   return opened;
 }
@@ -170,13 +180,20 @@ family::arm_guards ()
   m_thread->guards.forget_memory ();
 }
 
+void
+family::settle_older_half ()
+{
+  uint64_t last
+      = has_pending () ? m_children[m_children.size () / 2]->order : 0;
+  settle_where ([=] (const child &each) { return each.order <= last; });
+}
+
 child &
 family::add_child (site where)
 {
-  if (m_children.size () >= most_children)
-    settle_where ([&] (const child &each) {
-      return each.order + most_children / 2 <= m_children.back ()->order;
-    });
+  if (m_thread->children >= most_children)
+    settle_older_half ();
+  m_thread->children++;
   child &added
       = *m_children.emplace_back (take_spare (m_thread->spare_children));
   added.parent = this;
@@ -197,11 +214,21 @@ family::offer (const starpu_gcc_implementation &implementation,
 {
   /* A result is delivered by this thread, so a call cannot be left to follow
      that.  */
-  settle_where ([&] (const child &each) {
-    return !each.destination.to.empty () && each.destination.variable.empty ()
-           && any_conflicts (current.accesses,
-                             { each.destination.to, STARPU_GCC_WRITE });
-  });
+  const access_list &accesses = current.accesses;
+  if (std::any_of (accesses.begin (), accesses.end (),
+                   [this] (const byte_access &use) {
+                     return m_shared_results.may_overlap (use.range);
+                   }))
+    settle_where ([&] (const child &each) {
+      return !each.destination.to.empty () && each.destination.variable.empty ()
+             && any_conflicts (accesses,
+                               { each.destination.to, STARPU_GCC_WRITE });
+    });
+  bool may_follow = std::any_of (
+      accesses.begin (), accesses.end (),
+      [this] (const byte_access &use) { return may_conflict (use); });
+  if (may_follow && m_children.size () > most_children_compared)
+    settle_older_half ();
 
   child &made = add_child (current.where);
   made.implementation = &implementation;
@@ -216,19 +243,27 @@ family::offer (const starpu_gcc_implementation &implementation,
   made.result.receive (*current.task, made.arguments.packed, made.where);
   m_undelivered = current.task->result ? &made : nullptr;
 
+  for (const byte_access &use : accesses)
+    {
+      m_used.add (use.range);
+      if (use.writes () || use.has_flag (STARPU_GCC_IS_ATOMIC))
+        m_written.add (use.range);
+    }
+
   bool is_ready;
   {
     std::lock_guard<spin_lock> guard (m_lock);
-    for (const std::unique_ptr<child> &each : m_children)
-      if (!each->is_done.load (std::memory_order_relaxed)
-          && std::any_of (each->accesses.begin (), each->accesses.end (),
-                          [&] (const byte_access &use) {
-                            return any_conflicts (current.accesses, use);
-                          }))
-        {
-          each->successors.push_back (&made);
-          made.unmet++;
-        }
+    if (may_follow)
+      for (const std::unique_ptr<child> &each : m_children)
+        if (!each->is_done.load (std::memory_order_relaxed)
+            && std::any_of (each->accesses.begin (), each->accesses.end (),
+                            [&] (const byte_access &use) {
+                              return any_conflicts (current.accesses, use);
+                            }))
+          {
+            each->successors.push_back (&made);
+            made.unmet++;
+          }
     made.accesses.swap (current.accesses);
     is_ready = made.unmet == 0;
   }
@@ -256,19 +291,26 @@ family::run_here (const starpu_gcc_implementation &implementation, void *packed,
 }
 
 void
+family::note_destination (child &made, const delivery &to)
+{
+  made.destination = to;
+  if (!to.to.empty ())
+    (to.variable.empty () ? m_shared_results : m_private_results).add (to.to);
+  arm_guards ();
+}
+
+void
 family::deliver (const void *value, const delivery &to)
 {
   if (m_undelivered)
-    {
-      std::exchange (m_undelivered, nullptr)->destination = to;
-      return arm_guards ();
-    }
+    return note_destination (*std::exchange (m_undelivered, nullptr), to);
   if (to.to.empty () || !conflicts_with (to.access ()))
     return to.apply (value);
 
   child &kept = add_child ({});
   kept.implementation = nullptr;
-  kept.result.keep (value, kept.destination = to);
+  kept.result.keep (value, to);
+  note_destination (kept, to);
   kept.has_succeeded = true;
   kept.is_done.store (true, std::memory_order_relaxed);
 }
@@ -350,7 +392,22 @@ family::retire (size_t index)
       if (!ended.destination.to.empty ())
         m_unwritten.push_back (ended.destination.access ());
     }
-  m_thread->spare_children.push_back (std::move (m_children[index]));
+  m_thread->children--;
+  if (m_thread->spare_children.size () < most_spare_children)
+    m_thread->spare_children.push_back (std::move (m_children[index]));
+  m_children[index].reset ();
+}
+
+void
+family::forget_retired ()
+{
+  m_children.erase (
+      std::remove (m_children.begin (), m_children.end (), nullptr),
+      m_children.end ());
+  if (m_children.empty ())
+    for (range_summary *each :
+         { &m_used, &m_written, &m_private_results, &m_shared_results })
+      each->clear ();
 }
 
 /* Wait for the children that IS_NEEDED names, and retire them.  */
@@ -360,21 +417,19 @@ family::settle_where (Test is_needed)
 {
   /* A result follows whatever uses its destination, so look from the newest
      back.  */
-  std::vector<byte_range> destinations;
+  range_summary destinations;
   std::vector<size_t> chosen;
   for (size_t i = m_children.size (); i-- > 0;)
     if (const child &each = *m_children[i];
-        is_needed (each)
-        || std::any_of (destinations.begin (), destinations.end (),
-                        [&] (byte_range to) {
-                          return is_in_way (each, { to, STARPU_GCC_WRITE });
+        is_needed (each) || destinations.may_overlap (each.destination.to)
+        || std::any_of (each.accesses.begin (), each.accesses.end (),
+                        [&] (const byte_access &use) {
+                          return destinations.may_overlap (use.range);
                         }))
       {
         chosen.push_back (i);
-        if (byte_range to = each.destination.to;
-            !to.empty ()
-            && std::count (destinations.begin (), destinations.end (), to) == 0)
-          destinations.push_back (to);
+        if (!each.destination.to.empty ())
+          destinations.add (each.destination.to);
       }
   if (chosen.empty ())
     return;
@@ -384,21 +439,30 @@ family::settle_where (Test is_needed)
       await (*m_children[*each]);
       retire (*each);
     }
-  m_children.erase (
-      std::remove (m_children.begin (), m_children.end (), nullptr),
-      m_children.end ());
+  forget_retired ();
   /* Other tasks have used this thread's cache meanwhile.  */
   m_thread->guards.forget_memory ();
   effects.receive (false);
 }
 
+/* This is false if USE surely conflicts with no child's accesses.  */
+bool
+family::may_conflict (const byte_access &use) const
+{
+  return (use.writes () || use.has_flag (STARPU_GCC_IS_ATOMIC) ? m_used
+                                                               : m_written)
+      .may_overlap (use.range);
+}
+
 bool
 family::conflicts_with (const byte_access &use) const
 {
-  return std::any_of (m_children.begin (), m_children.end (),
-                      [&] (const std::unique_ptr<child> &each) {
-                        return is_in_way (*each, use);
-                      });
+  return (may_conflict (use) || m_private_results.may_overlap (use.range)
+          || m_shared_results.may_overlap (use.range))
+         && std::any_of (m_children.begin (), m_children.end (),
+                         [&] (const std::unique_ptr<child> &each) {
+                           return is_in_way (*each, use);
+                         });
 }
 
 bool
@@ -410,20 +474,26 @@ family::is_unwritten (byte_range range) const
 void
 family::settle_for_call (const access_list &accesses)
 {
-  settle_where ([&] (const child &each) {
-    return std::any_of (accesses.begin (), accesses.end (),
-                        [&] (const byte_access &use) {
-                          return each.destination.variable.empty ()
-                                     ? is_in_way (each, use)
-                                     : any_conflicts (each.accesses, use);
-                        });
-  });
+  if (std::any_of (accesses.begin (), accesses.end (),
+                   [this] (const byte_access &use) {
+                     return may_conflict (use)
+                            || m_shared_results.may_overlap (use.range);
+                   }))
+    settle_where ([&] (const child &each) {
+      return std::any_of (accesses.begin (), accesses.end (),
+                          [&] (const byte_access &use) {
+                            return each.destination.variable.empty ()
+                                       ? is_in_way (each, use)
+                                       : any_conflicts (each.accesses, use);
+                          });
+    });
 }
 
 void
 family::settle (const byte_access &use)
 {
-  settle_where ([&] (const child &each) { return is_in_way (each, use); });
+  if (conflicts_with (use))
+    settle_where ([&] (const child &each) { return is_in_way (each, use); });
 }
 
 void
@@ -448,26 +518,25 @@ family::settle_all ()
       await (*m_children[i]);
       retire (i);
     }
-  m_children.erase (
-      std::remove (m_children.begin (), m_children.end (), nullptr),
-      m_children.end ());
+  forget_retired ();
   effects.receive (false);
 }
 
 void
 family::retire_finished ()
 {
+  for (; has_pending () && m_children.front ()->is_done
+         && m_children.front ().get () != m_undelivered;
+       m_children.pop_front ())
+    retire (0);
   /* A result may have to follow any child before it.  */
-  bool is_oldest = true;
-  for (size_t i = 0; i < m_children.size (); i++)
-    if (m_children[i]->is_done
-        && (is_oldest || m_children[i]->destination.to.empty ()))
-      retire (i);
-    else
-      is_oldest = false;
-  m_children.erase (
-      std::remove (m_children.begin (), m_children.end (), nullptr),
-      m_children.end ());
+  if (m_children.size () <= few_children)
+    {
+      for (size_t i = 0; i < m_children.size (); i++)
+        if (m_children[i]->is_done && m_children[i]->destination.to.empty ())
+          retire (i);
+      forget_retired ();
+    }
   if (has_pending () || failed.order () != earliest_failure::none)
     return;
   effects.receive (false);

@@ -18,6 +18,9 @@
 #include "tasks/footprint.h"
 #include "tasks/frames.h"
 #include "tasks/results.h"
+#include "nesting/range-summary.h"
+
+#include <deque>
 
 namespace starpu_gcc
 {
@@ -66,6 +69,8 @@ struct nesting_thread
   nested_queue *queue = nullptr;
   /* How many families it has open.  */
   size_t depth = 0;
+  /* How many children those have.  */
+  size_t children = 0;
   spawn_policy policy;
   guard_cache guards;
 
@@ -159,6 +164,9 @@ public:
   uint64_t last_call = 0;
   uint64_t last_outside = 0;
 
+  /* Whether its latest call was offered.  */
+  bool is_offering = false;
+
   earliest_failure failed;
   side_effects effects;
 
@@ -167,6 +175,10 @@ private:
 
   child &add_child (site where);
   void arm_guards ();
+  void note_destination (child &made, const delivery &to);
+  bool may_conflict (const byte_access &use) const;
+  void forget_retired ();
+  void settle_older_half ();
   void await (const child &awaited);
   void finish (child &ended);
   void retire (size_t index);
@@ -182,7 +194,13 @@ private:
   uint64_t m_root_order = 0;
 
   /* Those that have not been retired, in call order.  */
-  std::vector<std::unique_ptr<child>> m_children;
+  std::deque<std::unique_ptr<child>> m_children;
+  /* These include the bytes that they use; that they write; and that their
+     results go to, private variables or others.  */
+  range_summary m_used;
+  range_summary m_written;
+  range_summary m_private_results;
+  range_summary m_shared_results;
   /* The one whose result is yet to be given a destination, or null.  */
   child *m_undelivered = nullptr;
   /* What the failed ones would have written.  */

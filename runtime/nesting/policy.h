@@ -21,23 +21,27 @@ class spawn_policy
 {
 public:
   /* Whether to offer a call at time NOW, when so many are QUEUED already for so
-     many WORKERS.  */
+     many WORKERS.  A task that IS_OFFERING its calls goes on, since any of them
+     may be the large one.  */
   bool
-  allows (double now, size_t queued, int workers)
+  allows (double now, size_t queued, int workers, bool is_offering)
   {
     earn (now - m_last);
     m_last = now;
     return workers > 1
-           && (queued < 2
+           && (queued < 2 || is_offering
                    ? m_credit > -most_credit
                    : m_credit > 0
                          && queued < 2 * static_cast<size_t> (workers) + 4);
   }
 
+  /* An offer is worth more of this thread's time while another IS_IDLE; or if
+     it is ONE_OF_MANY siblings, as the rest of those cannot be offered while it
+     runs here.  */
   void
-  spend ()
+  spend (bool is_idle, bool one_of_many)
   {
-    m_credit -= cost;
+    m_credit -= one_of_many ? cost / 8 : is_idle ? cost / 2 : cost;
   }
 
   void
@@ -56,11 +60,11 @@ public:
   /* An idle thread has asked for work, and so a clone's call comes to the
      runtime at time NOW.  As the clone returns, each of its calls tends to be
      longer than the one before.  The result tells whether that one was long
-     enough to share.  */
+     enough to share, or there is credit to spare.  */
   bool
   is_worth_sharing (double now)
   {
-    bool is_long = now - m_last_asked > cost;
+    bool is_long = now - m_last_asked > cost || m_credit > 0;
     m_last_asked = now;
     m_short_calls = is_long ? 0 : m_short_calls + 1;
     return is_long;
@@ -77,7 +81,7 @@ public:
 private:
   /* An offer takes about a twentieth of this.  */
   static constexpr double cost = 10 * microsecond;
-  static constexpr double most_credit = 2 * millisecond;
+  static constexpr double most_credit = 25 * millisecond;
 
   double m_credit = most_credit;
   double m_last = 0;

@@ -3,6 +3,7 @@
 
 #include "devices/device-set.h"
 #include "observation/run-observer.h"
+#include "tasks/frames.h"
 
 namespace starpu_gcc::observation
 {
@@ -155,6 +156,10 @@ run_observer::nested_call_made (const starpu_gcc_task &task, site where,
 {
   step *call = unordered_call_made (task, where, true);
   call->facts.is_stolen = is_idle;
+  call->facts.venue = is_idle ? STARPU_GCC_CPU : in_caller;
+  call->facts.is_recursive
+      = own_thread.innermost
+        && own_thread.innermost->implementation.task == &task;
   return call;
 }
 

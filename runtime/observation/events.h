@@ -71,6 +71,9 @@ struct event
   uint8_t venue = in_caller;
   /* Whether it is an inner call that is within no other on its thread.  */
   bool is_stolen = false;
+  /* Whether it is within a call of the same task, whose time includes its
+     own.  */
+  bool is_recursive = false;
 
   moment
   duration () const

@@ -38,7 +38,7 @@ run_totals::add (const event &added)
       return;
     }
 
-  tally one = { 1, added.duration (), added.bytes };
+  tally one = { 1, added.is_recursive ? 0 : added.duration (), added.bytes };
   first_start = std::min (first_start, added.start);
   last_end = std::max (last_end, added.end);
   if (added.is_loop ())

@@ -133,9 +133,16 @@ size_t
 stack_for_recursion (size_t size)
 {
   /* A sanitizer loses track of a thread that changes stacks.  */
-  return __asan_init || __tsan_acquire
-             ? size
-             : size + std::min (3 * size, 16 * usual_stack);
+  if (__asan_init || __tsan_acquire)
+    return size;
+  /* Only the pages in use take memory, but all count against a limit on the
+     address space.  */
+  static const bool is_limited = [] {
+    rlimit limit;
+    return getrlimit (RLIMIT_AS, &limit) != 0
+           || limit.rlim_cur != RLIM_INFINITY;
+  }();
+  return size + (is_limited ? 2 : 32) * usual_stack;
 }
 
 void
