@@ -332,6 +332,35 @@ bench/call-cost: bench/programs/call-cost.c bench/clock.h examples/arguments.h \
   $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $<
 
+## Recursion
+
+recursion_sources = bench/recursion/main.cc bench/recursion/algorithms.h \
+  bench/recursion/peers.h bench/clock.h examples/arguments.h
+recursion_programs = bench/recursion-tasks bench/recursion-sequential \
+  bench/recursion-openmp bench/recursion-tbb bench/many-workers-trees
+
+EXTRA_DIST += $(recursion_sources) bench/many-workers/trees.c
+CLEANFILES += $(recursion_programs)
+
+bench/recursion-tasks: $(recursion_sources) $(toolchain)
+	$(AM_V_GEN)$(cxx_with_plugin) $<
+
+bench/recursion-sequential: $(recursion_sources)
+	$(AM_V_GEN)$(cxx_without_plugin) $<
+
+bench/recursion-openmp: $(recursion_sources)
+	$(AM_V_GEN)$(cxx_without_plugin) -DWITH_PEER -fopenmp $<
+
+# Without oneTBB this makes nothing, and the row says so.
+bench/recursion-tbb: $(recursion_sources)
+	$(AM_V_GEN)if pkg-config --exists tbb; then \
+	  $(cxx_without_plugin) -DWITH_PEER $< $$(pkg-config --cflags --libs tbb); \
+	fi
+
+bench/many-workers-trees: bench/many-workers/trees.c bench/clock.h \
+  examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
 ## Placement
 
 placement_programs = bench/placement-alone bench/placement-cpus
@@ -382,7 +411,8 @@ bench/ranks-bystander: bench/ranks/bystander.c bench/clock.h $(toolchain)
 bench: $(bench_programs) $(native_programs) $(grain_programs) \
   $(footprint_programs) $(placement_programs) bench/cholesky-openmp \
   $(device_memory_programs) $(pattern_programs) $(many_workers_programs) \
-  $(loop_programs) $(ordinary_peers) $(ranks_programs) $(toolchain)
+  $(loop_programs) $(ordinary_peers) $(recursion_programs) \
+  $(ranks_programs) $(toolchain)
 	@STARPU_GCC=bin/starpu-gcc PLAIN_GCC='$(TARGET_GCC)' \
 	  BENCH_MPIRUN='$(usable_mpirun)' \
 	  $(srcdir)/bench/run . $(BENCH_ROWS)

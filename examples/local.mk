@@ -102,14 +102,15 @@ compressor = examples/compressor/compressor
 compressor_headers = examples/compressor/blocks.h \
   examples/compressor/round-trip.h
 timed_headers = examples/arguments.h examples/clock.h
+queens = examples/queens/queens
 lu_programs = $(lu) $(lu)-sequential
 ordinary_programs = $(solver_class) $(solver_class)-sequential $(compressor) \
-  $(compressor)-sequential
+  $(compressor)-sequential $(queens) $(queens)-sequential
 with_openblas = $(OPENBLAS_CFLAGS) $(OPENBLAS_LIBS) -lm
 
 EXTRA_DIST += $(lu).c $(lu_headers) $(solver_class).cc \
   $(solver_class_headers) $(compressor).c $(compressor_headers) \
-  examples/clock.h
+  examples/clock.h $(queens).c
 CLEANFILES += $(lu_programs) $(ordinary_programs)
 check_DATA += $(ordinary_programs)
 if HAVE_OPENBLAS
@@ -135,6 +136,12 @@ $(compressor): $(compressor).c $(compressor_headers) $(timed_headers) \
 	$(AM_V_GEN)$(with_plugin) $<
 
 $(compressor)-sequential: $(compressor).c $(compressor_headers) $(timed_headers)
+	$(AM_V_GEN)$(without_plugin) $<
+
+$(queens): $(queens).c examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
+$(queens)-sequential: $(queens).c examples/arguments.h
 	$(AM_V_GEN)$(without_plugin) $<
 
 ## On several ranks.  Without the plugin these need no MPI.

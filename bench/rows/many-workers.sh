@@ -55,3 +55,16 @@ for workers in 32 128; do
     done
   done
 done
+
+balanced_tree () { on_cpus "$workers" "$many-trees" 50 "$workers"; }
+large_child_last () { on_cpus "$workers" "$many-trees" 5 "$workers"; }
+large_child_first () { on_cpus "$workers" "$many-trees" 95 "$workers"; }
+
+workers=32
+echo "Recursions whose leaves sleep, against a greedy schedule on $workers workers"
+if has_workers; then
+  race "" balanced_tree large_child_last large_child_first
+  for tree in balanced_tree large_child_last large_child_first; do
+    judge "${tree//_/ }" "${median[$tree]:?}" "at least" 0.9
+  done
+fi

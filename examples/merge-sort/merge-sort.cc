@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* A merge sort in C++20.  The tasks are templates, their buffers are spans
-   and vectors, and one of them throws.
+/* The plain recursive merge sort, in C++20.  The one attribute is all that it
+   needs: there is no cut-off, and the merge waits for the two halves because
+   it reads them.  An exception passes up through the recursion.
 
    Usage: merge-sort [LENGTH]  */
 
@@ -17,60 +18,21 @@
 namespace
 {
 
-constexpr size_t run_length = 4096;
-
+/* SPARE is as long as VALUES.  */
 template <typename T>
 __attribute__ ((task)) void
-fill_randomly (unsigned seed, std::vector<T> &values)
+merge_sort (std::span<T> values, T *spare)
 {
-  std::minstd_rand random (seed);
-  for (T &value : values)
-    value = static_cast<T> (random () % 1000000) / 8;
-}
-
-template <typename T>
-__attribute__ ((task)) void
-sort_run (std::span<T> run)
-{
-  if (std::ranges::any_of (run, [] (T value) { return std::isnan (value); }))
+  if (values.size () == 1 && std::isnan (values[0]))
     throw std::domain_error ("a NaN has no place in the order");
-  std::ranges::sort (run);
-}
-
-/* HALVES is sorted before MIDDLE, and from there on.  */
-template <typename T>
-__attribute__ ((task)) void
-merge_halves (std::span<const T> halves, size_t middle, std::span<T> merged)
-{
-  std::ranges::merge (halves.first (middle), halves.subspan (middle),
-                      merged.begin ());
-}
-
-/* The LENGTH elements of VALUES at START, or as many as there are.  */
-template <typename T>
-std::span<T>
-slice (std::vector<T> &values, size_t start, size_t length)
-{
-  return { &values[start], std::min (length, values.size () - start) };
-}
-
-template <typename T>
-void
-merge_sort (std::vector<T> &values)
-{
-  std::vector<T> merged (values.size ());
-
-  for (size_t start = 0; start < values.size (); start += run_length)
-    sort_run (slice (values, start, run_length));
-  for (size_t half = run_length; half < values.size (); half *= 2)
-    {
-      for (size_t start = 0; start < values.size (); start += 2 * half)
-        merge_halves<T> (slice (values, start, 2 * half),
-                         std::min (half, values.size () - start),
-                         slice (merged, start, 2 * half));
-      /* Pending tasks keep the elements that they were given.  */
-      values.swap (merged);
-    }
+  if (values.size () < 2)
+    return;
+  size_t half = values.size () / 2;
+  merge_sort (values.first (half), spare);
+  merge_sort (values.subspan (half), spare + half);
+  std::merge (values.begin (), values.begin () + half, values.begin () + half,
+              values.end (), spare);
+  std::copy_n (spare, values.size (), values.begin ());
 }
 
 template <typename T>
@@ -78,11 +40,13 @@ bool
 sorts_correctly (const char *type, size_t length)
 {
   std::vector<T> values (length);
-  std::vector<T> expected (length);
+  std::vector<T> spare (length);
+  std::minstd_rand random (length);
+  for (T &value : values)
+    value = static_cast<T> (random () % 1000000) / 8;
+  std::vector<T> expected = values;
 
-  fill_randomly (1, values);
-  fill_randomly (1, expected);
-  merge_sort (values);
+  merge_sort<T> (values, spare.data ());
 
   std::ranges::sort (expected);
   bool correct = values == expected;
@@ -96,10 +60,11 @@ bool
 refuses_nan (size_t length)
 {
   std::vector<double> values (length);
+  std::vector<double> spare (length);
   values[length / 2] = NAN;
   try
     {
-      merge_sort (values);
+      merge_sort<double> (values, spare.data ());
     }
   catch (const std::domain_error &error)
     {

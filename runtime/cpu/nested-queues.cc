@@ -162,3 +162,5 @@ nested_queues::ask_for_work ()
 }
 
 }
+
+__thread unsigned char starpu_gcc_in_order;

@@ -146,5 +146,3 @@ earliest_failure::take ()
 }
 
 }
-
-__thread unsigned char starpu_gcc_in_order;

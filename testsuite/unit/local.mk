@@ -10,6 +10,7 @@ testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   runtime/order/domain.cc runtime/order/tiles.cc \
   runtime/base/byte-range.cc runtime/order/node.cc testsuite/unit/executor.cc \
   runtime/cpu/executor.cc runtime/cpu/loops.cc runtime/cpu/team.cc \
+  runtime/cpu/nested-queues.cc testsuite/unit/nesting.cc \
   runtime/base/clock.cc testsuite/unit/grain.cc \
   runtime/cpu/grain.cc testsuite/unit/quota.cc runtime/process/quota.cc \
   testsuite/unit/verifier.cc
