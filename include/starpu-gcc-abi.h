@@ -495,6 +495,8 @@ extern "C"
     const struct starpu_gcc_parameter *result;
     /* Whether that is an object, which is built in its final place.  */
     int builds_result;
+    /* Whether it may throw other than for want of memory.  */
+    int is_thrower;
 
     /* The runtime's own.  */
     void *state;

@@ -56,6 +56,9 @@ is_task (const_tree decl)
 /* Marks the function that a task's body has been moved to.  */
 constexpr const char *body_attribute = "starpu body";
 
+/* Marks a task that may throw, other than for want of memory.  */
+constexpr const char *throwing_attribute = "starpu throws";
+
 /* Marks a task whose body may call tasks, that body, and its loops.  */
 constexpr const char *parent_attribute = "starpu parent";
 

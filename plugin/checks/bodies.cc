@@ -213,7 +213,12 @@ private:
       return is_own;
     };
     for (const test &each : made.tests)
-      is_same &= each.is_assumption || is_about_itself (each.truth)
+      /* A recursion comes to its base case in the end.  */
+      is_same &= each.is_assumption
+                 || (made.shape == STARPU_GCC_BYTES
+                     && !mentions (each.truth, op::load)
+                     && footprints::effects_of (m_task.function).is_recursive)
+                 || is_about_itself (each.truth)
                  || (m_atoms[each.truth.as_symbol ()].code == op::is_natural
                      && !mentions (each.truth, op::load));
     if (!is_same || std::exchange (m_is_serialised, true)

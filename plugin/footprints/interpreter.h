@@ -279,6 +279,7 @@ private:
   /* library.cc */
   std::optional<formula> call_builtin (const call_site &site);
   std::optional<formula> call_algorithm (const call_site &site);
+  std::optional<formula> call_merge (const call_site &site);
   std::optional<formula> call_known (const call_site &site,
                                      const known_function &known);
   void use_argument (const call_site &site, const char *letters, size_t index);

@@ -86,6 +86,41 @@ interpreter::call_builtin (const call_site &site)
   return 1;
 }
 
+/* std::merge fills as many elements as it reads.  */
+std::optional<formula>
+interpreter::call_merge (const call_site &site)
+{
+  std::vector<formula> ends;
+  tree pointer = NULL_TREE;
+  for (size_t i = 0; i < 5; i++)
+    {
+      tree own = cxx::contiguous_pointer (site.types[i]);
+      if (!own || holds_data_pointers (TREE_TYPE (own))
+          || !cxx::is_plain (TREE_TYPE (own))
+          || (pointer
+              && TYPE_MAIN_VARIANT (TREE_TYPE (own))
+                     != TYPE_MAIN_VARIANT (TREE_TYPE (pointer))))
+        return {};
+      pointer = own;
+      ends.push_back (POINTER_TYPE_P (site.types[i])
+                          ? site.arguments[i]
+                          : fetch (site.arguments[i], own));
+    }
+  formula size = ends[1] - ends[0] + ends[3] - ends[2];
+  touch (ends[0], ends[1] - ends[0], false);
+  touch (ends[2], ends[3] - ends[2], false);
+  touch (ends[4], size, true);
+  tree outer = std::exchange (m_callee, site.function);
+  if (site.arguments.size () > 5)
+    pass_value (site.arguments[5], site.types[5],
+                effects_of (site.function).program_stores);
+  apply_effects (site.function);
+  m_callee = outer;
+  if (site.into)
+    write (*site.into, pointer, ends[4] + size);
+  return ends[4] + size;
+}
+
 /* The algorithms that only rearrange or search a range, but by recursion or
    with loops that no counter bounds.  */
 std::optional<formula>
@@ -105,6 +140,10 @@ interpreter::call_algorithm (const call_site &site)
       touch (arguments[0], m_atoms.times (arguments[1], arguments[2]), true);
       return 0;
     }
+
+  if (name == "merge" && cxx::is_in_std (site.function)
+      && arguments.size () >= 5)
+    return call_merge (site);
 
   bool has_middle = is_among (
       name, { "nth_element", "partial_sort", "rotate", "inplace_merge" });

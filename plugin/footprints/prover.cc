@@ -28,6 +28,8 @@ prover::variable_for (const formula::product &factors)
   m_count += is_new;
   if (is_new && !factors[1])
     define (factors[0], self);
+  else if (is_new && !factors[2])
+    define_product (factors, self);
   return self;
 }
 
@@ -56,6 +58,26 @@ prover::condition (const formula &truth)
   else
     return "(" + text_of (truth) + ">=1)";
   return (holds ? "(" : "(not (") + text + (holds ? ")" : "))");
+}
+
+/* SELF is the product of two FACTORS.  That is linear for each of the first few
+   values of a counter, as in a loop over quadrants.  */
+void
+prover::define_product (const formula::product &factors,
+                        const std::string &self)
+{
+  for (size_t i : { 0, 1 })
+    if (const atom &counter = m_atoms[factors[i]];
+        counter.code == op::counter && counter.range.least == 0
+        && counter.highs.size () == 1
+        && m_atoms.range (counter.highs[0]).most <= 2)
+      {
+        std::string count = variable_for ({ factors[i] });
+        std::string other = variable_for ({ factors[1 - i] });
+        m_facts += " and (" + count + "=0 and " + self + "=0 or " + count
+                   + "=1 and " + self + "=" + other + " or " + count + ">1)";
+        return;
+      }
 }
 
 /* Add what is known of the atom NAME, whose variable is SELF.  */

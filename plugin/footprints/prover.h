@@ -34,6 +34,8 @@ private:
   std::string variable_for (const formula::product &factors);
   std::string condition (const formula &truth);
   void define (symbol name, const std::string &self);
+  void define_product (const formula::product &factors,
+                       const std::string &self);
 
   atom_table &m_atoms;
   std::map<formula::product, std::string> m_variables;

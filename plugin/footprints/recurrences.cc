@@ -228,10 +228,14 @@ interpreter::last_iteration (loop_run &run, const formula &truth)
                               { m_atoms.make (op::remainder, { rest, fall }) })
                     - 1 };
       if (m_atoms.rank (rest) != 0
-          && std::any_of (rest.terms ().begin (), rest.terms ().end (),
-                          [this] (auto &each) {
-                            return m_atoms[each.factors[0]].is_pointer;
-                          }))
+          && std::any_of (
+              rest.terms ().begin (), rest.terms ().end (), [&] (auto &each) {
+                return m_atoms[each.factors[0]].is_pointer
+                       && fall
+                              == m_atoms[m_atoms.root (
+                                             formula::of (each.factors[0]))]
+                                     .element_size;
+              }))
         needs.pop_back ();
       rest = rest - 1;
     }

@@ -567,10 +567,11 @@ summarizer::add (const access &made, std::vector<region> &regions)
           regions.push_back (outer);
           continue;
         }
-      if (std::any_of (found->tests.begin (), found->tests.end (),
-                       [] (const test &one) {
-                         return one.truth == 0 && !one.is_assumption;
-                       }))
+      /* A test that follows an assumption may be wrong.  */
+      auto decisive = std::find_if (
+          found->tests.begin (), found->tests.end (),
+          [] (const test &one) { return one.truth == 0 || one.is_assumption; });
+      if (decisive != found->tests.end () && !decisive->is_assumption)
         continue;
       describe (*found, made, each.address);
       found->is_confined

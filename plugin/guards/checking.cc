@@ -114,7 +114,8 @@ note_allocation (gcall *call)
   else if (name == "mmap")
     size = gimple_call_arg (call, 1);
   else if (name == "__cxa_allocate_exception"
-           || DECL_IS_OPERATOR_NEW_P (callee))
+           || (DECL_IS_OPERATOR_NEW_P (callee) && name != "_ZnwmPv"
+               && name != "_ZnamPv"))
     size = gimple_call_arg (call, 0);
 
   else if (result && AGGREGATE_TYPE_P (TREE_TYPE (result))

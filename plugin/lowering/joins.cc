@@ -107,6 +107,9 @@ join_throwers (gimple_seq *body)
   if (std::count (throws.begin (), throws.end (), true) == 0)
     return;
 
+  /* An exception that came after the function had built its result would lose
+     that.  */
+  bool builds_result = DECL_BY_REFERENCE (DECL_RESULT (current_function_decl));
   flow ways (list);
   throws = ways.spread (throws, false);
   calls = ways.spread (calls, true);
@@ -123,9 +126,10 @@ join_throwers (gimple_seq *body)
       list[i].insert_before (join (list[i].statement, false));
     else if (throws[i] && calls[i])
       for (size_t next : ways.successors[i])
-        if (!calls[next] && uses_memory[next] && places.insert (next).second)
+        if (!calls[next] && (uses_memory[next] || builds_result)
+            && places.insert (next).second)
           {
-            gimple *added = join (list[i].statement, true);
+            gimple *added = join (list[i].statement, !builds_result);
             is_a<glabel *> (list[next].statement)
                 ? list[next].insert_after (added)
                 : list[next].insert_before (added);

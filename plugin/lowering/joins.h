@@ -10,11 +10,8 @@
 namespace starpu_gcc
 {
 
-/* Marks a task that may throw, other than for want of memory.  */
-constexpr const char *throwing_attribute = "starpu throws";
-
-/* A guard cannot throw.  So where BODY has made its last call of such a task,
-   and has more to do, have it wait for those calls and rethrow.  */
+/* A guard cannot throw.  So where BODY has made its last call of a task that
+   may throw, and has more to do, have it wait for those calls and rethrow.  */
 void join_throwers (gimple_seq *body);
 
 }

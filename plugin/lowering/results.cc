@@ -8,6 +8,7 @@
 #include "lowering/results.h"
 #include "lowering/destinations.h"
 #include "lowering/runtime.h"
+#include "frontend/cxx.h"
 
 namespace starpu_gcc
 {
@@ -44,13 +45,26 @@ is_addressable (tree place, const register_uses &uses)
              && !(VAR_P (place) && DECL_HARD_REGISTER (place)));
 }
 
+/* Whether STATEMENT is a call that makes one reference from another.  */
+bool
+only_names (gimple *statement)
+{
+  tree callee
+      = is_gimple_call (statement) ? gimple_call_fndecl (statement) : NULL_TREE;
+  return (has_name (callee, "get") || has_name (callee, "move"))
+         && cxx::is_in_std (callee) && TREE_NOTHROW (callee)
+         && gimple_call_num_args (statement) == 1
+         && TREE_CODE (TREE_TYPE (callee)) == FUNCTION_TYPE;
+}
+
 /* Whether PLACE is needed right after LAST, with no call in between.  */
 bool
 is_needed_at_once (gimple *last, tree place)
 {
   for (gimple *each = last->next; each; each = each->next)
     if (mentions (each, place))
-      return gimple_get_lhs (each) != place || !is_gimple_call (each);
+      return !only_names (each)
+             && (gimple_get_lhs (each) != place || !is_gimple_call (each));
     else if (!is_gimple_assign (each) && !is_gimple_debug (each))
       break;
   return false;
@@ -146,8 +160,11 @@ private:
         if (!is_gimple_call (each) || !gimple_call_internal_p (each))
           for_each_operand (each, [&] (tree t) {
             if (TREE_CODE (t) == ADDR_EXPR)
+              /* A structured binding only names the parts, and should not
+                 wait.  */
               m_first_addresses.try_emplace (
-                  get_base_address (TREE_OPERAND (t, 0)), i);
+                  get_base_address (TREE_OPERAND (t, 0)),
+                  only_names (each) ? 0 : i);
             return true;
           });
       }
@@ -406,7 +423,19 @@ defer_results (gimple_seq *body)
     return {};
   if (put_calls_first (list, register_uses (list)))
     list = list_statements (body);
-  return deferrer (std::move (list)).run ();
+  std::vector<tree> names;
+  for (const listed_statement &each : list)
+    if (tree result = gimple_get_lhs (each.statement);
+        result && TREE_CODE (result) == SSA_NAME)
+      names.push_back (result);
+  std::unordered_set<gimple *> deferred = deferrer (std::move (list)).run ();
+
+  /* GCC expects each name that it knows to have a definition.  */
+  register_uses left (list_statements (body));
+  for (tree each : names)
+    if (!left.mentions.count (each) && !SSA_NAME_IN_FREE_LIST (each))
+      release_ssa_name (each);
+  return deferred;
 }
 
 }

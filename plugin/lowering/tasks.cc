@@ -339,6 +339,8 @@ lower_task (const task &owner, tree unit)
             { MEMBER (described, narrow_footprint), narrow },
             { MEMBER (described, wide_footprint), wide },
             { MEMBER (described, is_checked), int_constant (settings.check) },
+            { MEMBER (described, is_thrower),
+              int_constant (has_attribute (function, throwing_attribute)) },
             { MEMBER (described, result), describe_result (owner, packed) },
             { MEMBER (described, builds_result),
               int_constant (owner.result ()

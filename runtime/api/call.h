@@ -34,7 +34,7 @@ struct call_options
   void list_locals (footprint &made) const;
 };
 
-inline thread_local passed_local passed_locals[8];
+inline thread_local passed_local passed_locals[4];
 
 /* A result that is delivered once its call has ended, and all that uses its
    destination.  */

@@ -15,20 +15,12 @@ namespace
 /* The result of this thread's latest call, until it is given a destination.  */
 thread_local result_node *undelivered;
 
-/* The private variables that results go to, each with its latest.  */
-struct private_variable
-{
-  byte_range bytes;
-  completion latest;
-};
-
-thread_local private_variable private_variables[32];
-
 void
 note_private (byte_range variable, completion latest)
 {
-  private_variable *place = nullptr;
-  for (private_variable &each : private_variables)
+  caller::private_variable *place = nullptr;
+  for (caller::private_variable &each :
+       task_graph::own_caller->private_variables)
     if (each.bytes == variable || (!place && each.latest.is_done ()))
       place = &each;
   if (place)
@@ -167,7 +159,8 @@ forget_result ()
 void
 find_private_results (std::vector<byte_range> &found)
 {
-  for (const private_variable &each : private_variables)
+  for (const caller::private_variable &each :
+       task_graph::own_caller->private_variables)
     if (!each.latest.is_done ())
       found.push_back (each.bytes);
 }

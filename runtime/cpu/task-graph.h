@@ -62,6 +62,14 @@ struct caller
 
   /* That latest call.  */
   completion latest;
+
+  /* The private variables that results go to, each with its latest.  */
+  struct private_variable
+  {
+    byte_range bytes;
+    completion latest;
+  };
+  private_variable private_variables[32] = {};
   /* Whether an acquire may have held back any of its pending calls.  */
   bool has_held_calls = false;
   guard_cache guards;

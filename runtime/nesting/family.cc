@@ -500,11 +500,14 @@ void
 family::settle_throwers (uint64_t first, bool writers)
 {
   settle_where ([=] (const child &each) {
-    return each.order > first && each.implementation
-           && each.implementation->task->can_throw
-           && (!writers
-               || std::any_of (each.accesses.begin (), each.accesses.end (),
-                               std::mem_fn (&byte_access::writes))
+    if (each.order <= first || !each.implementation)
+      return false;
+    const starpu_gcc_task &task = *each.implementation->task;
+    if (!writers)
+      return task.can_throw != 0;
+    return task.is_thrower
+           && (std::any_of (each.accesses.begin (), each.accesses.end (),
+                            std::mem_fn (&byte_access::writes))
                || (!each.destination.to.empty ()
                    && each.destination.variable.empty ()));
   });

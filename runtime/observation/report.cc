@@ -211,6 +211,8 @@ private:
   describe_path (const run_summary &summary) const
   {
     const chain &path = summary.critical_path;
+    if (path.calls == 0)
+      return "";
     return "\ntotal work " + show_time (m_totals.work.time) + ", critical path "
            + (summary.is_path_complete ? "" : "at least ")
            + show_time (path.duration) + " (" + show_count (path.calls, "call")

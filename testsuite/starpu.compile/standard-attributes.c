@@ -8,7 +8,7 @@
 [[starpu::task]] void fill ([[starpu::output]] int *x);
 [[starpu::task_implementation ("cpu", fill)]] void fill_cpu (int *x) { *x = 1; }
 
-[[starpu::task]] int returns_value (void); /* { dg-error "void" } */
+[[starpu::task]] int variadic (int, ...); /* { dg-error "variadic" } */
 [[starpu::__task__]] void on_value ([[starpu::output]] int n); /* { dg-error "pointer" } */
 
 void

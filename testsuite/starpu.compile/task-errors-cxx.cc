@@ -8,4 +8,4 @@ struct widget
   [[starpu::task]] widget () {} /* { dg-error "constructor" } */
 };
 
-[[starpu::task]] auto deduces_int () { return 1; } /* { dg-error "void" } */
+[[starpu::task]] auto deduces_int () { return 1; }

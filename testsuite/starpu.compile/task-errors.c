@@ -4,8 +4,8 @@
 
 #define TASK __attribute__ ((task))
 
-int returns_value (int) TASK; /* { dg-error "void" } */
-TASK int *returns_pointer (void) { return 0; } /* { dg-error "void" } */
+TASK int returns_value (int n) { return n; }
+TASK int *returns_pointer (void) { return 0; }
 void variadic (int, ...) TASK; /* { dg-error "variadic" } */
 void with_argument (void) __attribute__ ((task (1))); /* { dg-error "wrong number of arguments" } */
 void never_returns (void) TASK __attribute__ ((noreturn)); /* { dg-error "noreturn" } */

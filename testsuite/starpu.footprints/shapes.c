@@ -227,7 +227,9 @@ tiles (void)
 static void
 structures (void)
 {
-  struct grid g = { 6, 6, a, b };
+  /* A local would be copied for the calls.  */
+  static struct grid g;
+  g = (struct grid){ 6, 6, a, b };
   sweep (&g, 1, 3);
   sweep (&g, 3, 5);
   HAVE_RUN (0);

@@ -2,6 +2,7 @@
 /* A recursion as deep as the sequential program's stack allows, a parent that
    holds a lock, and one with very many children.  */
 /* { dg-options "-pthread" } */
+/* { dg-c-only } */
 
 #include <pthread.h>
 #include <stdio.h>

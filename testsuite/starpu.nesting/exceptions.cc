@@ -80,6 +80,21 @@ throws_too (int n)
   return first;
 }
 
+struct sums
+{
+  counted owner;
+  long *parts;
+};
+
+TASK sums
+fill_in (long *parts, int n)
+{
+  sums made;
+  made.parts = parts;
+  parts[0] = sum (0, n);
+  return made;
+}
+
 template <typename Body>
 static void
 attempt (Body body)
@@ -110,6 +125,7 @@ main ()
       });
       attempt ([=] { return recover (0, n); });
       attempt ([=] { return throws_too (n); });
+      attempt ([=] { long part; return *fill_in (&part, n).parts; });
     }
   printf ("%d\n", alive.load ());
 }

@@ -104,6 +104,17 @@ transpose (const int *from, int *to, int row, int column, int rows, int columns,
     }
 }
 
+TASK void
+double_all (int *c, int n, int ld)
+{
+  if (n == 1)
+    *c *= 2;
+  else
+    for (int i = 0; i < 2; i++)
+      for (int j = 0; j < 2; j++)
+        double_all (c + i * (n / 2) * ld + j * (n / 2), n / 2, ld);
+}
+
 struct board { int row; char column[8]; };
 
 TASK long
@@ -199,6 +210,7 @@ main (void)
   quicksort (a, a + N);
   show (a);
   transpose (a, b, 0, 0, 30, 30, 30);
+  double_all (b, 16, 30);
   show (b);
 
   struct board empty = { 0, { 0 } };

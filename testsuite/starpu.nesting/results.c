@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Results of every kind of type, stored, accumulated and passed on.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=serialised" } */
+/* { dg-options "-fplugin-arg-starpu-no-warn=serialised,unbounded" } */
 
 #ifndef __cplusplus
 #include <complex.h>

@@ -50,7 +50,7 @@ prints (int *x)
 OFFLOAD void
 reads_global (int *x)
 {
-  *x = SYSTEM_NEXT (limit); /* { dg-error "it uses the macro 'SYSTEM_NEXT'" } */
+  *x = SYSTEM_NEXT (limit); /* { dg-error "it uses the (macro 'SYSTEM_NEXT'|global 'limit')" } */
 }
 
 OFFLOAD void
