@@ -137,10 +137,10 @@ bounds::add_inequation (const formula &value)
       = factor ? rest.exactly_divided (-*factor) : std::nullopt;
   bool is_end = false;
   for (bool is_high : { false, true })
-    for (formula each : excluded ? is_high
-                                       ? limits_of (variable).highs
-                                       : std::vector (limits_of (variable).lows)
-                                 : std::vector<formula> ())
+    for (const formula &each :
+         excluded ? is_high ? limits_of (variable).highs
+                            : std::vector (limits_of (variable).lows)
+                  : std::vector<formula> ())
       if (!varies (each - *excluded))
         {
           formula shift = m_atoms.make (op::is_zero, { each - *excluded });

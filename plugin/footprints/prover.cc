@@ -52,8 +52,9 @@ prover::condition (const formula &truth)
     {
       std::string a = operand (0);
       std::string b = operand (1);
-      text = "0<=" + a + "<" + b + " or " + a + "<" + b + "<0 or " + b
-             + "<0<=" + a;
+      for (const std::string &part : { "0<=" + a, "<" + b, " or " + a, "<" + b,
+                                       "<0 or " + b, "<0<=" + a })
+        text += part;
     }
   else
     return "(" + text_of (truth) + ">=1)";
@@ -74,8 +75,11 @@ prover::define_product (const formula::product &factors,
       {
         std::string count = variable_for ({ factors[i] });
         std::string other = variable_for ({ factors[1 - i] });
-        m_facts += " and (" + count + "=0 and " + self + "=0 or " + count
-                   + "=1 and " + self + "=" + other + " or " + count + ">1)";
+        for (const std::string &part :
+             { " and (" + count, "=0 and " + self, "=0 or " + count,
+               "=1 and " + self, "=" + other, " or " + count })
+          m_facts += part;
+        m_facts += ">1)";
         return;
       }
 }

@@ -204,7 +204,8 @@ summarizer::enumerate (attempt &tried, region &made)
 /* Fill in the address and the dimensions of MADE, which has the width of one
    access at ADDRESS.  */
 bool
-summarizer::split_dimensions (bounds &known, formula address, region &made)
+summarizer::split_dimensions (bounds &known, const formula &address,
+                              region &made)
 {
   /* By stride, what varies along it.  */
   std::map<formula, formula> axes;

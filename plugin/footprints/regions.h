@@ -105,7 +105,7 @@ private:
   void collect_loads (const formula &value, std::set<formula> &loads,
                       std::set<symbol> &counters);
   bool enumerate (attempt &tried, region &made);
-  bool split_dimensions (bounds &known, formula address, region &made);
+  bool split_dimensions (bounds &known, const formula &address, region &made);
   std::optional<region> try_bounding (attempt tried);
   std::optional<region> bound (const access &made, const formula &address,
                                const std::vector<formula> &guards);

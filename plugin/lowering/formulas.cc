@@ -20,7 +20,7 @@ namespace starpu_gcc
 namespace
 {
 
-using footprints::op;
+using formula_op = footprints::op;
 
 tree
 as_long (tree value)
@@ -42,7 +42,7 @@ narrowed (tree value, int bits, bool is_unsigned)
 }
 
 tree
-is_true (tree_code code, tree a, tree b)
+compare_values (tree_code code, tree a, tree b)
 {
   return fold_build2 (code, boolean_type_node, a, b);
 }
@@ -163,7 +163,7 @@ formula_builder::evaluate_load (symbol name, bool is_sure)
   const formula &at = described.operands[0];
   bool is_in_loop = false;
   m_atoms.visit (at, [&] (symbol each) {
-    is_in_loop |= m_atoms[each].code == op::index;
+    is_in_loop |= m_atoms[each].code == formula_op::index;
     return true;
   });
   loaded &kept = m_loads[name];
@@ -193,12 +193,13 @@ formula_builder::evaluate_load (symbol name, bool is_sure)
   tree load = assign (kept.value,
                       narrowed (peek, described.bits, described.is_unsigned));
   m_lister.add (
-      is_in_loop ? load
-                 : build3 (COND_EXPR, void_type_node,
-                           is_true (EQ_EXPR, kept.is_made, integer_zero_node),
-                           in_sequence ({ load, assign (kept.is_made,
-                                                        integer_one_node) }),
-                           void_node));
+      is_in_loop
+          ? load
+          : build3 (
+              COND_EXPR, void_type_node,
+              compare_values (EQ_EXPR, kept.is_made, integer_zero_node),
+              in_sequence ({ load, assign (kept.is_made, integer_one_node) }),
+              void_node));
   return kept.value;
 }
 
@@ -209,7 +210,8 @@ formula_builder::evaluate_operation (const footprints::atom &described,
   tree type = long_long_integer_type_node;
   tree zero = int_constant (0);
   /* The body may skip all but the first operand of these.  */
-  bool is_lazy = described.code == op::select || described.code == op::both;
+  bool is_lazy = described.code == formula_op::select
+                 || described.code == formula_op::both;
   std::vector<tree> operands;
   for (const formula &each : described.operands)
     operands.push_back (
@@ -219,30 +221,31 @@ formula_builder::evaluate_operation (const footprints::atom &described,
   auto binary = [&] (tree_code code) { return fold_build2 (code, type, a, b); };
   switch (described.code)
     {
-    case op::wrap:
+    case formula_op::wrap:
       return narrowed (a, described.bits, described.is_unsigned);
-    case op::is_natural:
-      return as_long (is_true (GE_EXPR, a, zero));
-    case op::is_zero:
-      return as_long (is_true (EQ_EXPR, a, zero));
-    case op::is_below:
-      return as_long (is_true (LT_EXPR, as_unsigned (a), as_unsigned (b)));
-    case op::both:
-    case op::bit_and:
+    case formula_op::is_natural:
+      return as_long (compare_values (GE_EXPR, a, zero));
+    case formula_op::is_zero:
+      return as_long (compare_values (EQ_EXPR, a, zero));
+    case formula_op::is_below:
+      return as_long (
+          compare_values (LT_EXPR, as_unsigned (a), as_unsigned (b)));
+    case formula_op::both:
+    case formula_op::bit_and:
       return binary (BIT_AND_EXPR);
-    case op::bit_or:
+    case formula_op::bit_or:
       return binary (BIT_IOR_EXPR);
-    case op::bit_xor:
+    case formula_op::bit_xor:
       return binary (BIT_XOR_EXPR);
-    case op::product:
+    case formula_op::product:
       return arithmetic (MULT_EXPR, a, b, true);
-    case op::minimum:
+    case formula_op::minimum:
       return binary (MIN_EXPR);
-    case op::maximum:
+    case formula_op::maximum:
       return binary (MAX_EXPR);
-    case op::select:
-      return select (is_true (NE_EXPR, a, zero), operands[1], b);
-    case op::shift_left:
+    case formula_op::select:
+      return select (compare_values (NE_EXPR, a, zero), operands[1], b);
+    case formula_op::shift_left:
       return arithmetic (
           MULT_EXPR, a,
           keep (as_long (fold_build2 (
@@ -250,25 +253,27 @@ formula_builder::evaluate_operation (const footprints::atom &described,
               as_unsigned (int_constant (1)),
               fold_build2 (BIT_AND_EXPR, type, b, int_constant (63))))),
           true);
-    case op::shift_right:
+    case formula_op::shift_right:
       return fold_build2 (
           RSHIFT_EXPR, type, a,
           fold_build2 (BIT_AND_EXPR, type, b, int_constant (63)));
-    case op::quotient:
-    case op::floor_quotient:
-    case op::remainder:
+    case formula_op::quotient:
+    case formula_op::floor_quotient:
+    case formula_op::remainder:
       {
         /* Where the body would trap, or not divide at all, any value will
            do.  */
         tree traps = fold_build2 (
-            TRUTH_OR_EXPR, boolean_type_node, is_true (EQ_EXPR, b, zero),
-            fold_build2 (TRUTH_AND_EXPR, boolean_type_node,
-                         is_true (EQ_EXPR, b, int_constant (-1)),
-                         is_true (EQ_EXPR, a, int_constant (INT64_MIN))));
+            TRUTH_OR_EXPR, boolean_type_node, compare_values (EQ_EXPR, b, zero),
+            fold_build2 (
+                TRUTH_AND_EXPR, boolean_type_node,
+                compare_values (EQ_EXPR, b, int_constant (-1)),
+                compare_values (EQ_EXPR, a, int_constant (INT64_MIN))));
         b = keep (select (traps, int_constant (1), b));
-        return binary (described.code == op::quotient    ? TRUNC_DIV_EXPR
-                       : described.code == op::remainder ? TRUNC_MOD_EXPR
-                                                         : FLOOR_DIV_EXPR);
+        return binary (described.code == formula_op::quotient ? TRUNC_DIV_EXPR
+                       : described.code == formula_op::remainder
+                           ? TRUNC_MOD_EXPR
+                           : FLOOR_DIV_EXPR);
       }
     default:
       return a;
@@ -284,9 +289,9 @@ formula_builder::evaluate_atom (symbol name, bool is_sure)
   tree value;
   switch (described.code)
     {
-    case op::index:
+    case formula_op::index:
       return variable_of (name);
-    case op::argument:
+    case formula_op::argument:
       value = as_long (
           member_value (m_lister.parameter (1),
                         build_nonstandard_integer_type (described.bits,
@@ -294,10 +299,10 @@ formula_builder::evaluate_atom (symbol name, bool is_sure)
                         int_byte_position (m_packed.field (described.parameter))
                             + described.detail));
       break;
-    case op::global:
+    case formula_op::global:
       value = as_long (address_of (described.decl));
       break;
-    case op::load:
+    case formula_op::load:
       value = evaluate_load (name, is_sure);
       break;
     default:

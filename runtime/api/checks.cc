@@ -5,6 +5,7 @@
 #include "checking/scopes.h"
 #include "process/library-objects.h"
 #include "process/entry.h"
+#include "api/guard.h"
 
 namespace starpu_gcc
 {
@@ -14,17 +15,10 @@ namespace
 
 thread_local size_t last_span;
 
-template <typename T>
-const T &
-object_at (uintptr_t address)
-{
-  return *static_cast<const T *> (byte_range{ address, address }.pointer ());
-}
-
 size_t
 string_size (uintptr_t address, size_t limit = SIZE_MAX)
 {
-  return address ? std::min (strnlen (&object_at<char> (address),
+  return address ? std::min (strnlen (object_at<const char> (address),
                                       std::min<size_t> (limit, PTRDIFF_MAX))
                                  + 1,
                              limit)
@@ -110,9 +104,9 @@ starpu_gcc_note_block (uintptr_t address, size_t size, int shape)
               + (shape == STARPU_GCC_C_STRING ? string_size (address) : size) };
   if (shape == STARPU_GCC_TEXT)
     {
-      const auto &text = object_at<std::string> (address);
+      const auto &text = *object_at<std::string> (address);
       /* A short string is inside its object.  */
-      if (text.capacity () < sizeof text / 2)
+      if (text.capacity () < sizeof (std::string) / 2)
         return;
       block = byte_range::of (text.data (), text.capacity () + 1);
     }

@@ -9,17 +9,6 @@
 namespace starpu_gcc
 {
 
-namespace
-{
-template <typename T>
-T *
-object_at (uintptr_t address)
-{
-  return static_cast<T *> (byte_range{ address, address }.pointer ());
-}
-
-}
-
 void
 guard::prepare (uintptr_t address, size_t size)
 {
@@ -114,9 +103,9 @@ guard::claim_string (uintptr_t address, size_t limit)
 void
 guard::claim_text (const std::string &text)
 {
-  claim (byte_range::of (&text, sizeof text), m_action == STARPU_GCC_READ_TEXT
-                                                  ? STARPU_GCC_READ
-                                                  : STARPU_GCC_READ_WRITE);
+  claim (byte_range::of (&text, sizeof (std::string)),
+         m_action == STARPU_GCC_READ_TEXT ? STARPU_GCC_READ
+                                          : STARPU_GCC_READ_WRITE);
   if (m_action == STARPU_GCC_READ_TEXT)
     claim (byte_range::of (text.data (), text.size ()), STARPU_GCC_READ);
   else

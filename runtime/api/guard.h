@@ -11,6 +11,13 @@
 namespace starpu_gcc
 {
 
+template <typename T>
+T *
+object_at (uintptr_t address)
+{
+  return static_cast<T *> (byte_range{ address, address }.pointer ());
+}
+
 /* The SIZE bytes from ADDRESS on, or as many as there are.  */
 inline byte_range
 bytes_from (uintptr_t address, size_t size)

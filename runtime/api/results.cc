@@ -28,7 +28,7 @@ note_private (byte_range variable, completion latest)
 }
 
 void
-guard_bytes (byte_range bytes, starpu_gcc_action action, site where)
+guard_at (byte_range bytes, starpu_gcc_action action, site where)
 {
   starpu_gcc_guard (
       bytes.begin, bytes.size (), action + STARPU_GCC_ACTION_LIMIT * where.line,
@@ -209,7 +209,7 @@ starpu_gcc_deliver (void *value, void *to, size_t size, unsigned how,
                 self.current.task->result->element_size);
     }
   if (has_pending)
-    guard_bytes (wanted.to, STARPU_GCC_UPDATE, where);
+    guard_at (wanted.to, STARPU_GCC_UPDATE, where);
   wanted.apply (value);
 }
 

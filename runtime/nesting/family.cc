@@ -27,7 +27,7 @@ constexpr size_t most_spare_children = 1024;
 
 /* A task that waits asks for work this often, and spins this long before it
    sleeps.  */
-constexpr float asking_period = 50 * microsecond;
+constexpr float waiting_period = 50 * microsecond;
 constexpr float longest_spin = 100 * microsecond;
 
 /* The call that this thread runs for another task.  */
@@ -353,7 +353,7 @@ family::await (const child &awaited)
       double now = clock_time ();
       if (idle_since == 0)
         idle_since = now;
-      if (now - asked > asking_period)
+      if (now - asked > waiting_period)
         {
           m_cores.nested.ask_for_work ();
           asked = now;
@@ -367,7 +367,7 @@ family::await (const child &awaited)
         {
           running_call_mark::pause paused;
           m_queue->asleep.sleep (
-              std::min<double> (asking_period + (now - idle_since) / 8,
+              std::min<double> (waiting_period + (now - idle_since) / 8,
                                 millisecond),
               [&] { return !awaited.is_done; });
         }

@@ -38,8 +38,8 @@ public:
      it builds that in place.  */
   void receive (const starpu_gcc_task &task, void *packed, site where);
 
-  /* Keep a copy of the VALUE that is for TO.  */
-  void keep (const void *value, const delivery &to);
+  /* Keep a copy of the value that is GIVEN for TO.  */
+  void keep (const void *given, const delivery &to);
 
   void *value = nullptr;
 

@@ -16,6 +16,9 @@
 
 static volatile int have_run __attribute__ ((untracked));
 
+// Guards are not moved past a call through a pointer.
+static int (*volatile ask) () __attribute__ ((untracked)) = [] { return +have_run; };
+
 struct node { node *left, *right; };
 
 TASK int leaf (int n) { have_run = 1; return n; }
@@ -43,7 +46,7 @@ make_calls (int *x, const node *tree)
   int sum = 0, local[1] = { 1 };
   int a = size_of (tree);
   int b = size_of (tree);
-  int seen = have_run;
+  int seen = ask ();
   x[0] = a + b;
   have_run = 0;
 
@@ -57,7 +60,7 @@ make_calls (int *x, const node *tree)
   auto [one, two] = both ();
   clear (x, 0, 4);
   clear (x, 4, 8);
-  seen |= have_run;
+  seen |= ask ();
   return seen + (v[1] + sum + (int) s.size () + one + two + x[7] != 11);
 }
 
