@@ -42,7 +42,7 @@ struct merge_rule
   int replacements () const;
 };
 
-/* Judges the derived symbols of an exact trace that watches BUFFER, and adds
+/* Judges the derived symbols of a trace that watches BUFFER, and adds
    the updates that it finds to RULE.  */
 class accumulation
 {

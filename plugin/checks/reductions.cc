@@ -37,7 +37,7 @@ class reduction_tracer : public tracer
 public:
   reduction_tracer (const task &owner, const parameter &buffer,
                     merge_rule &rule)
-      : tracer (m_no_tasks, true), m_task (owner), m_buffer (buffer),
+      : m_task (owner), m_buffer (buffer),
         m_accumulation (symbols, buffer, rule)
   {
   }
@@ -56,12 +56,6 @@ private:
   void on_branch (const formula &value) override;
   void on_lost_track () override;
 
-  /* Tasks are followed like other functions, as they run in their caller.  */
-  void
-  on_task_call (const task &, const std::vector<formula> &) override
-  {
-  }
-
   void access_buffer (const memory_access &access);
   void access_elsewhere (const memory_access &access);
   void check_leaks ();
@@ -70,7 +64,6 @@ private:
   void note (const flaw &found, location_t where, int time);
   void note (const flaw &found, const formula &value = 0);
 
-  static inline const task_index m_no_tasks;
   const task &m_task;
   const parameter &m_buffer;
   accumulation m_accumulation;
@@ -322,6 +315,9 @@ plan_reduction (const task &owner, parameter &buffer)
             || found->is_mistake > buffer.obstacle->is_mistake))
       buffer.obstacle = found;
   };
+  if (owner.result ())
+    add (reduction_obstacle{ buffer.location,
+                             "may decide what the task returns", false });
   paths::merge_rule rule;
   for (const implementation &each : owner.implementations)
     if (each.target == STARPU_GCC_CPU && find_body (each.function))

@@ -1,4 +1,4 @@
-/* Tracing calls: of tasks, of pragmas, and of functions, seen or not.
+/* Tracing calls: of functions, seen or not.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #define STARPU_GCC_WITH_CXX_FRONT_END
@@ -41,7 +41,7 @@ std::vector<buffer_argument>
 tracer::buffers (const task &called, const std::vector<formula> &arguments)
 {
   /* Extents are in terms of the wrapper's parameters.  */
-  calls.push_back ({ called.function, tick (), UNKNOWN_LOCATION });
+  calls.push_back ({ called.function, UNKNOWN_LOCATION });
   m_silent++;
   for (size_t i = 0; i < arguments.size (); i++)
     if (tree decl = called.parameters[i].decl; is_scalar (TREE_TYPE (decl)))
@@ -84,41 +84,6 @@ tracer::buffers (const task &called, const std::vector<formula> &arguments)
   return found;
 }
 
-void
-tracer::run_pragma (tree marker)
-{
-  const char *spelled = string_value (CALL_EXPR_ARG (marker, 0));
-  std::string action = spelled ? spelled : "";
-  std::string name = action.substr (0, action.find (' '));
-  if (name == end_action)
-    return;
-  if (name == "launch")
-    return lose_track ();
-  /* C++ passes the operand's address; C, a null pointer to its type first.  */
-  int next = c_dialect_cxx () ? 1 : 2;
-  int end = call_expr_nargs (marker) - (action == name + " owner");
-  if (end <= next)
-    return on_pragma (name, {});
-
-  tree type = TREE_TYPE (TREE_TYPE (CALL_EXPR_ARG (marker, 1)));
-  formula operand = evaluate (CALL_EXPR_ARG (marker, next++));
-  byte_run bytes{ operand, {} };
-  if (TREE_CODE (type) != POINTER_TYPE)
-    bytes = object_bytes (operand, type);
-  else if (c_dialect_cxx ())
-    bytes.address = m_memory.load (here.values, operand, type);
-
-  std::optional<cxx::container> elements = cxx::as_container (type);
-  tree element = elements ? elements->element : TREE_TYPE (type);
-  std::optional<formula> size = element ? size_in_bytes (element) : 0;
-  if (next < end)
-    bytes.size
-        = evaluate (CALL_EXPR_ARG (marker, next)).times (size.value_or (1));
-  else if (action == name + " variable" && TREE_CODE (type) == POINTER_TYPE)
-    bytes.size = size;
-  on_pragma (name, bytes);
-}
-
 /* Run the BODY of the innermost call.  */
 void
 tracer::run_body (tree body)
@@ -155,12 +120,11 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
   if (c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
       && DECL_CLONED_FUNCTION_P (function))
     function = DECL_CLONED_FUNCTION (function);
-  /* An exact trace needs all of a function that may use what is watched.  */
-  bool is_unrelated
-      = m_is_exact && (calls.back ().is_unrelated || are_unrelated (arguments));
-  if (m_is_exact && !is_unrelated)
+  /* The proof needs all of a function that may use what is watched.  */
+  bool is_unrelated = calls.back ().is_unrelated || are_unrelated (arguments);
+  if (!is_unrelated)
     m_inlining_ends = m_most_steps;
-  else if (m_is_exact ? !calls.back ().is_unrelated : calls.size () == 1)
+  else if (!calls.back ().is_unrelated)
     m_inlining_ends = std::min (m_steps + steps_per_call, m_most_steps / 4 * 3);
   if (calls.size () >= deepest_call
       || m_steps + body_size (function) > m_inlining_ends
@@ -177,7 +141,7 @@ tracer::enter (tree function, const std::vector<formula> &arguments,
   const std::vector<guard> guards = here.guards;
   int departures = m_departures - m_endings;
   int endings = m_endings;
-  calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
+  calls.push_back ({ function, DECL_SOURCE_LOCATION (function) });
   calls.back ().is_unrelated = is_unrelated;
   auto argument = arguments.begin ();
   for (tree parm = written->parameters; parm;
@@ -219,9 +183,6 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
   std::vector<tree> types = parameter_types (signature);
   bool is_output = harmless && !types.empty () && POINTER_TYPE_P (types[0])
                    && is_stream (TREE_TYPE (types[0]));
-  /* A function that returns a pointer or an iterator may only have found it. */
-  bool finds = POINTER_TYPE_P (TREE_TYPE (signature))
-               || AGGREGATE_TYPE_P (TREE_TYPE (signature));
   std::optional<memory_access::action> formatted = formatted_access (t);
   for (size_t i = 0; i < arguments.size (); i++)
     {
@@ -257,13 +218,9 @@ tracer::pass_unseen (tree t, const std::vector<formula> &arguments,
         m_memory.clobber_numbers (here.values, arguments[i]);
       else if (harmless && writable)
         m_memory.clobber (here.values, arguments[i]);
-      if (harmless && writable && !finds && i < types.size ())
-        on_library_change (arguments[i]);
     }
-  if (harmless)
-    return;
-  m_memory.clobber_exposed (here.values);
-  on_unseen_code ();
+  if (!harmless)
+    m_memory.clobber_exposed (here.values);
 }
 
 /* The value of the call T.  A structure is built at the place GIVEN.  */
@@ -289,7 +246,9 @@ tracer::call (tree t, const std::optional<formula> &given)
     function = NULL_TREE;
   if (has_name (function, statement_marker))
     {
-      run_pragma (t);
+      if (const char *action = string_value (CALL_EXPR_ARG (t, 0));
+          action && strncmp (action, "launch", strlen ("launch")) == 0)
+        lose_track ();
       return 0;
     }
   if (has_name (function, "__builtin_constant_p")
@@ -319,22 +278,11 @@ tracer::call (tree t, const std::optional<formula> &given)
       || has_name (function, parallel_marker))
     return 0;
 
-  if (auto found = m_tasks.find (function);
-      found != m_tasks.end ()
-      && found->second->parameters.size () == arguments.size ())
-    {
-      on_task_call (*found->second, arguments);
-      for (const buffer_argument &each : buffers (*found->second, arguments))
-        if (each.declared->mode != STARPU_GCC_READ)
-          m_memory.clobber_numbers (here.values, each.bytes.address);
-      return 0;
-    }
-
   std::optional<formula> result;
   bool harmless = false;
   if (function)
     {
-      on_call (function);
+
       result = call_library (function, arguments);
       harmless = !result && is_harmless (function)
                  && std::none_of (arguments.begin (), arguments.end (),
@@ -342,7 +290,7 @@ tracer::call (tree t, const std::optional<formula> &given)
                                     return is_own_function (
                                         symbols[each.as_symbol ()].decl);
                                   });
-      if (!result && !harmless && (m_is_exact || !is_task (function)))
+      if (!result && !harmless)
         result = enter (function, arguments, constructs ? std::nullopt : into);
     }
   if (!result)

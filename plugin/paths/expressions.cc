@@ -168,7 +168,7 @@ tracer::evaluate_node (tree t)
   if (!UNARY_CLASS_P (t) && !BINARY_CLASS_P (t) && !COMPARISON_CLASS_P (t)
       && code != TRUTH_XOR_EXPR)
     {
-      lose_track (m_is_exact && is_unrelated (t));
+      lose_track (is_unrelated (t));
       return symbols.anything (type);
     }
   formula a = evaluate (first);
@@ -212,9 +212,6 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
     };
   };
   formula truth = condition (test);
-  /* Another build or instance may take the other arm.  */
-  if (TREE_CONSTANT (test) && !is_from_library (calls.back ().function))
-    m_understood = false;
   branch (truth, run_arm (if_true), run_arm (if_false));
   if (results.empty () || !type || VOID_TYPE_P (type))
     return 0;
@@ -229,7 +226,7 @@ tracer::choose (tree test, tree if_true, tree if_false, tree type,
           && (symbols.is_watched (results[0])
               || symbols.is_watched (results[1]))))
     return symbols.choice (truth, results[0], results[1]);
-  if (m_is_exact && !shared)
+  if (!shared)
     for (const formula &each : results)
       symbols.watched.adrift.insert (symbols.base (each));
   bool is_number = is_scalar (type) && !POINTER_TYPE_P (type);

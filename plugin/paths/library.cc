@@ -304,11 +304,7 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
   tree type = TREE_TYPE (TREE_TYPE (function));
   size_t count = arguments.size ();
   if (is_among (name, { "starpu_gcc_rank", "starpu_gcc_ranks" }))
-    {
-      symbol_facts number;
-      number.is_rank = name == "starpu_gcc_rank";
-      return symbols.fresh (number);
-    }
+    return symbols.fresh ({});
   bool is_ours = is_among (name, { "starpu_malloc", "starpu_free" });
   if (count == 0 || !(is_ours || is_from_library (function)))
     return {};
@@ -346,10 +342,9 @@ tracer::call_library (tree function, const std::vector<formula> &arguments)
     }
   if (is_among (name, { "expect", "assume_aligned", "launder" }))
     return arguments[0];
-  if (m_is_exact)
-    if (std::optional<formula> result
-        = call_exactly (function, name, arguments))
-      return result;
+
+  if (std::optional<formula> result = call_exactly (function, name, arguments))
+    return result;
 
   for (const byte_function &known : byte_functions)
     if (name == known.name

@@ -69,7 +69,7 @@ tracer::fix_array_sizes (tree type)
       walk (TYPE_SIZE_UNIT (type), [&] (tree &t) {
         if (TREE_CODE (t) != SAVE_EXPR)
           return true;
-        if (!calls.back ().array_sizes.count (t) || !loops.empty ())
+        if (!calls.back ().array_sizes.count (t) || m_loops > 0)
           {
             formula size = evaluate (TREE_OPERAND (t, 0));
             calls.back ().array_sizes[t] = size;
@@ -88,12 +88,10 @@ tracer::make_object (tree decl, tree type)
   formula object = symbols.fresh (described);
   if (decl)
     calls.back ().objects[decl] = object;
-  if (m_is_exact
-      && (cxx::has_destructor (strip_array_types (type))
-          || (decl && has_attribute (decl, "cleanup"))))
+  if (cxx::has_destructor (strip_array_types (type))
+      || (decl && has_attribute (decl, "cleanup")))
     symbols.watched.destroyed.insert (object.as_symbol ());
-  if (described.exposed)
-    on_life_begins (object.as_symbol ());
+
   return object;
 }
 
@@ -110,9 +108,7 @@ tracer::end_life (const formula &object)
 formula
 tracer::allocate (const std::optional<formula> &size)
 {
-  formula object = symbols.fresh ({ symbol_kind::allocation, NULL_TREE, size });
-  on_life_begins (object.as_symbol ());
-  return object;
+  return symbols.fresh ({ symbol_kind::allocation, NULL_TREE, size });
 }
 
 formula
@@ -305,10 +301,10 @@ tracer::copy_members (const formula &to, const formula &from, tree type)
     {
       if (holds_pointer (type))
         note_pointer_store (to, symbols.anything (ptr_type_node));
-      if (m_is_exact && symbols.base (from) != symbols.watched.base
+      if (symbols.base (from) != symbols.watched.base
           && symbols.lead_to_watched ({ symbols.base (from) }))
         on_lost_track ();
-      if (m_is_exact && holds_pointer (type))
+      if (holds_pointer (type))
         symbols.watched.adrift.insert (symbols.base (from));
       return m_memory.clobber (here.values, to);
     }
@@ -356,7 +352,7 @@ tracer::initialize (const formula &to, tree type, tree value)
       std::optional<formula> size = size_in_bytes (type);
       if (from == to || (c_dialect_cxx () && is_empty_class (type)))
         return;
-      if (tree number = m_is_exact ? complex_member (type) : NULL_TREE)
+      if (tree number = complex_member (type))
         return write (to, number, read (from, number));
       touch ({ memory_access::read, { from, size } });
       touch ({ memory_access::write, { to, size } });
@@ -377,7 +373,7 @@ tracer::construct (const formula &to, tree type, tree elements)
       || to.as_symbol () != symbols.newest ())
     m_memory.clobber (here.values, to);
   if (TREE_CODE (elements) != CONSTRUCTOR)
-    return on_unseen_code ();
+    return;
   if (TREE_CONSTANT (elements) && CONSTRUCTOR_NELTS (elements) > most_elements)
     return;
 

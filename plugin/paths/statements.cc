@@ -39,9 +39,6 @@ tracer::run_list (const std::vector<tree> &list)
         activation &current = calls.back ();
         /* A statement expression is within the life of those around it.  */
         auto saved = std::exchange (current.saved, {});
-        current.statements.push_back (
-            { EXPR_P (each) ? EXPR_LOCATION (each) : UNKNOWN_LOCATION,
-              tick () });
         size_t older = current.temporaries.size ();
         last = evaluate (each);
         for (; current.temporaries.size () > older;
@@ -51,7 +48,7 @@ tracer::run_list (const std::vector<tree> &list)
             run_cleanup (type);
             end_life (object);
           }
-        current.statements.pop_back ();
+
         current.saved = std::move (saved);
       }
   return last;
@@ -138,7 +135,7 @@ tracer::run_control (tree t)
     case IF_STMT:
       /* The checks of _GLIBCXX_DEBUG pass in a correct program, so they are not
          uses of the watched buffer.  */
-      if (m_is_exact && !ELSE_CLAUSE (t)
+      if (!ELSE_CLAUSE (t)
           && translation::debug_mode::is_failure (THEN_CLAUSE (t)))
         break;
       choose (IF_COND (t), THEN_CLAUSE (t), ELSE_CLAUSE (t), NULL_TREE,
@@ -206,7 +203,7 @@ tracer::run_switch (tree t)
     targets.breaks = m_targets ? m_targets->breaks : nullptr;
   else
     {
-      note_choice ();
+
       targets.selecting = &selecting;
       targets.selector = selector;
       walk (SWITCH_STMT_BODY (t), [&] (tree &each) {
@@ -282,7 +279,7 @@ tracer::run_try (tree t)
   for (tree handler : handlers)
     {
       here = caught;
-      on_unseen_code ();
+
       assume (symbols.fresh ({ symbol_kind::truth }));
       evaluate (HANDLER_BODY (handler));
       merge (after, std::move (here));
@@ -298,13 +295,13 @@ tracer::run_cleanup (tree type)
 {
   if (type && ends_quietly (type))
     return;
-  on_cleanup ();
+
   on_escape (symbols.anything (ptr_type_node), true);
   if (type
       && DECL_IN_SYSTEM_HEADER (
           TYPE_NAME (TYPE_MAIN_VARIANT (strip_array_types (type)))))
     return;
-  m_understood = false;
+
   m_memory.clobber_exposed (here.values);
 }
 

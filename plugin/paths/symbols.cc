@@ -10,15 +10,6 @@ namespace
 {
 
 constexpr size_t most_collected_symbols = 64;
-/* A constant this large may be a negative one in a narrow unsigned type.  */
-constexpr int64_t least_wrapped_constant = 128;
-
-bool
-is_integer_test (const symbol_facts &test)
-{
-  return (test.code == GE_EXPR || test.code == EQ_EXPR)
-         && test.operands.size () == 1;
-}
 
 /* TYPE as a symbol records it.  */
 tree
@@ -243,52 +234,6 @@ symbol_table::tests_for_nan (const formula &holds)
   if (test.code == TRUTH_ANDIF_EXPR || test.code == TRUTH_OR_EXPR)
     return tests_for_nan (test.operands[0]) || tests_for_nan (test.operands[1]);
   return test.code == UNORDERED_EXPR && test.operands[0] == test.operands[1];
-}
-
-bool
-symbol_table::is_followed (const formula &holds, const facts &sizes)
-{
-  std::set<symbol> given = sources (sizes);
-  std::set<symbol> mentioned = sources ({ holds });
-  return std::all_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
-    const symbol_facts &part = m_facts[one];
-    return part.decl || part.code == MEM_REF || part.code == TRUTH_ANDIF_EXPR
-           || is_integer_test (part) || given.count (one);
-  });
-}
-
-bool
-symbol_table::is_in_range (const formula &value, const facts &known)
-{
-  return (value.grows () && value.constant_term () >= 0)
-         || proves (known, value);
-}
-
-bool
-symbol_table::compares_wrapped (const formula &holds, const facts &known)
-{
-  const std::vector<formula> &sides
-      = m_facts[holds.newest_symbol ()].unsigned_sides;
-  return !std::all_of (sides.begin (), sides.end (), [&] (const formula &side) {
-    return is_in_range (side, known);
-  });
-}
-
-bool
-symbol_table::may_wrap (const formula &holds, const facts &sizes)
-{
-  std::set<symbol> mentioned = sources ({ holds });
-  return std::any_of (mentioned.begin (), mentioned.end (), [&] (symbol one) {
-    const symbol_facts &part = m_facts[one];
-    if (!is_integer_test (part))
-      return false;
-    int64_t constant = part.operands[0].constant_term ();
-    return constant <= -least_wrapped_constant
-           || constant >= least_wrapped_constant
-           || !std::all_of (
-               part.unsigned_sides.begin (), part.unsigned_sides.end (),
-               [&] (const formula &side) { return proves (sizes, side); });
-  });
 }
 
 void

@@ -47,9 +47,6 @@ struct symbol_facts
   /* Whether it depends on what the watched buffer holds.  */
   bool is_derived = false;
 
-  /* Whether it is a result of starpu_gcc_rank.  */
-  bool is_rank = false;
-
   /* Of a `pointer': the bases that it is one of, if they are known.  */
   std::set<symbol> alternatives{};
 
@@ -57,8 +54,6 @@ struct symbol_facts
      derived symbol, see `watched_buffer' too.  */
   tree_code code = ERROR_MARK;
   std::vector<formula> operands{};
-  /* Of an unsigned comparison: it is wrong if one of these is negative.  */
-  std::vector<formula> unsigned_sides{};
 
   bool
   is_address () const
@@ -152,16 +147,6 @@ public:
                   const formula &if_false);
   /* Whether the truth value HOLDS asks if a number is a NaN, among others.  */
   bool tests_for_nan (const formula &holds);
-  /* Whether the truth value HOLDS has no operation that is not followed, other
-     than those that make the SIZES.  */
-  bool is_followed (const formula &holds, const facts &sizes);
-  /* Whether the unsigned VALUE has not gone below 0, given what is KNOWN.  */
-  bool is_in_range (const formula &value, const facts &known);
-  /* Whether the truth value HOLDS compares an unsigned number that may have. */
-  bool compares_wrapped (const formula &holds, const facts &known);
-  /* Whether HOLDS may mean something else because a number in it has wrapped
-     around.  The SIZES are not negative.  */
-  bool may_wrap (const formula &holds, const facts &sizes);
 
   /* Add to KNOWN what follows from the truth value HOLDS.  */
   void add_facts (const formula &holds, facts &known);

@@ -12,11 +12,8 @@ namespace starpu_gcc::paths
 namespace
 {
 
-/* A function has steps in proportion to its size, and may borrow more from the
-   file's spare ones.  */
+/* A function has so many steps, and more in proportion to its size.  */
 constexpr size_t steps_per_node = 100;
-constexpr size_t most_borrowed_steps = 60000;
-size_t spare_steps = 600000;
 constexpr size_t steps_for_proof = 400000;
 
 constexpr size_t most_guards = 40;
@@ -44,21 +41,16 @@ body_size (tree function)
   return size;
 }
 
-bool
+void
 tracer::trace (tree function)
 {
   std::optional<written_function> written = find_body (function);
   /* A nested function may change any variable.  */
   if (!written || with_nested_functions (function).size () > 1)
-    return false;
-  size_t own_steps = steps_per_node * body_size (function);
-  /* What is proved of a function must not depend on the rest of the file.  */
-  m_most_steps = own_steps
-                 + (m_is_exact ? steps_for_proof
-                               : std::min (spare_steps, most_borrowed_steps));
-
+    return;
+  m_most_steps = steps_for_proof + steps_per_node * body_size (function);
   here.reached = true;
-  calls.push_back ({ function, tick (), DECL_SOURCE_LOCATION (function) });
+  calls.push_back ({ function, DECL_SOURCE_LOCATION (function) });
   std::vector<formula> arguments;
   for (tree parm = written->parameters; parm; parm = DECL_CHAIN (parm))
     {
@@ -81,10 +73,6 @@ tracer::trace (tree function)
     fix_array_sizes (TREE_TYPE (parm));
   on_entry (arguments);
   run_body (written->body);
-  if (!m_is_exact)
-    spare_steps
-        -= std::min (spare_steps, m_steps - std::min (m_steps, own_steps));
-  return m_understood;
 }
 
 /* Returns whether the path goes on.  */
@@ -93,7 +81,7 @@ tracer::spend (size_t steps)
 {
   if ((m_steps += steps) > m_most_steps)
     {
-      here.reached = m_understood = false;
+      here.reached = false;
       on_lost_track ();
     }
   return here.reached;
@@ -106,11 +94,11 @@ tracer::lose_track (bool is_harmless)
 {
   is_harmless = (is_harmless || calls.back ().is_unrelated)
                 && !any_derived (here.guards);
-  m_understood = false;
+
   m_memory.clobber_all (here.values, is_harmless);
   if (!is_harmless)
     on_lost_track ();
-  on_unseen_code ();
+
   on_escape (symbols.anything (ptr_type_node), true);
 }
 
@@ -119,24 +107,8 @@ tracer::known_facts ()
 {
   facts known;
   for (const guard &each : here.guards)
-    /* A loop's bound is taken to be meant, even if it is `n - 1'.  */
-    if (each.enters_loop || each.repeats_loop
-        || !symbols.compares_wrapped (each.holds, known))
-      symbols.add_facts (each.holds, known);
+    symbols.add_facts (each.holds, known);
   return known;
-}
-
-bool
-tracer::is_sure (const facts &sizes)
-{
-  return !in_summary ()
-         && std::all_of (
-             here.guards.begin (), here.guards.end (), [&] (const guard &each) {
-               return !each.repeats_loop && (!each.sample || each.lower_bound)
-                      && symbols.is_followed (each.holds, sizes)
-                      && (each.enters_loop
-                          || !symbols.may_wrap (each.holds, sizes));
-             });
 }
 
 bool
@@ -144,7 +116,7 @@ tracer::is_optional (const facts &extents)
 {
   std::set<symbol> sizes = symbols.sources (extents);
   for (const guard &each : here.guards)
-    if (!each.enters_loop && !each.repeats_loop)
+    if (!each.enters_loop)
       {
         std::set<symbol> mentioned = symbols.sources ({ each.holds });
         bool is_option = false;
@@ -194,42 +166,27 @@ tracer::decide (const formula &truth)
 }
 
 void
-tracer::assume (const formula &truth, guard described)
+tracer::assume (const formula &truth, bool enters_loop)
 {
   const symbol_facts &test = symbols[truth.newest_symbol ()];
   bool affirmed = truth.as_symbol ();
   if (test.code == TRUTH_ANDIF_EXPR && affirmed && spend (1))
     {
       for (const formula &part : test.operands)
-        assume (part, described);
+        assume (part, enters_loop);
       return;
     }
   if (truth.as_constant () || has_guard (here.guards, truth))
     return;
 
-  described.holds = truth;
-  for (const running_loop &each : loops)
-    described.sample = std::max (described.sample, each.sample);
-  if (test.code == (affirmed ? GE_EXPR : EQ_EXPR) && test.operands.size () == 1)
-    described.lower_bound = test.operands[0].grows ()
-                            && (!described.sample
-                                || test.operands[0].newest_symbol ()
-                                       <= loops.front ().newest_symbol);
-  if (!loops.empty ())
-    described.outermost_loop = loops.front ().began;
-
+  guard described{ truth, enters_loop };
   if (here.guards.size () >= most_guards)
     {
       /* One that says nothing stands for them all.  */
       if (any_derived (here.guards) || symbols.is_derived (truth))
         on_lost_track ();
       here.guards.clear ();
-      described = { symbols.fresh ({ symbol_kind::truth }),
-                    false,
-                    false,
-                    false,
-                    described.sample,
-                    described.outermost_loop };
+      described = { symbols.fresh ({ symbol_kind::truth }) };
     }
   here.guards.push_back (described);
 }
@@ -259,10 +216,7 @@ tracer::merge (path &into, path other, symbol before_loop)
       into = std::move (other);
       return true;
     }
-  bool lost = m_is_exact
-                  ? merge_watched (into, other, before_loop)
-                  : m_memory.merge (into.values, other.values, nullptr, false);
-
+  bool lost = merge_watched (into, other, before_loop);
   auto shared = std::stable_partition (
       into.guards.begin (), into.guards.end (),
       [&] (const guard &each) { return has_guard (other.guards, each.holds); });
@@ -276,14 +230,9 @@ tracer::merge (path &into, path other, symbol before_loop)
   if (!complete)
     {
       /* What is left says that one of the two was taken.  */
-      either = into.guards.back ();
+
       either = { symbols.either (conjunction (into.guards, other.guards),
-                                 conjunction (other.guards, into.guards)),
-                 false,
-                 false,
-                 false,
-                 either.sample,
-                 either.outermost_loop };
+                                 conjunction (other.guards, into.guards)) };
     }
   into.guards.resize (common);
   if (!complete)
@@ -301,19 +250,12 @@ tracer::restore_guards (const std::vector<guard> &earlier, int departures)
 }
 
 void
-tracer::note_choice ()
-{
-  for (running_loop &each : loops)
-    each.has_chosen = true;
-}
-
-void
 tracer::branch (const formula &truth, const std::function<void ()> &if_true,
                 const std::function<void ()> &if_false)
 {
   if (!here.reached)
     return;
-  note_choice ();
+
   if (std::optional<bool> decided = decide (truth))
     return *decided ? if_true () : if_false ();
 

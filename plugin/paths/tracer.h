@@ -8,15 +8,12 @@
 
 #include "frontend/model.h"
 
-/* The tracer runs a function as it was written, on formulas, and tells a check
-   what happens.  Both arms of a branch are run, and then merged.  Of a loop it
-   runs the first iterations and the last as samples, and between them a
-   summary, which stands for all others and is only good for what may happen.
-   It gives up after a number of steps that is linear in the function's size.
-
-   That is enough for warnings, which need not find everything.  An exact trace
-   is for a proof about one watched buffer.  It takes no number to fit its type,
-   and tells the check whenever it cannot follow what depends on the buffer.  */
+/* The tracer proves what a function does with the values in one watched buffer.
+   It runs the function as it was written, on formulas, and tells a check what
+   happens.  Both arms of a branch are run, and then merged.  Of a loop it runs
+   the first iteration, and then a summary that stands for all others.  It takes
+   no number to fit its type, and tells the check whenever it cannot follow what
+   depends on the buffer.  */
 
 namespace starpu_gcc::paths
 {
@@ -27,13 +24,6 @@ struct guard
   formula holds;
   /* It only says that a loop runs at all.  */
   bool enters_loop = false;
-  /* It only says that a loop runs twice.  */
-  bool repeats_loop = false;
-  /* It only says that some of the function's sizes are large enough.  */
-  bool lower_bound = false;
-  /* When the sample around it began, and when the outermost loop did.  */
-  int sample = 0;
-  int outermost_loop = 0;
 };
 
 bool has_guard (const std::vector<guard> &guards, const formula &truth);
@@ -79,22 +69,15 @@ struct buffer_argument
   std::vector<formula> factors;
 };
 
-/* A statement that is being run.  */
-struct running_statement
-{
-  location_t location;
-  int began;
-};
-
 /* A function that is being run.  */
 struct activation
 {
   tree function;
-  int began;
-  /* Where it has got to, and the statements around that.  */
+
+  /* Where it has got to.  */
   location_t location;
-  std::vector<running_statement> statements{};
-  /* In an exact trace: whether nothing that is watched is within its reach.  */
+
+  /* Whether nothing that is watched is within its reach.  */
   bool is_unrelated = false;
 
   std::unordered_map<tree, formula> objects{};
@@ -107,108 +90,33 @@ struct activation
   path returned{};
 };
 
-struct running_loop
-{
-  /* Its condition, or null.  */
-  tree test;
-  int began;
-  symbol newest_symbol;
-  int sample = 0;
-  bool in_last_sample = false;
-  /* In that sample: what is not negative if it is not the first iteration too.
-   */
-  formula repeats{};
-  /* Whether this sample has come by an `if' or the like, even a decided one. */
-  bool has_chosen = false;
-  /* Whether any path has left it by a jump.  */
-  bool is_left_early = false;
-};
-
-using task_index = std::unordered_map<tree, const task *>;
-
 class tracer
 {
 public:
-  explicit tracer (const task_index &tasks, bool is_exact = false)
-      : m_tasks (tasks), m_is_exact (is_exact)
-  {
-  }
   virtual ~tracer () = default;
 
-  /* Returns whether all of FUNCTION was seen and understood.  */
-  bool trace (tree function);
+  void trace (tree function);
 
 protected:
   /* What a check is told.  */
 
   /* The traced function's arguments, as `buffers' takes them.  */
-  virtual void
-  on_entry (const std::vector<formula> &)
-  {
-  }
+  virtual void on_entry (const std::vector<formula> &arguments) = 0;
+  virtual void on_access (const memory_access &access) = 0;
+  virtual void on_branch (const formula &value) = 0;
 
-  virtual void on_access (const memory_access &) = 0;
-  virtual void on_task_call (const task &, const std::vector<formula> &) = 0;
-
-  /* A pragma, with its operand if it has one.  */
-  virtual void
-  on_pragma (const std::string &, const std::optional<byte_run> &)
-  {
-  }
-
-  /* A call of any function.  */
-  virtual void
-  on_call (tree)
-  {
-  }
-
-  /* Code that is not seen, and may wait or register.  */
-  virtual void
-  on_unseen_code ()
-  {
-  }
-
-  /* Likewise a destructor, which runs on the paths that have jumped too.  */
-  virtual void
-  on_cleanup ()
-  {
-  }
-
-  /* A call that is not followed, of a function that is known or null.  */
-  virtual void
-  on_unseen_call (tree, const std::vector<formula> &)
-  {
-  }
+  /* A call that is not followed, of a FUNCTION that is known or null.  */
+  virtual void on_unseen_call (tree function,
+                               const std::vector<formula> &arguments)
+      = 0;
 
   /* What depends on the watched buffer may not be marked as derived from here
      on.  */
-  virtual void
-  on_lost_track ()
-  {
-  }
+  virtual void on_lost_track () = 0;
 
-  /* A value is handed to a function that is not seen, or is otherwise lost
-     from sight.  If it is a pointer, it may or may not be written through.  */
-  virtual void
-  on_escape (const formula &, bool /* writable */)
-  {
-  }
-
-  /* A library's function changes the object at that address.  */
-  virtual void
-  on_library_change (const formula &)
-  {
-  }
-
-  virtual void
-  on_branch (const formula &)
-  {
-  }
-
-  virtual void
-  on_life_begins (symbol)
-  {
-  }
+  /* VALUE is handed to a function that is not seen, or is otherwise lost from
+     sight.  If it is a pointer, it may be WRITABLE.  */
+  virtual void on_escape (const formula &value, bool writable) = 0;
 
   /* What a check may ask.  */
 
@@ -224,15 +132,6 @@ protected:
     return ++m_now;
   }
 
-  bool
-  in_summary () const
-  {
-    return m_summaries > 0;
-  }
-
-  /* Whether the path is known to come here in the samples that it is in.
-     The SIZES are not negative.  */
-  bool is_sure (const facts &sizes);
   /* Whether the path depends on an argument that is in none of the EXTENTS, so
      that no call need take it.  */
   bool is_optional (const facts &extents);
@@ -248,19 +147,17 @@ protected:
   symbol_table symbols;
   path here;
   std::deque<activation> calls;
-  std::vector<running_loop> loops;
 
 private:
   /* tracer.cc */
   bool spend (size_t steps);
   void lose_track (bool is_harmless = false);
   std::optional<bool> decide (const formula &truth);
-  void assume (const formula &truth, guard described = {});
+  void assume (const formula &truth, bool enters_loop = false);
   bool merge (path &into, path other, symbol before_loop = INT_MAX);
   formula conjunction (const std::vector<guard> &guards,
                        const std::vector<guard> &left_out);
   void restore_guards (const std::vector<guard> &earlier, int departures);
-  void note_choice ();
   void branch (const formula &truth, const std::function<void ()> &if_true,
                const std::function<void ()> &if_false);
   void leave_for (path *destination);
@@ -280,15 +177,10 @@ private:
   void end_scope (tree variables);
 
   /* loops.cc */
-  struct counter;
+
   void run_loop (const loop_parts &loop);
   void run_iteration (const loop_parts &loop, path &exits);
-  bool enter_iteration (const loop_parts &loop, path &exits, guard described);
-  formula loop_condition (const loop_parts &loop);
-  std::optional<counter> find_counter (const loop_parts &loop);
-  std::optional<formula> last_count (const loop_parts &loop,
-                                     const counter &counted,
-                                     const formula &first, const formula &step);
+  void enter_iteration (const loop_parts &loop, path &exits, bool enters_loop);
   void run_summary (const loop_parts &loop, path &exits);
 
   /* expressions.cc */
@@ -304,8 +196,6 @@ private:
   formula converted (const formula &value, tree from, tree to);
   formula compare (tree_code code, tree type, const formula &a,
                    const formula &b);
-  std::optional<formula> compare_unsigned (tree_code code, tree type,
-                                           const formula &a, const formula &b);
   formula compute (tree_code code, tree type, const formula &a,
                    const formula &b);
 
@@ -335,7 +225,7 @@ private:
                                 const std::vector<formula> &arguments,
                                 const std::optional<formula> &into);
   void run_body (tree body);
-  void run_pragma (tree marker);
+
   void pass_unseen (tree t, const std::vector<formula> &arguments,
                     bool harmless);
 
@@ -364,16 +254,14 @@ private:
   void note_dropped_guards (const path &ended,
                             const std::vector<guard> &earlier);
 
-  const task_index &m_tasks;
-  const bool m_is_exact;
   memory m_memory{ symbols };
   std::unordered_map<tree, formula> m_globals;
   jump_targets *m_targets = nullptr;
   int m_now = 0;
-  int m_summaries = 0;
+  /* How many loops are being run.  */
+  int m_loops = 0;
   int m_depth = 0;
-  /* Whether a loop's condition is being evaluated.  */
-  bool m_in_loop_test = false;
+
   /* While this is positive, the check is told of no access.  */
   int m_silent = 0;
   /* Counts the paths that have left their function, by any way, and those of
@@ -383,7 +271,6 @@ private:
   size_t m_steps = 0;
   size_t m_most_steps = 0;
   size_t m_inlining_ends = 0;
-  bool m_understood = true;
 };
 
 /* Where `break', `continue' and `case' lead.  */

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Results of every kind of type, stored, accumulated and passed on.  */
-/* { dg-options "-fplugin-arg-starpu-no-warn=serialised,unbounded" } */
+/* { dg-options "-fplugin-arg-starpu-no-warn=serialised,unbounded,reduction-use" } */
 
 #ifndef __cplusplus
 #include <complex.h>
@@ -37,6 +37,9 @@ spread (int n)
 TASK double complex turn (int n) { return n * I + 1; }
 #endif
 
+/* A private copy would give it the wrong result.  */
+TASK long running_total (__attribute__ ((reduction ("+"))) long total[1], int n) { return *total += n; }
+
 static double global_sum;
 
 static void
@@ -70,6 +73,8 @@ exercise (char *text)
       pairs[i] = pair_of (i);
       square (i);
     }
+  long total = 5, first = running_total (&total, 2), second = running_total (&total, 3);
+  mask += (int) (first * second);
   int count = fill (20, x);
   int late = square (9);
   int seen = read_it (&late);
