@@ -47,8 +47,9 @@ int
 starpu_task_submit (struct starpu_task *task)
 {
   watch_host_steps (task->cl);
-  /* A task with no codelet ends in the thread that finds it ready.  */
-  if (!task->cl && !task->prologue_callback_func)
+  /* The thread that finds a task ready gives it to the scheduler, or ends it if
+     it has no codelet.  */
+  if (!task->prologue_callback_func)
     task->prologue_callback_func = take_over;
   if (task->cl && !task->prologue_callback_pop_func)
     task->prologue_callback_pop_func = take_over;
