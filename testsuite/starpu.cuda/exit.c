@@ -2,6 +2,7 @@
 /* Exit finishes pending CUDA tasks, while CUDA can still be used.  */
 /* { dg-no-oracle } */
 /* { dg-options $cuda_kernels } */
+/* { dg-additional-options "-fplugin-arg-starpu-no-warn=serialised" } */
 /* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-output "finished" } */
 
