@@ -78,6 +78,36 @@ is_runtime_call (gimple *statement, const char *prefix)
                 == 0;
 }
 
+/* Whether STATEMENT may stand between an object's construction and the point
+   from which an exception destroys it, with the next one in its list after it
+   or inside it.  */
+bool
+may_precede_cleanup (gimple *statement)
+{
+  if (auto *scope = dyn_cast<gbind *> (statement))
+    return gimple_bind_body (scope);
+  if (is_a<gtry *> (statement))
+    return gimple_try_eval (statement)
+           && (gimple_try_kind (statement) == GIMPLE_TRY_FINALLY
+               || gimple_try_catch_is_cleanup (statement));
+  /* A flag says whether a conditional temporary exists.  */
+  bool sets_flag = gimple_assign_single_p (statement)
+                   && is_gimple_reg (gimple_assign_lhs (statement))
+                   && TREE_CODE (gimple_assign_rhs1 (statement)) == INTEGER_CST;
+  return statement->next
+         && (sets_flag || gimple_nop_p (statement)
+             || is_gimple_debug (statement));
+}
+
+/* Whether STATEMENT calls a task that returns an object.  */
+bool
+builds_object (gimple *statement)
+{
+  return called_task (statement)
+         && TREE_ADDRESSABLE (
+             gimple_call_return_type (as_a<gcall *> (statement)));
+}
+
 }
 
 void
@@ -130,6 +160,15 @@ join_throwers (gimple_seq *body)
             && places.insert (next).second)
           {
             gimple *added = join (list[i].statement, !builds_result);
+            /* Such a call has not been deferred, and nothing here may be going
+               to destroy its object.  */
+            if (builds_object (list[i].statement))
+              {
+                list[i].insert_before (added);
+                continue;
+              }
+            while (may_precede_cleanup (list[next].statement))
+              next++;
             is_a<glabel *> (list[next].statement)
                 ? list[next].insert_after (added)
                 : list[next].insert_before (added);

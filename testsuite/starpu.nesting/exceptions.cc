@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <stdexcept>
 #include <string>
+#include <unistd.h>
 #include <vector>
 
 #define TASK __attribute__ ((task)) static
@@ -95,6 +96,57 @@ fill_in (long *parts, int n)
   return made;
 }
 
+// In these a later call builds its object, and then an earlier one throws.
+static void
+throw_late ()
+{
+  usleep (3000);
+  throw std::runtime_error ("late");
+}
+
+TASK counted slow_object () { return throw_late (), counted (); }
+TASK long slow_number () { return throw_late (), 0; }
+TASK counted quick_object (int n) { return check (n), counted (); }
+static long value_of (const counted &object) { return object.value; }
+
+TASK counted
+in_local ()
+{
+  counted a = slow_object ();
+  counted b = quick_object (0);
+  a.value += b.value;
+  return a;
+}
+
+TASK counted
+in_result ()
+{
+  counted a = slow_object ();
+  return quick_object (0);
+}
+
+TASK counted
+in_temporary (int n)
+{
+  long first = slow_number ();
+  long second = n ? value_of (quick_object (0)) : 0;
+  counted made;
+  made.value = first + second;
+  return made;
+}
+
+struct two
+{
+  counted first, second;
+};
+
+TASK two
+in_members ()
+{
+  counted a = slow_object ();
+  return { quick_object (0), quick_object (1) };
+}
+
 template <typename Body>
 static void
 attempt (Body body)
@@ -127,5 +179,9 @@ main ()
       attempt ([=] { return throws_too (n); });
       attempt ([=] { long part; return *fill_in (&part, n).parts; });
     }
+  attempt ([] { return in_local ().value; });
+  attempt ([] { return in_result ().value; });
+  attempt ([] { return in_temporary (1).value; });
+  attempt ([] { return in_members ().second.value; });
   printf ("%d\n", alive.load ());
 }
