@@ -67,6 +67,8 @@ allocate (ranges &set, void *&result, size_t size, int protection)
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED)
     return fail (cudaErrorMemoryAllocation);
+  /* Changing the protection takes time for each page.  */
+  madvise (start, size, MADV_HUGEPAGE);
   protect (start, size, PROT_READ | PROT_WRITE);
   std::memset (start, garbage, size);
   protect (start, size, protection);

@@ -33,11 +33,11 @@ public:
   void
   run_to (size_t position)
   {
+    if (m_done >= position)
+      return;
+    device_access access;
     for (; m_done < position; m_done++, m_pending.pop_front ())
-      {
-        device_access access;
-        m_pending.front () ();
-      }
+      m_pending.front () ();
   }
 
   /* Refuse the first time, so that callers must cope with either answer.  */
