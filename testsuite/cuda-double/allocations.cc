@@ -3,6 +3,8 @@
 #include "allocations.h"
 
 #include "call.h"
+#include "cuda-double.h"
+#include "device.h"
 #include "ranges.h"
 #include "streams.h"
 
@@ -20,9 +22,10 @@ constexpr int garbage = 0x7b;
 
 struct memory
 {
-  ranges device;
+  ranges devices[CUDA_DOUBLE_MOST_DEVICES];
   ranges pinned;
   ranges registered;
+  int accesses = 0;
 };
 
 /* An inaccessible page follows each allocation, to catch overruns.  */
@@ -42,15 +45,22 @@ protect (const void *start, size_t size, int protection)
 void
 protect_device_memory (int protection)
 {
-  for (auto [start, size] : the<memory> ().device)
-    protect (start, size, protection);
+  for (const ranges &device : the<memory> ().devices)
+    for (auto [start, size] : device)
+      protect (start, size, protection);
+}
+
+ranges &
+own_device_memory ()
+{
+  return the<memory> ().devices[current_device ()];
 }
 
 size_t
 free_device_memory ()
 {
   size_t free = device_memory_size;
-  for (auto [start, size] : the<memory> ().device)
+  for (auto [start, size] : own_device_memory ())
     free -= size;
   return free;
 }
@@ -63,6 +73,7 @@ allocate (ranges &set, void *&result, size_t size, int protection)
   if (size == 0)
     return cudaSuccess;
 
+  the<cuda_double_counts> ().allocations++;
   void *start = mmap (nullptr, with_guard_page (size), PROT_NONE,
                       MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (start == MAP_FAILED)
@@ -87,6 +98,7 @@ deallocate (ranges &set, void *start)
   auto found = set.find (static_cast<char *> (start));
   if (found == set.end ())
     return fail (cudaErrorInvalidValue);
+  the<cuda_double_counts> ().allocations++;
   munmap (start, with_guard_page (found->second));
   set.erase (found);
   return cudaSuccess;
@@ -94,10 +106,13 @@ deallocate (ranges &set, void *start)
 
 } // namespace
 
-bool
-fake_cuda::is_device_memory (const void *address, size_t size)
+int
+fake_cuda::owner_of (const void *address, size_t size)
 {
-  return contains (the<memory> ().device, address, size);
+  for (int device = 0; device < CUDA_DOUBLE_MOST_DEVICES; device++)
+    if (contains (the<memory> ().devices[device], address, size))
+      return device;
+  return -1;
 }
 
 bool
@@ -115,25 +130,34 @@ fake_cuda::pinned_allocations ()
 
 device_access::device_access ()
 {
-  protect_device_memory (PROT_READ | PROT_WRITE);
+  if (the<memory> ().accesses++ == 0)
+    protect_device_memory (PROT_READ | PROT_WRITE);
 }
 
-device_access::~device_access () { protect_device_memory (PROT_NONE); }
+device_access::~device_access ()
+{
+  if (--the<memory> ().accesses == 0)
+    protect_device_memory (PROT_NONE);
+}
 
 cudaError_t
 cudaMalloc (void **devPtr, size_t size)
 {
   auto guard = lock ();
+  if (cudaError_t status = status_of (current_device ()))
+    return status;
   if (size > free_device_memory ())
     return fail (cudaErrorMemoryAllocation);
-  return allocate (the<memory> ().device, *devPtr, size, PROT_NONE);
+  return allocate (own_device_memory (), *devPtr, size, PROT_NONE);
 }
 
 cudaError_t
 cudaFree (void *devPtr)
 {
   auto guard = lock ();
-  return deallocate (the<memory> ().device, devPtr);
+  int owner = owner_of (devPtr);
+  return deallocate (
+      owner < 0 ? own_device_memory () : the<memory> ().devices[owner], devPtr);
 }
 
 cudaError_t
@@ -164,10 +188,11 @@ cudaHostRegister (void *ptr, size_t size, unsigned /* flags */)
 {
   auto guard = lock ();
   auto &all = the<memory> ();
-  if (!ptr || size == 0 || overlaps (all.device, ptr, size))
+  if (!ptr || size == 0 || is_device_memory (ptr))
     return fail (cudaErrorInvalidValue);
   if (overlaps (all.registered, ptr, size) || overlaps (all.pinned, ptr, size))
     return fail (cudaErrorHostMemoryAlreadyRegistered);
+  the<cuda_double_counts> ().allocations++;
   all.registered.emplace (static_cast<char *> (ptr), size);
   return cudaSuccess;
 }
@@ -181,14 +206,27 @@ cudaHostUnregister (void *ptr)
   return cudaSuccess;
 }
 
+cudaError_t
+cudaPointerGetAttributes (cudaPointerAttributes *attributes, const void *ptr)
+{
+  auto guard = lock ();
+  *attributes = {};
+  attributes->device = owner_of (ptr);
+  attributes->type = is_device_memory (ptr)   ? cudaMemoryTypeDevice
+                     : is_pinned_memory (ptr) ? cudaMemoryTypeHost
+                                              : cudaMemoryTypeUnregistered;
+  return cudaSuccess;
+}
+
 /* A reset frees pinned host memory too, as the real one does.  */
 cudaError_t
 cudaDeviceReset ()
 {
   auto guard = lock ();
-  finish_all_streams ();
+  the<cuda_double_counts> ().resets++;
+  finish_streams_of (current_device ());
   auto &all = the<memory> ();
-  for (ranges *set : { &all.device, &all.pinned })
+  for (ranges *set : { &own_device_memory (), &all.pinned })
     while (!set->empty ())
       deallocate (*set, const_cast<char *> (set->begin ()->first));
   all.registered.clear ();

@@ -12,14 +12,20 @@ namespace fake_cuda
 
 constexpr size_t device_memory_size = size_t{ 16 } << 30;
 
-/* Whether the SIZE bytes at ADDRESS lie within one device allocation.  */
-bool is_device_memory (const void *address, size_t size = 1);
+/* The device with an allocation that has the SIZE bytes at ADDRESS, or -1.  */
+int owner_of (const void *address, size_t size = 1);
+
+inline bool
+is_device_memory (const void *address, size_t size = 1)
+{
+  return owner_of (address, size) >= 0;
+}
 
 bool is_pinned_memory (const void *address);
 
 size_t pinned_allocations ();
 
-/* Device memory faults, except while an object of this class exists.  */
+/* Device memory faults, except while objects of this class exist.  */
 class device_access
 {
 public:

@@ -62,6 +62,8 @@ cudaGetErrorString (cudaError_t error)
       return "a PTX JIT compilation failed";
     case cudaErrorSymbolNotFound:
       return "named symbol not found";
+    case cudaErrorIllegalAddress:
+      return "an illegal memory access was encountered";
     case cudaErrorNotReady:
       return "device not ready";
     case cudaErrorHostMemoryAlreadyRegistered:

@@ -82,9 +82,18 @@ cudaMemcpy2DAsync (void *dst, size_t dpitch, const void *src, size_t spitch,
       || overruns_allocation (src, (height - 1) * spitch + width))
     return fail (cudaErrorInvalidValue);
 
-  cuda_double_tally &tally = tally_of (direction);
-  tally.copies++;
-  tally.bytes += width * height;
+  auto count = [=] (cuda_double_tally &tally) {
+    tally.copies++;
+    tally.bytes += width * height;
+  };
+  auto &counts = the<cuda_double_counts> ();
+  count (direction == cudaMemcpyDeviceToDevice
+                 && owner_of (dst) != owner_of (src)
+             ? counts.between_devices
+             : tally_of (direction));
+  if ((direction == cudaMemcpyHostToDevice && !is_pinned_memory (src))
+      || (direction == cudaMemcpyDeviceToHost && !is_pinned_memory (dst)))
+    count (counts.pageable);
   return enqueue (stream, [=] {
     for (size_t row = 0; row < height; row++)
       copy_bytes (static_cast<char *> (dst) + row * dpitch,
@@ -112,6 +121,24 @@ cudaMemcpy (void *dst, const void *src, size_t count, cudaMemcpyKind kind)
 {
   return finish_default_stream (
       cudaMemcpyAsync (dst, src, count, kind, nullptr));
+}
+
+cudaError_t
+cudaMemcpyPeerAsync (void *dst, int dstDevice, const void *src, int srcDevice,
+                     size_t count, cudaStream_t stream)
+{
+  auto guard = lock ();
+  if (count > 0 && (owner_of (dst) != dstDevice || owner_of (src) != srcDevice))
+    misuse ("a copy's devices do not match its pointers");
+  return cudaMemcpyAsync (dst, src, count, cudaMemcpyDeviceToDevice, stream);
+}
+
+cudaError_t
+cudaMemcpyPeer (void *dst, int dstDevice, const void *src, int srcDevice,
+                size_t count)
+{
+  return finish_default_stream (
+      cudaMemcpyPeerAsync (dst, dstDevice, src, srcDevice, count, nullptr));
 }
 
 cudaError_t

@@ -10,6 +10,11 @@
 #include <dlfcn.h>
 #include <stddef.h>
 
+enum
+{
+  CUDA_DOUBLE_MOST_DEVICES = 8
+};
+
 struct cuda_double_tally
 {
   size_t copies;
@@ -24,6 +29,17 @@ struct cuda_double_counts
   struct cuda_double_tally within_host;
   size_t kernels;
   size_t libraries;
+  struct cuda_double_tally between_devices;
+  /* Those copies to or from a device whose host memory was not pinned.  */
+  struct cuda_double_tally pageable;
+  size_t kernels_on[CUDA_DOUBLE_MOST_DEVICES];
+  /* Calls that allocate, pin, free or unpin memory, which may drain a GPU.  */
+  size_t allocations;
+  size_t resets;
+  /* Calls that wait for a stream or for a device.  */
+  size_t waits;
+  /* A bit for each device that needed a context.  */
+  unsigned devices_used;
 };
 
 struct cuda_double_parameter
@@ -56,6 +72,9 @@ struct cuda_double
   /* Make launches of FUNCTION run KERNEL, which must outlive them.  */
   void (*define_kernel) (const void *function,
                          const struct cuda_double_kernel *kernel);
+
+  /* From a kernel's host code: end it as an illegal address would.  */
+  void (*fault) (void);
 };
 
 /* Return the double if it is preloaded, else null.  */

@@ -4,7 +4,9 @@
 
 #include "call.h"
 #include "cuda-double.h"
+#include "device.h"
 #include "kernels.h"
+#include "streams.h"
 #include "allocations.h"
 
 #include <utility>
@@ -33,4 +35,5 @@ const cuda_double cuda_double_interface = {
         { kernel->parameters, kernel->parameters + kernel->parameter_count },
         kernel->run);
   },
+  [] { set_fault (running_device ()); },
 };

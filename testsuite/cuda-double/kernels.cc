@@ -4,6 +4,7 @@
 
 #include "call.h"
 #include "allocations.h"
+#include "device.h"
 #include "streams.h"
 
 #include <map>
@@ -43,6 +44,8 @@ check_reachable (const void *pointer)
 {
   if (pointer && !is_device_memory (pointer) && !is_pinned_memory (pointer))
     misuse ("a kernel was given a pointer to pageable host memory");
+  if (is_device_memory (pointer) && owner_of (pointer) != current_device ())
+    misuse ("a kernel was given a pointer to another device's memory");
 }
 
 /* The caller's ARGUMENTS are gone by the time that KERNEL runs.  */
@@ -113,7 +116,10 @@ cudaFuncGetParamInfo (const void *func, size_t paramIndex, size_t *paramOffset,
 cudaError_t
 fake_cuda::queue_kernel (cudaStream_t stream, std::function<void ()> work)
 {
+  if (device_of (stream) != current_device ())
+    misuse ("a kernel is launched on another device's stream");
   the<cuda_double_counts> ().kernels++;
+  the<cuda_double_counts> ().kernels_on[current_device ()]++;
   return enqueue (stream, std::move (work));
 }
 

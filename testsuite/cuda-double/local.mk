@@ -17,7 +17,7 @@ testsuite_cuda_double_cuda_double_la_SOURCES = \
   testsuite/cuda-double/call.cc testsuite/cuda-double/call.h \
   testsuite/cuda-double/copies.cc \
   testsuite/cuda-double/cuda-double.h \
-  testsuite/cuda-double/device.cc \
+  testsuite/cuda-double/device.cc testsuite/cuda-double/device.h \
   testsuite/cuda-double/interface.cc \
   testsuite/cuda-double/kernels.cc testsuite/cuda-double/kernels.h \
   testsuite/cuda-double/libraries.cc \

@@ -4,20 +4,28 @@
 
 #include "call.h"
 #include "allocations.h"
+#include "cuda-double.h"
+#include "device.h"
 
+#include <chrono>
 #include <deque>
 #include <map>
 #include <memory>
+#include <utility>
 
 using namespace fake_cuda;
 
 namespace
 {
 
+int busy_device = -1;
+
 /* A position in a queue is the number of items queued before it.  */
 class work_queue
 {
 public:
+  const int device = current_device ();
+
   void
   push (std::function<void ()> work)
   {
@@ -30,14 +38,18 @@ public:
     return m_done + m_pending.size ();
   }
 
-  void
+  cudaError_t
   run_to (size_t position)
   {
     if (m_done >= position)
-      return;
+      return status_of (device);
     device_access access;
+    int outer = std::exchange (busy_device, device);
     for (; m_done < position; m_done++, m_pending.pop_front ())
-      m_pending.front () ();
+      if (!has_fault (device))
+        m_pending.front () ();
+    busy_device = outer;
+    return status_of (device);
   }
 
   /* Refuse the first time, so that callers must cope with either answer.  */
@@ -49,8 +61,7 @@ public:
         m_queried = position;
         return cudaErrorNotReady;
       }
-    run_to (position);
-    return cudaSuccess;
+    return run_to (position);
   }
 
 private:
@@ -65,13 +76,16 @@ struct event
 {
   shared_queue queue = std::make_shared<work_queue> ();
   size_t position = 0;
+  /* When it was reached, or null if it does not keep that.  */
+  std::shared_ptr<std::chrono::steady_clock::time_point> time;
 };
 
 /* Handles are never reused, so that a stale one is always caught.  */
 struct handles
 {
-  std::map<cudaStream_t, shared_queue> streams
-      = { { nullptr, std::make_shared<work_queue> () } };
+  std::map<cudaStream_t, shared_queue> streams;
+  /* By device.  */
+  std::map<int, shared_queue> default_streams;
   std::map<cudaEvent_t, event> events;
   std::deque<char> addresses;
 
@@ -86,6 +100,13 @@ struct handles
 const shared_queue &
 queue_of (cudaStream_t stream)
 {
+  if (!stream)
+    {
+      shared_queue &own = the<handles> ().default_streams[current_device ()];
+      if (!own)
+        own = std::make_shared<work_queue> ();
+      return own;
+    }
   auto &streams = the<handles> ().streams;
   auto found = streams.find (stream);
   if (found == streams.end ())
@@ -109,14 +130,31 @@ cudaError_t
 fake_cuda::enqueue (cudaStream_t stream, std::function<void ()> work)
 {
   queue_of (stream)->push (std::move (work));
-  return cudaSuccess;
+  return status_of (device_of (stream));
+}
+
+int
+fake_cuda::device_of (cudaStream_t stream)
+{
+  return queue_of (stream)->device;
+}
+
+int
+fake_cuda::running_device ()
+{
+  return busy_device;
 }
 
 void
-fake_cuda::finish_all_streams ()
+fake_cuda::finish_streams_of (int device)
 {
-  for (const auto &[stream, queue] : the<handles> ().streams)
-    queue->run_to (queue->end ());
+  auto finish = [=] (const auto &queues) {
+    for (const auto &[key, queue] : queues)
+      if (queue->device == device)
+        queue->run_to (queue->end ());
+  };
+  finish (the<handles> ().default_streams);
+  finish (the<handles> ().streams);
 }
 
 /* A blocking stream is ordered with the default one, so shares its queue.  */
@@ -153,8 +191,8 @@ cudaStreamSynchronize (cudaStream_t stream)
 {
   auto guard = lock ();
   const auto &queue = queue_of (stream);
-  queue->run_to (queue->end ());
-  return cudaSuccess;
+  the<cuda_double_counts> ().waits++;
+  return queue->run_to (queue->end ());
 }
 
 cudaError_t
@@ -169,17 +207,43 @@ cudaError_t
 cudaDeviceSynchronize ()
 {
   auto guard = lock ();
-  finish_all_streams ();
-  return cudaSuccess;
+  the<cuda_double_counts> ().waits++;
+  finish_streams_of (current_device ());
+  return status_of (current_device ());
 }
 
 cudaError_t
-cudaEventCreateWithFlags (cudaEvent_t *event, unsigned /* flags */)
+cudaLaunchHostFunc (cudaStream_t stream, cudaHostFn_t fn, void *userData)
+{
+  auto guard = lock ();
+  return enqueue (stream, [=] { fn (userData); });
+}
+
+cudaError_t
+cudaStreamWaitEvent (cudaStream_t stream, cudaEvent_t event,
+                     unsigned /* flags */)
+{
+  auto guard = lock ();
+  return enqueue (stream, [awaited = state_of (event)] {
+    awaited.queue->run_to (awaited.position);
+  });
+}
+
+cudaError_t
+cudaEventCreateWithFlags (cudaEvent_t *event, unsigned flags)
 {
   auto guard = lock ();
   *event = the<handles> ().fresh<cudaEvent_t> ();
-  the<handles> ().events.try_emplace (*event);
-  return cudaSuccess;
+  auto &made = the<handles> ().events[*event];
+  if (!(flags & cudaEventDisableTiming))
+    made.time = std::make_shared<std::chrono::steady_clock::time_point> ();
+  return status_of (current_device ());
+}
+
+cudaError_t
+cudaEventCreate (cudaEvent_t *event)
+{
+  return cudaEventCreateWithFlags (event, cudaEventDefault);
 }
 
 cudaError_t
@@ -196,23 +260,42 @@ cudaEventRecord (cudaEvent_t event, cudaStream_t stream)
 {
   auto guard = lock ();
   const auto &queue = queue_of (stream);
-  state_of (event) = { queue, queue->end () };
-  return cudaSuccess;
+  auto &recorded = state_of (event);
+  if (recorded.queue->device != queue->device)
+    misuse ("an event is recorded on another device's stream");
+  if (recorded.time)
+    queue->push (
+        [time = recorded.time] { *time = std::chrono::steady_clock::now (); });
+  recorded.queue = queue;
+  recorded.position = queue->end ();
+  return status_of (queue->device);
 }
 
 cudaError_t
 cudaEventSynchronize (cudaEvent_t event)
 {
   auto guard = lock ();
-  const auto &[queue, position] = state_of (event);
-  queue->run_to (position);
-  return cudaSuccess;
+  return state_of (event).queue->run_to (state_of (event).position);
 }
 
 cudaError_t
 cudaEventQuery (cudaEvent_t event)
 {
   auto guard = lock ();
-  const auto &[queue, position] = state_of (event);
-  return queue->query (position);
+  return state_of (event).queue->query (state_of (event).position);
+}
+
+cudaError_t
+cudaEventElapsedTime (float *ms, cudaEvent_t start, cudaEvent_t end)
+{
+  auto guard = lock ();
+  for (cudaEvent_t each : { start, end })
+    if (!state_of (each).time)
+      return fail (cudaErrorInvalidResourceHandle);
+    else if (cudaError_t status = cudaEventQuery (each))
+      return status;
+  *ms = std::chrono::duration<float, std::milli> (*state_of (end).time
+                                                  - *state_of (start).time)
+            .count ();
+  return cudaSuccess;
 }

@@ -16,7 +16,12 @@ namespace fake_cuda
 /* Queue WORK on STREAM, to run with device memory accessible.  */
 cudaError_t enqueue (cudaStream_t stream, std::function<void ()> work);
 
-void finish_all_streams ();
+int device_of (cudaStream_t stream);
+
+/* From queued work: the device that it is on.  */
+int running_device ();
+
+void finish_streams_of (int device);
 
 } // namespace fake_cuda
 
