@@ -424,6 +424,14 @@ interpreter::run_statement (tree t)
       if (!ELSE_CLAUSE (t)
           && translation::debug_mode::is_failure (THEN_CLAUSE (t)))
         return 0;
+      /* A hint to the optimiser, as in `vector::size', chooses nothing.  */
+      if (!ELSE_CLAUSE (t) && THEN_CLAUSE (t)
+          && is_call_of (bare_statement (THEN_CLAUSE (t)),
+                         "__builtin_unreachable"))
+        {
+          run_full (IF_COND (t));
+          return 0;
+        }
       branch (
           m_here.is_reached
               ? convert (run_full (IF_COND (t)), TREE_TYPE (IF_COND (t)),

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: GPL-3.0-or-later
 // Mistakes with containers, templates and lambdas, and code that only resembles them.
-// { dg-options "-std=c++20" }
+// { dg-options "-std=c++20 -D_GLIBCXX_NO_ASSERTIONS" }
 /* { dg-additional-options "-fplugin-arg-starpu-no-warn=unseen" } */
 
 #include <algorithm>
