@@ -278,6 +278,8 @@ extern "C"
   {
     /* Tells whether what the kernels assume holds for a call.  */
     void (*check) (void *arguments, const int64_t *sizes, int *holds);
+    /* Tells about how many statements a call runs, or 0 if that is unknown.  */
+    void (*count_work) (void *arguments, const int64_t *sizes, int64_t *count);
     /* These queue the kernels; the first on an OpenCL device that is a CPU.  */
     void (*run_on_cpu) (void *arguments, const int64_t *sizes);
     void (*run_on_gpu) (void *arguments, const int64_t *sizes);

@@ -49,10 +49,13 @@ runtime_sources = \
   runtime/memory/reductions.cc runtime/memory/reductions.h \
   runtime/memory/segments.cc runtime/memory/segments.h \
   runtime/memory/starpu-bridge.cc runtime/memory/starpu-bridge.h \
+  runtime/devices/bounce-buffers.cc runtime/devices/bounce-buffers.h \
   runtime/devices/cuda.cc runtime/devices/device-set.cc \
   runtime/devices/device-set.h runtime/devices/device.h \
   runtime/devices/drivers.cc runtime/devices/drivers.h \
+  runtime/devices/faults.cc runtime/devices/faults.h \
   runtime/devices/generated.cc runtime/devices/opencl.cc \
+  runtime/devices/scratch.cc runtime/devices/scratch.h \
   runtime/devices/staging.cc runtime/devices/staging.h \
   runtime/devices/targets.cc runtime/placement/earliest-finish.cc \
   runtime/placement/earliest-finish.h runtime/placement/history-files.cc \

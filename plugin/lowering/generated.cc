@@ -5,6 +5,7 @@
 
 #include "lowering/generated.h"
 
+#include "kernels/work.h"
 #include "lowering/programs.h"
 #include "lowering/runtime.h"
 
@@ -40,6 +41,17 @@ define_generated (const std::string &symbol, const task &owner,
               check.value (generated.code.condition)));
   tree checker = check.finish ();
 
+  const ir::statements &body = generated.source.code.body;
+  host_function count (symbol + ".work", where,
+                       { "arguments", "sizes", "count" });
+  count.bind_arguments (owner, packed, generated.source);
+  count.add (assign (
+      read_member (count.parameter (2), { "", 0, long_integer_type_node }),
+      count.value (ir::is_steady (body)
+                       ? ir::work_of (body, {}, ir::effects (body))
+                       : ir::number (0))));
+  tree counter = count.finish ();
+
   tree runners[2] = { null_pointer_node, null_pointer_node };
   ir::requirements all;
   int needs = 0;
@@ -72,6 +84,7 @@ define_generated (const std::string &symbol, const task &owner,
       structure (
           "starpu_gcc_generated", sizeof (described),
           { { MEMBER (described, check), address_of (checker) },
+            { MEMBER (described, count_work), address_of (counter) },
             { MEMBER (described, run_on_cpu), runners[0] },
             { MEMBER (described, run_on_gpu), runners[1] },
             { MEMBER (described, needs), int_constant (needs) },

@@ -4,6 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_API_CALL_H
 #define STARPU_GCC_RUNTIME_API_CALL_H
 
+#include "devices/faults.h"
 #include "devices/staging.h"
 #include "placement/placement.h"
 #include "tasks/results.h"
@@ -59,6 +60,7 @@ struct starpu_call : placed_call
   /* It has no handles if the graph alone orders the call.  */
   handle_binding binding;
   std::vector<scratch_memory> scratch;
+  std::optional<queued_call> queued;
 };
 
 /* The job's owner is the `caller' that made it.  */

@@ -130,6 +130,9 @@ run_direct_call (const starpu_gcc_implementation &implementation,
   bool has_implicit = last && last->is_implicit;
   if (has_implicit && !is_on_cpu)
     refuse (task, *last, "an ordinary call on a device, as it is no argument");
+  std::optional<queued_call> queued;
+  if (!is_on_cpu)
+    queued.emplace (task.name, where);
   keep_failure (is_on_cpu ? run_implementation (
                     implementation, packed.get (),
                     has_implicit ? nullptr

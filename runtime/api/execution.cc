@@ -89,7 +89,9 @@ run_task (const starpu_gcc_implementation &implementation, starpu_call &placed,
     {
       note_placed_start (placed, implementation,
                          &state.devices.own_worker ().driver);
-      return current.run_on_device (implementation, interfaces);
+      placed.queued.emplace (current.definition->name, current.origin);
+      current.run_on_device (implementation, interfaces);
+      return note_placed_queued (placed);
     }
 
   note_placed_start (placed, implementation, nullptr);
@@ -140,7 +142,7 @@ call::insert (starpu_task *gate)
       = { handles.data (),
           static_cast<int> (handles.size ()),
           in_starpu->priority,
-          in_starpu->targets,
+          in_starpu->places.targets,
           static_cast<placed_call *> (in_starpu.get ()),
           sizeof (placed_call),
           end_task,
@@ -247,8 +249,8 @@ run_staged (const starpu_gcc_implementation &implementation, void *packed,
 {
   device_worker &worker = state.devices.own_worker ();
   const starpu_gcc_task &task = *implementation.task;
-  staging staged (worker.driver, implementation, packed, binding, interfaces,
-                  scratch, where);
+  staging staged (worker, implementation, packed, binding, interfaces, scratch,
+                  where);
   failure failed;
   if (implementation.generated)
     worker.run_generated (implementation, packed,

@@ -4,6 +4,7 @@
 #include "api/runtime.h"
 #include "devices/drivers.h"
 #include "base/settings.h"
+#include "devices/bounce-buffers.h"
 #include "process/entry.h"
 
 #pragma GCC visibility push(default)
@@ -45,6 +46,7 @@ attach (site where)
   pthread_sigmask (SIG_BLOCK, nullptr, &program_signal_mask);
   device_set &devices = state.devices;
   devices.survey (where);
+  use_bounce_buffers (state.cores);
   state.observing.activate (where, state.own_place.rank, devices.available,
                             devices.preferred);
   state.placer.begin (devices);
@@ -70,6 +72,7 @@ detach ()
     return;
   state.devices.forget_programs ();
   state.devices.free_pools ();
+  free_bounce_buffers ();
 }
 
 /* Forget the registrations, and whatever their acquires still hold up.  */

@@ -11,9 +11,7 @@
 
 #include <cstdlib>
 #include <cstring>
-#include <fcntl.h>
 #include <starpu.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 namespace starpu_gcc
@@ -79,14 +77,16 @@ prepare_opencl (default_variables &defaults, site where)
    finds other cores or devices than they were of, so each choice has a
    name.  */
 std::string
-name_of_configuration (bool with_opencl)
+name_of_configuration (uint32_t devices)
 {
   std::string host = host_name ();
-  return host.substr (0, host.find ('.')) + "-"
-         + std::to_string (allowed_processors ())
-         + (!with_opencl                       ? ""
-            : getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus"
-                                               : "-opencl");
+  std::string name = host.substr (0, host.find ('.')) + "-"
+                     + std::to_string (allowed_processors ());
+  if (devices & STARPU_OPENCL)
+    name += getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus" : "-opencl";
+  if (int gpus = devices & STARPU_CUDA ? visible_cuda_devices () : 0)
+    name += "-cuda-" + std::to_string (gpus);
+  return name;
 }
 
 void
@@ -106,7 +106,7 @@ start_workers (uint32_t devices, site where)
   if (configuration.ncpus < 0)
     configuration.ncpus = cores_by_quota ().value_or (-1);
 
-  hidden_opencl hidden (!(devices & STARPU_OPENCL));
+  starting_devices starting (devices);
   state.hooks.hold_workers_back ();
   initialize (configuration, where);
 
@@ -132,6 +132,10 @@ start_with_defaults (site where)
   /* A crash should look as it does in the sequential program.  */
   defaults.set ("STARPU_CATCH_SIGNALS", "0");
   leave_workers_unbound (defaults);
+  /* A call works on the user's memory, so a copy on each NUMA node is a
+     loss.  */
+  if (!uses_starpu_directly ())
+    defaults.hide ("STARPU_USE_NUMA");
   /* StarPU does not tell when an asynchronous copy ends.  */
   if (observation::is_asked_for ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
@@ -152,19 +156,11 @@ start_with_defaults (site where)
            "StarPU has no room to keep its measurements; free some, or set "
            "STARPU_HOME to a folder that can be written");
 
-  /* A first start measures the machine, and processes that do so at once read
-     each other's half-written files.  */
-  int folder_lock = open (folder.c_str (), O_RDONLY | O_CLOEXEC);
-  if (folder_lock >= 0)
-    flock (folder_lock, LOCK_EX);
   if (devices & STARPU_OPENCL)
     prepare_opencl (defaults, where);
-  defaults.set ("STARPU_HOSTNAME",
-                name_of_configuration (devices & STARPU_OPENCL));
-  discard_damaged_measurements (folder, getenv ("STARPU_HOSTNAME"));
+  defaults.set ("STARPU_HOSTNAME", name_of_configuration (devices));
+  measurements_lock measurements (folder, getenv ("STARPU_HOSTNAME"));
   start_workers (devices, where);
-  if (folder_lock >= 0)
-    close (folder_lock);
   return true;
 }
 

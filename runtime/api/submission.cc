@@ -448,12 +448,13 @@ private:
     m_self.latest = deferred.handle ();
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
-    uint32_t targets = STARPU_CPU;
+    call_places places;
     /* A short call with little data brings that home, for the calls after
        it.  */
     if (!m_short || (has_handles && m_made.bytes > most_bytes_fetched))
-      targets = state.devices.choose_targets (m_made, m_options.target,
-                                              deferred.observed);
+      places = state.devices.choose_places (m_made, m_options.target,
+                                            deferred.observed);
+    uint32_t targets = places.targets;
     has_handles = has_handles
                   || (targets != STARPU_CPU
                       && (m_made.has_reduction || m_made.has_parts
@@ -463,7 +464,7 @@ private:
     deferred.implementation
         = has_handles || targets != STARPU_CPU ? nullptr : m_short;
     if (!deferred.implementation)
-      prepare_for_starpu (deferred, targets);
+      prepare_for_starpu (deferred, places);
 
     bool shares_copies
         = m_made.has_reduction
@@ -493,8 +494,9 @@ private:
   /* A call that is not known to be short may be by the time that it is ready.
      So unless there is more to say about it, the choice is left until then.  */
   void
-  prepare_for_starpu (call &deferred, uint32_t targets)
+  prepare_for_starpu (call &deferred, const call_places &places)
   {
+    uint32_t targets = places.targets;
     bool has_history = state.placer.uses_history (m_task);
     if (!deferred.is_inserted_early && targets == STARPU_CPU && !has_history
         && may_skip_starpu () && m_options.priority == STARPU_DEFAULT_PRIO
@@ -502,14 +504,18 @@ private:
       return m_self.work.charge (m_estimate.implementation () ? task_bytes
                                                               : task_bytes / 4);
     starpu_call &placed = deferred.give_to_starpu ();
-    placed.targets = targets;
+    placed.places = places;
     if (!deferred.is_inserted_early && targets != STARPU_CPU)
       for (const byte_access &each : m_made.accesses)
         if (!each.is_in_place ())
           placed.binding.buffers.push_back ({ each, 0, 0 });
     placed.priority = clamp_priority (m_options.priority);
     if (has_history)
-      state.placer.find_history (placed, m_made);
+      {
+        state.placer.find_history (placed, m_made);
+        placed.least_cpu_time
+            = state.devices.least_time_on_cpus (m_made, targets);
+      }
     m_self.work.charge (task_bytes);
   }
 
@@ -530,9 +536,19 @@ private:
       if (each.is_in_place () && !state.segments.is_at_home (each))
         each.width = each.pitch = 0;
     starpu_call &placed = *deferred.in_starpu;
+    uint32_t &targets = placed.places.targets;
     placed.binding = state.segments.bind (
         m_made.accesses,
-        placed.targets != STARPU_CPU || state.devices.has_several_rams);
+        targets != STARPU_CPU || state.devices.has_several_rams);
+    if (targets != STARPU_CPU && (targets & STARPU_CPU)
+        && !state.devices.can_gather (placed.binding, targets))
+      {
+        targets = STARPU_CPU;
+        if (deferred.observed)
+          notify (&observer::fell_back, *deferred.observed,
+                  "earlier calls have cut its buffers into pieces, and the "
+                  "device has no room to join them; use smaller slices");
+      }
     state.reduced.bind_copies (placed.binding);
     starpu_bridge::ordering ordered (
         state.bridge, deferred, state.graph.record (deferred, m_made.accesses),

@@ -3,6 +3,7 @@
 
 #include "base/events.h"
 #include "devices/device.h"
+#include "devices/faults.h"
 
 #include <starpu.h>
 
@@ -27,29 +28,87 @@ pointer_to (device_address address)
   return reinterpret_cast<void *> (address.allocation + address.offset);
 }
 
+/* Something has failed.  If that is because an earlier kernel did, say so: such
+   an error stays, and all else gives it too.  */
 void
-check_transfer (cudaError_t status)
+check_for_fault ()
 {
-  if (status != cudaSuccess)
-    fatal ({ "libstarpu-gcc", 0 }, "a CUDA transfer failed: %s",
-           cudaGetErrorString (status));
+  cudaError_t status = cudaStreamQuery (starpu_cuda_get_local_stream ());
+  if (status != cudaSuccess && status != cudaErrorNotReady)
+    blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
 }
 
 void
-check_load (cudaError_t status, const starpu_gcc_kernel &kernel)
+check_transfer (cudaError_t status)
 {
+  if (status == cudaSuccess)
+    return;
+  check_for_fault ();
+  fatal ({ "libstarpu-gcc", 0 }, "a CUDA transfer failed: %s",
+         cudaGetErrorString (status));
+}
+
+/* LOG is what the driver's compiler has said.  */
+void
+check_load (cudaError_t status, const starpu_gcc_kernel &kernel,
+            const char *log)
+{
+  if (status == cudaSuccess)
+    return;
+  check_for_fault ();
   if (status == cudaErrorSymbolNotFound)
     fatal ({ kernel.file, kernel.line },
            "'%s' has no CUDA kernel named '%s'; check its spelling, and "
            "declare it extern \"C\"",
            kernel.program->name, kernel.name);
-  if (status != cudaSuccess)
-    fatal ({ kernel.file, kernel.line },
-           "CUDA kernel '%s' of '%s' failed to load (%s); compile it for this "
-           "GPU with '-fplugin-arg-starpu-cuda-arch=sm_NN', or upgrade the "
-           "driver",
-           kernel.name, kernel.program->name, cudaGetErrorString (status));
+  fatal ({ kernel.file, kernel.line },
+         "CUDA kernel '%s' of '%s' failed to load (%s); compile it for this "
+         "GPU with '-fplugin-arg-starpu-cuda-arch=sm_NN', or upgrade the "
+         "driver%s%s",
+         kernel.name, kernel.program->name, cudaGetErrorString (status),
+         *log ? "; its log follows\n" : "", log);
 }
+
+class event_timer : public device_timer
+{
+public:
+  event_timer () : m_start (record ()) {}
+  event_timer (const event_timer &) = delete;
+  event_timer &operator= (const event_timer &) = delete;
+
+  ~event_timer () override
+  {
+    cudaEventDestroy (m_start);
+    cudaEventDestroy (m_end);
+  }
+
+  void
+  stop () override
+  {
+    m_end = record ();
+  }
+
+  float
+  microseconds () override
+  {
+    float milliseconds = 0;
+    check_transfer (cudaEventElapsedTime (&milliseconds, m_start, m_end));
+    return 1000 * milliseconds;
+  }
+
+private:
+  static cudaEvent_t
+  record ()
+  {
+    cudaEvent_t event = nullptr;
+    check_transfer (cudaEventCreateWithFlags (&event, cudaEventDefault));
+    check_transfer (cudaEventRecord (event, starpu_cuda_get_local_stream ()));
+    return event;
+  }
+
+  cudaEvent_t m_start;
+  cudaEvent_t m_end = nullptr;
+};
 
 /* The plugin cannot see the parameters in a binary file.  */
 void
@@ -94,12 +153,22 @@ public:
     cudaKernel_t &loaded = m_kernels[&kernel];
     if (loaded)
       return loaded;
-    check_load (
-        cudaLibraryGetKernel (&loaded, library_of (kernel), kernel.name),
-        kernel);
+    library &owner = library_of (kernel);
+    check_load (cudaLibraryGetKernel (&loaded, owner.handle, kernel.name),
+                kernel, owner.log);
     if (!kernel.program->generated)
       check_arguments (loaded, kernel, arguments);
     return loaded;
+  }
+
+  /* KERNEL has failed to launch with STATUS.  The driver may have put off
+     compiling it until then.  */
+  void
+  check_late_load (const starpu_gcc_kernel &kernel, cudaError_t status)
+  {
+    std::lock_guard<std::mutex> guard (m_mutex);
+    if (const char *log = library_of (kernel).log; *log)
+      check_load (status, kernel, log);
   }
 
   void
@@ -119,22 +188,29 @@ private:
     /* Aligned, as a binary has to be, and with the null that ends PTX.  */
     std::vector<std::max_align_t> image;
     cudaLibrary_t handle = nullptr;
+    /* The driver keeps these for as long as the library.  */
+    char log[4096] = "";
+    cudaJitOption options[2]
+        = { cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes };
+    void *values[2] = { log, reinterpret_cast<void *> (sizeof log - 1) };
   };
 
-  cudaLibrary_t
+  library &
   library_of (const starpu_gcc_kernel &kernel)
   {
     const starpu_gcc_program &program = *kernel.program;
     library &found = m_libraries[&program];
     if (found.handle)
-      return found.handle;
+      return found;
     found.image.resize (program.image_size / sizeof found.image[0] + 1);
     memcpy (found.image.data (), program.image, program.image_size + 1);
     check_load (cudaLibraryLoadData (&found.handle, found.image.data (),
-                                     nullptr, nullptr, 0, nullptr, nullptr, 0),
-                kernel);
+                                     found.options, found.values,
+                                     std::size (found.options), nullptr,
+                                     nullptr, 0),
+                kernel, found.log);
     notify (&observer::program_built);
-    return found.handle;
+    return found;
   }
 
   std::mutex m_mutex;
@@ -180,9 +256,12 @@ public:
     void *allocation;
     /* StarPU's own failure may have left an error, which is not the task's.  */
     cudaGetLastError ();
-    if (cudaMalloc (&allocation, size) != cudaSuccess)
-      return 0;
-    return reinterpret_cast<uintptr_t> (allocation);
+    if (cudaMalloc (&allocation, size) == cudaSuccess)
+      return reinterpret_cast<uintptr_t> (allocation);
+    check_for_fault ();
+    /* Nor is ours, if room is found in another way.  */
+    cudaGetLastError ();
+    return 0;
   }
 
   void
@@ -235,24 +314,36 @@ public:
                  max_block[i]);
       }
 
-    if (cudaError_t status = cudaLaunchKernel (
-            m_loaded.find (kernel, arguments),
-            dim3 (blocks[0], blocks[1], blocks[2]),
-            dim3 (shape.local[0], shape.local[1], shape.local[2]),
-            arguments.values, 0, starpu_cuda_get_local_stream ()))
-      fatal (where,
-             "CUDA kernel '%s' failed to launch (%s); check its sizes against "
-             "the GPU's limits, and that it is compiled for this GPU",
-             kernel.name, cudaGetErrorString (status));
+    cudaError_t status = cudaLaunchKernel (
+        m_loaded.find (kernel, arguments),
+        dim3 (blocks[0], blocks[1], blocks[2]),
+        dim3 (shape.local[0], shape.local[1], shape.local[2]), arguments.values,
+        0, starpu_cuda_get_local_stream ());
+    if (status == cudaSuccess)
+      return;
+    check_for_fault ();
+    m_loaded.check_late_load (kernel, status);
+    fatal (where,
+           "CUDA kernel '%s' failed to launch (%s); check its sizes against "
+           "the GPU's limits, and that it is compiled for this GPU",
+           kernel.name, cudaGetErrorString (status));
+  }
+
+  std::unique_ptr<device_timer>
+  start_timer () override
+  {
+    return std::make_unique<event_timer> ();
   }
 
   void
   check_errors (const char *task, site where) override
   {
     cudaError_t status = cudaGetLastError ();
-    if (status != cudaSuccess && status != cudaErrorNotReady)
-      fatal (where, "task '%s': CUDA reports \"%s\"; check its kernel's launch",
-             task, cudaGetErrorString (status));
+    if (status == cudaSuccess || status == cudaErrorNotReady)
+      return;
+    check_for_fault ();
+    fatal (where, "task '%s': CUDA reports \"%s\"; check its kernel's launch",
+           task, cudaGetErrorString (status));
   }
 
   device_traits

@@ -124,9 +124,8 @@ void
 device_set::free_pools ()
 {
   for (auto &[id, worker] : workers)
-    for (; !worker.pool.empty (); worker.pool.pop_back ())
-      if (worker.pool.back ().address)
-        worker.driver.deallocate (worker.pool.back ().address);
+    for (scratch_pool *each : { &worker.temporaries, &worker.gathered })
+      each->clear ();
 }
 
 }

@@ -5,7 +5,7 @@
 #define STARPU_GCC_RUNTIME_DEVICES_DEVICE_SET_H
 
 #include "base/events.h"
-#include "devices/device.h"
+#include "devices/scratch.h"
 #include "memory/segments.h"
 #include "tasks/table.h"
 
@@ -20,12 +20,6 @@ int preferred_target (site where);
 
 struct device_worker
 {
-  struct allocation
-  {
-    uintptr_t address = 0;
-    size_t size = 0;
-  };
-
   int target;
   device &driver;
   device_traits traits;
@@ -34,9 +28,17 @@ struct device_worker
   /* The bytes that it can hold, in all and in one piece.  */
   size_t capacity;
   size_t largest_allocation;
-  /* Generated kernels' temporaries.  Its queue is in order, so one call after
-     another may use the same.  */
-  std::vector<allocation> pool{};
+  /* For generated kernels, and for buffers that have to be gathered.  */
+  scratch_pool temporaries{ driver };
+  scratch_pool gathered{ driver };
+
+  /* How much gathered memory it can always find.  StarPU leaves a tenth of a
+     device unused, and evicts nothing to make room for such memory.  */
+  size_t
+  room_for_gathering () const
+  {
+    return capacity / 12;
+  }
 
   /* Whether it has what CODE needs.  */
   bool can_run (const starpu_gcc_generated &code) const;
@@ -53,6 +55,20 @@ bool assumptions_hold (const starpu_gcc_generated &code,
                        const starpu_gcc_task &task, void *packed,
                        const access_list &buffers);
 
+/* Where a call may run.  */
+struct call_places
+{
+  uint32_t targets = STARPU_CPU;
+  /* A bit for each worker of those targets whose device cannot take it.  */
+  uint64_t unfit_workers = 0;
+
+  bool
+  has_unfit (int worker) const
+  {
+    return worker < 64 && (unfit_workers >> worker & 1);
+  }
+};
+
 class device_set
 {
 public:
@@ -65,6 +81,9 @@ public:
   uint32_t available = 0;
   uint32_t preferred = 0;
   bool has_several_rams = false;
+  /* Whether the scheduler keeps calls from their unfit workers.  If not, one of
+     those rules out its whole target.  */
+  bool may_skip_workers = false;
   /* By their numbers.  */
   std::map<int, device_worker> workers;
 
@@ -75,10 +94,17 @@ public:
     return workers.at (starpu_worker_get_id ());
   }
 
-  /* The targets that CALL, which is OBSERVED or null, may run on.  It may have
-     ASKED for one.  Having none is an error.  */
-  uint32_t choose_targets (const footprint &call, int asked,
-                           observation::step *observed) const;
+  /* Where CALL, which is OBSERVED or null, may run.  It may have ASKED for a
+     target.  Having no place is an error.  */
+  call_places choose_places (const footprint &call, int asked,
+                             observation::step *observed) const;
+
+  /* Whether each device among TARGETS has room to gather BINDING's buffers.  */
+  bool can_gather (const handle_binding &binding, uint32_t targets) const;
+
+  /* If CALL is large and has generated kernels for a GPU among TARGETS, a time
+     in microseconds that all the cores could not beat.  Otherwise 0.  */
+  double least_time_on_cpus (const footprint &call, uint32_t targets) const;
 
   /* Whether a call of TASK on any of TARGETS can work in the user's memory.
      That takes generated kernels, as others may count on the alignment that a
@@ -90,10 +116,10 @@ public:
   void free_pools ();
 
 private:
-  uint32_t keep_fit_targets (const footprint &call, uint32_t targets,
-                             const char *&reason) const;
-  uint32_t keep_targets_with_room (const footprint &call,
-                                   uint32_t targets) const;
+  template <typename Test>
+  void drop_workers (call_places &places, Test is_unfit) const;
+  const char *drop_unable (const footprint &call, call_places &places) const;
+  void drop_too_small (const footprint &call, call_places &places) const;
 
   std::unique_ptr<device> m_drivers[STARPU_GCC_TARGET_COUNT]
       = { nullptr, make_opencl_device (), make_cuda_device () };

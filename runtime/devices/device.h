@@ -47,6 +47,16 @@ struct device_traits
   size_t group_size;
 };
 
+/* Times some work by the device's own clock, from its making until `stop'.  */
+class device_timer
+{
+public:
+  virtual ~device_timer () = default;
+  virtual void stop () = 0;
+  /* For when that work has ended.  */
+  virtual float microseconds () = 0;
+};
+
 /* The device of the calling worker.  Work goes to that worker's queue.  */
 class device
 {
@@ -83,6 +93,13 @@ public:
   virtual void launch (const starpu_gcc_kernel &kernel,
                        const launch_shape &shape, kernel_arguments arguments)
       = 0;
+
+  /* The result is null if the device has no clock that we can read.  */
+  virtual std::unique_ptr<device_timer>
+  start_timer ()
+  {
+    return nullptr;
+  }
 
   /* Report what went wrong in TASK, called at WHERE, before StarPU asserts.  */
   virtual void check_errors (const char *task, site where) = 0;

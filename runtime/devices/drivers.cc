@@ -7,7 +7,6 @@
 #include "devices/device-set.h"
 
 #include <cstring>
-#include <dlfcn.h>
 #include <link.h>
 #include <string_view>
 
@@ -17,7 +16,8 @@ namespace starpu_gcc
 namespace
 {
 
-thread_local bool hides_opencl;
+thread_local bool is_starting_devices;
+thread_local uint32_t hidden_devices;
 
 /* The names of what OBJECT imports and exports, each ended by a null.  */
 std::string_view
@@ -56,7 +56,7 @@ is_direct_use (std::string_view name)
 }
 
 int
-uses_starpu_directly (dl_phdr_info *object, size_t, void *)
+has_direct_use (dl_phdr_info *object, size_t, void *)
 {
   if (strncmp (basename (object->dlpi_name), "libstarpu", strlen ("libstarpu"))
       == 0)
@@ -95,10 +95,26 @@ asks_for_some (const char *variable)
 
 }
 
+bool
+uses_starpu_directly ()
+{
+  return dl_iterate_phdr (has_direct_use, nullptr) != 0;
+}
+
+int
+visible_cuda_devices ()
+{
+#ifdef STARPU_USE_CUDA
+  if (int count; cudaGetDeviceCount (&count) == cudaSuccess)
+    return count;
+#endif
+  return 0;
+}
+
 uint32_t
 wanted_devices (task_table &tasks, site where)
 {
-  if (dl_iterate_phdr (uses_starpu_directly, nullptr))
+  if (uses_starpu_directly ())
     return STARPU_OPENCL | STARPU_CUDA;
   uint32_t wanted = tasks.all_targets (has_accelerator_file ());
   if (int preferred = preferred_target (where);
@@ -113,24 +129,53 @@ wanted_devices (task_table &tasks, site where)
   return wanted & ~STARPU_CPU;
 }
 
-hidden_opencl::hidden_opencl (bool hides) { hides_opencl = hides; }
+starting_devices::starting_devices (uint32_t devices)
+{
+  is_starting_devices = true;
+  hidden_devices = ~devices;
+}
 
-hidden_opencl::~hidden_opencl () { hides_opencl = false; }
+starting_devices::~starting_devices ()
+{
+  is_starting_devices = false;
+  hidden_devices = 0;
+}
 
 }
 
+/* These come before the libraries' own functions, since we are linked before
+   StarPU is.  Hiding the devices by a variable would hide them for good, from
+   the program too.  */
+
+#ifdef STARPU_USE_CUDA
+
+extern "C" __attribute__ ((visibility ("default"))) cudaError_t
+cudaGetDeviceCount (int *count)
+{
+  static auto *const next = NEXT_DEFINITION (cudaGetDeviceCount);
+  if (!(starpu_gcc::hidden_devices & STARPU_CUDA))
+    return next (count);
+  *count = 0;
+  return cudaErrorNoDevice;
+}
+
+extern "C" __attribute__ ((visibility ("default"))) cudaError_t
+cudaDeviceReset ()
+{
+  static auto *const next = NEXT_DEFINITION (cudaDeviceReset);
+  return starpu_gcc::is_starting_devices ? cudaSuccess : next ();
+}
+
+#endif
+
 #ifdef STARPU_USE_OPENCL
 
-/* This comes before the OpenCL library's function, since we are linked before
-   StarPU is.  Hiding the drivers by a variable would hide them for good, from
-   the program too.  */
 extern "C" __attribute__ ((visibility ("default"))) cl_int
 clGetPlatformIDs (cl_uint num_entries, cl_platform_id *platforms,
                   cl_uint *num_platforms)
 {
-  static auto *const next = reinterpret_cast<decltype (&clGetPlatformIDs)> (
-      dlsym (RTLD_NEXT, "clGetPlatformIDs"));
-  if (next && !starpu_gcc::hides_opencl)
+  static auto *const next = NEXT_DEFINITION (clGetPlatformIDs);
+  if (next && !(starpu_gcc::hidden_devices & STARPU_OPENCL))
     return next (num_entries, platforms, num_platforms);
   if (num_platforms)
     *num_platforms = 0;

@@ -7,6 +7,11 @@
 #include "tasks/table.h"
 
 #include <cstdint>
+#include <dlfcn.h>
+
+/* The library's own function, for one that we define in front of it.  */
+#define NEXT_DEFINITION(name)                                                  \
+  reinterpret_cast<decltype (&(name))> (dlsym (RTLD_NEXT, #name))
 
 namespace starpu_gcc
 {
@@ -16,15 +21,23 @@ namespace starpu_gcc
    program calls StarPU itself.  */
 uint32_t wanted_devices (task_table &tasks, site where);
 
-/* While this lives, StarPU finds no OpenCL platform on the calling thread.  It
-   looks for them even if it is to use none, and that loads every driver.  */
-class hidden_opencl
+/* Whether the program calls StarPU itself.  */
+bool uses_starpu_directly ();
+
+/* How many CUDA devices the process sees.  */
+int visible_cuda_devices ();
+
+/* While this lives, the calling thread is starting StarPU for some DEVICES.  It
+   then finds no others: StarPU would load every driver and measure every GPU,
+   even if it is to use none.  Nor can it reset a GPU, which would free what the
+   program has put there.  */
+class starting_devices
 {
 public:
-  explicit hidden_opencl (bool hides);
-  hidden_opencl (const hidden_opencl &) = delete;
-  hidden_opencl &operator= (const hidden_opencl &) = delete;
-  ~hidden_opencl ();
+  explicit starting_devices (uint32_t devices);
+  starting_devices (const starting_devices &) = delete;
+  starting_devices &operator= (const starting_devices &) = delete;
+  ~starting_devices ();
 };
 
 }

@@ -17,8 +17,6 @@ constexpr size_t gpu_group_size = 256;
 constexpr int64_t small_nest_on_cpu = 32768;
 constexpr int64_t small_nest_on_gpu = 8192;
 
-using allocation = device_worker::allocation;
-
 /* The call that this thread is queueing the kernels of.  */
 struct running_call
 {
@@ -103,40 +101,21 @@ starpu_gcc_small_nest ()
 void *
 starpu_gcc_scratch (int slot, int64_t size)
 {
-  std::vector<allocation> &pool = running->worker.pool;
-  pool.resize (std::max (pool.size (), static_cast<size_t> (slot) + 1));
-  allocation &kept = pool[slot];
-  if (kept.size < static_cast<size_t> (size))
-    {
-      device &owner = running->worker.driver;
-      if (kept.address)
-        {
-          owner.synchronize ();
-          owner.deallocate (kept.address);
-        }
-      /* A size that creeps up in a loop should not wait each time.  */
-      kept.size
-          = std::max (static_cast<size_t> (size), kept.size + kept.size / 2);
-      kept.address = owner.allocate (kept.size);
-      if (!kept.address)
-        fatal (
-            running->where,
-            "task '%s': the device has no room for %zu bytes of temporaries; "
-            "use smaller slices, or run it on the CPU",
-            running->task.name, kept.size);
-    }
-  return reinterpret_cast<void *> (kept.address);
+  uintptr_t address = running->worker.temporaries.take (slot, size);
+  if (!address && size > 0)
+    fatal (running->where,
+           "task '%s': the device has no room for %zu bytes of temporaries; "
+           "use smaller slices, or run it on the CPU",
+           running->task.name, static_cast<size_t> (size));
+  return reinterpret_cast<void *> (address);
 }
 
 void
 starpu_gcc_fetch (void *to, const void *buffer, int64_t offset, size_t size)
 {
   auto address = reinterpret_cast<uintptr_t> (buffer);
-  size_t available = 0;
-  bool may_change = false;
-  for (const allocation &each : running->worker.pool)
-    if (each.address == address)
-      std::tie (available, may_change) = std::pair (each.size, true);
+  size_t available = running->worker.temporaries.size_at (address);
+  bool may_change = available > 0;
   for (const byte_access &each : running->buffers)
     if (get_pointer (running->packed, *each.parameter) == buffer)
       {

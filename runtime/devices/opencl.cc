@@ -4,6 +4,7 @@
 #include "base/events.h"
 #include "base/hashing.h"
 #include "devices/device.h"
+#include "devices/faults.h"
 
 #include <starpu.h>
 
@@ -273,7 +274,11 @@ public:
   void
   synchronize () override
   {
-    check_transfer (clFinish (current_queue ()));
+    cl_int status = clFinish (current_queue ());
+    if (status != CL_SUCCESS)
+      blame_queued_call (STARPU_GCC_OPENCL,
+                         starpu_opencl_error_string (status));
+    check_transfer (status);
   }
 
   void

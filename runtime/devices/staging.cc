@@ -17,7 +17,7 @@ free_scratch (std::vector<scratch_memory> &scratch)
   scratch.clear ();
 }
 
-staging::staging (device &worker,
+staging::staging (device_worker &worker,
                   const starpu_gcc_implementation &implementation, void *packed,
                   const handle_binding &binding, void *interfaces[],
                   std::vector<scratch_memory> &scratch, site where)
@@ -52,10 +52,9 @@ staging::staging (device &worker,
                        download_constant (buffer, where));
           continue;
         }
-      uintptr_t address
-          = buffer.piece_count == 1
-                ? worker.as_argument (locate (m_pieces[buffer.first_piece]))
-                : 0;
+      uintptr_t address = buffer.piece_count == 1 ? worker.driver.as_argument (
+                              locate (m_pieces[buffer.first_piece]))
+                                                  : 0;
       if (!address)
         {
           gathered &copy = gather (buffer, task.name, scratch, where);
@@ -79,7 +78,7 @@ staging::scatter ()
 {
   for (const gathered &copy : m_gathered)
     if (copy.is_written && copy.buffer->piece_count == 0)
-      m_worker.give_back (copy.address, copy.buffer->range.size ());
+      m_worker.driver.give_back (copy.address, copy.buffer->range.size ());
     else if (copy.is_written)
       copy_pieces (copy, true);
 }
@@ -108,15 +107,18 @@ staging::gather (const bound_buffer &buffer, const char *task,
                 false, false });
 }
 
-/* SIZE bytes of SCRATCH memory, for a PARAMETER of TASK.  */
+/* SIZE bytes for a PARAMETER of TASK: from the pool, or else as SCRATCH.  */
 uintptr_t
 staging::allocate (size_t size, const char *task, const char *parameter,
                    std::vector<scratch_memory> &scratch, site where)
 {
+  if (uintptr_t kept = m_worker.gathered.take (m_blocks_taken++, size,
+                                               m_worker.room_for_gathering ()))
+    return kept;
   unsigned node = starpu_worker_get_local_memory_node ();
   uintptr_t address = starpu_malloc_on_node (node, size);
   /* StarPU evicts nothing for this, but it leaves part of the device free.  */
-  device *allocator = address ? nullptr : &m_worker;
+  device *allocator = address ? nullptr : &m_worker.driver;
   if (allocator)
     address = allocator->allocate (size);
   if (!address)
@@ -176,14 +178,14 @@ staging::borrow (const bound_buffer &buffer, const handle_binding &binding,
                      [&] (const bound_buffer &each) {
                        return each.range == buffer.range && each.writes ();
                      });
-  uintptr_t address = m_worker.borrow (buffer.range.pointer (),
-                                       buffer.range.size (), is_written);
+  uintptr_t address = m_worker.driver.borrow (buffer.range.pointer (),
+                                              buffer.range.size (), is_written);
   if (!address)
     fatal (where,
            "the device refuses the %zu bytes of parameter '%s'; use smaller "
            "slices, or run the call on the CPU",
            buffer.range.size (), buffer.parameter->name);
-  scratch.push_back ({ 0, address, buffer.range.size (), &m_worker });
+  scratch.push_back ({ 0, address, buffer.range.size (), &m_worker.driver });
   return m_gathered
       .emplace_back (gathered{ &buffer, address, false, is_written })
       .address;
@@ -199,7 +201,7 @@ staging::download_constant (const bound_buffer &buffer, site where)
   for (size_t i = 0; i < buffer.piece_count; i++)
     {
       const piece &part = m_pieces[buffer.first_piece + i];
-      m_worker.download (room, locate (part), part.size);
+      m_worker.driver.download (room, locate (part), part.size);
       room += part.size;
     }
   return m_constants.back ().get ();
@@ -220,9 +222,9 @@ staging::copy_pieces (const gathered &copy, bool outwards)
                                   : done) };
       const piece &part = m_pieces[copy.buffer->first_piece + i];
       if (outwards)
-        m_worker.copy (locate (part), scratch, part.size);
+        m_worker.driver.copy (locate (part), scratch, part.size);
       else
-        m_worker.copy (scratch, locate (part), part.size);
+        m_worker.driver.copy (scratch, locate (part), part.size);
       done += part.size;
     }
 }

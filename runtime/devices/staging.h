@@ -4,8 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_DEVICES_STAGING_H
 #define STARPU_GCC_RUNTIME_DEVICES_STAGING_H
 
-#include "devices/device.h"
-#include "memory/segments.h"
+#include "devices/device-set.h"
 
 namespace starpu_gcc
 {
@@ -30,10 +29,11 @@ class staging
 {
 public:
   /* Point the PACKED arguments of IMPLEMENTATION, called at WHERE, at WORKER's
-     memory.  INTERFACES are StarPU's, for BINDING.  What is allocated goes in
-     SCRATCH.  */
-  staging (device &worker, const starpu_gcc_implementation &implementation,
-           void *packed, const handle_binding &binding, void *interfaces[],
+     memory.  INTERFACES are StarPU's, for BINDING.  What is allocated for this
+     call alone goes in SCRATCH.  */
+  staging (device_worker &worker,
+           const starpu_gcc_implementation &implementation, void *packed,
+           const handle_binding &binding, void *interfaces[],
            std::vector<scratch_memory> &scratch, site where);
 
   /* Queue the copies back, after the implementation's own work.  */
@@ -62,7 +62,9 @@ private:
   void *download_constant (const bound_buffer &buffer, site where);
   void copy_pieces (const gathered &copy, bool outwards);
 
-  device &m_worker;
+  device_worker &m_worker;
+  /* How many blocks of the worker's pool this call has taken.  */
+  size_t m_blocks_taken = 0;
   const std::vector<piece> &m_pieces;
   void **m_interfaces;
   std::vector<gathered> m_gathered;

@@ -62,39 +62,55 @@ find_aliases (const access_list &accesses, bool is_generated)
 
 }
 
-/* TARGETS, without those where the generated kernels cannot run CALL.  REASON
-   is set to why.  */
-uint32_t
-device_set::keep_fit_targets (const footprint &call, uint32_t targets,
-                              const char *&reason) const
+/* Take out of PLACES each worker that IS_UNFIT, and the targets that are then
+   of no use.  */
+template <typename Test>
+void
+device_set::drop_workers (call_places &places, Test is_unfit) const
 {
-  uint32_t fit = targets;
-  const starpu_gcc_generated *checked = nullptr;
+  /* A program's own context has another scheduler.  */
+  bool may_skip
+      = may_skip_workers
+        && starpu_sched_ctx_get_context () % STARPU_NMAX_SCHED_CTXS == 0;
+  uint32_t kept = STARPU_CPU;
   for (const auto &[id, worker] : workers)
-    if (const starpu_gcc_generated *code
-        = linked (*call.task).generated[worker.target];
-        code && (targets & target_mask (worker.target)))
-      {
-        checked = code;
-        if (!worker.can_run (*code))
-          fit &= ~target_mask (worker.target);
-      }
-  reason = "the device lacks something that its generated kernels need, such "
-           "as double precision, exact floats or room for their tables";
-  if (!checked
-      || assumptions_hold (*checked, *call.task, call.packed, call.accesses))
-    return fit;
-  reason = "its arguments break what its generated kernels assume, such as "
-           "that buffers are apart and that loops stay within their extents; "
-           "the plugin's 'verbose' argument lists that";
-  return targets & STARPU_CPU;
+    if (!(places.targets & target_mask (worker.target))
+        || places.has_unfit (id))
+      continue;
+    else if (!is_unfit (worker))
+      kept |= target_mask (worker.target);
+    else if (may_skip && id < 64)
+      places.unfit_workers |= uint64_t{ 1 } << id;
+    else
+      places.targets &= ~target_mask (worker.target);
+  places.targets &= kept;
 }
 
-/* Those of TARGETS whose every worker has room for the buffers of CALL.  StarPU
-   would look for room for ever, or abort.  */
-uint32_t
-device_set::keep_targets_with_room (const footprint &call,
-                                    uint32_t targets) const
+/* Take out of PLACES those where the generated kernels cannot run CALL, and
+   return why.  */
+const char *
+device_set::drop_unable (const footprint &call, call_places &places) const
+{
+  const starpu_gcc_generated *checked = nullptr;
+  drop_workers (places, [&] (const device_worker &worker) {
+    const starpu_gcc_generated *code
+        = linked (*call.task).generated[worker.target];
+    return code && !worker.can_run (*(checked = code));
+  });
+  if (!checked
+      || assumptions_hold (*checked, *call.task, call.packed, call.accesses))
+    return "the device lacks something that its generated kernels need, such "
+           "as double precision, exact floats or room for their tables";
+  places.targets &= STARPU_CPU;
+  return "its arguments break what its generated kernels assume, such as "
+         "that buffers are apart and that loops stay within their extents; "
+         "the plugin's 'verbose' argument lists that";
+}
+
+/* Take out of PLACES those with no room for the buffers of CALL.  StarPU would
+   look for room for ever, or abort.  */
+void
+device_set::drop_too_small (const footprint &call, call_places &places) const
 {
   const access_list &buffers = call.accesses;
   const byte_access *largest = nullptr;
@@ -110,30 +126,31 @@ device_set::keep_targets_with_room (const footprint &call,
         largest = &*each;
     }
   if (!largest)
-    return targets;
+    return;
 
-  uint32_t kept = targets;
-  for (const auto &[id, worker] : workers)
-    if (total > worker.capacity
-        || largest->device_end () > worker.largest_allocation)
-      kept &= ~target_mask (worker.target);
-  if (!kept)
+  uint32_t targets = places.targets;
+  drop_workers (places, [&] (const device_worker &worker) {
+    /* StarPU cuts small CUDA buffers out of chunks of this size.  */
+    size_t least = worker.target == STARPU_GCC_CUDA ? size_t{ 32 } << 20 : 0;
+    return std::max (total, least) > worker.capacity
+           || largest->device_end () > worker.largest_allocation;
+  });
+  if (!places.targets)
     fatal (call.where,
            "task '%s': this call can run only on %s, where there is no room "
            "for its %zu bytes of buffers, %zu of them in parameter '%s'; use "
            "smaller slices, or let it run on the CPU",
            call.task->name, describe_targets (targets).c_str (), total,
            largest->device_end (), largest->parameter->name);
-  return kept;
 }
 
-uint32_t
-device_set::choose_targets (const footprint &call, int asked,
-                            observation::step *observed) const
+call_places
+device_set::choose_places (const footprint &call, int asked,
+                           observation::step *observed) const
 {
   uint32_t targets = linked (*call.task).targets;
   if ((targets & available) == STARPU_CPU && asked <= STARPU_GCC_CPU)
-    return STARPU_CPU;
+    return {};
   const char *name = call.task->name;
   auto fall_back = [=] (std::string_view reason) {
     if (observed)
@@ -152,7 +169,7 @@ device_set::choose_targets (const footprint &call, int asked,
       fall_back (std::string ("the bytes of '")
                  + (call.unsized ? call.unsized->name : call.unbounded)
                  + "' are not known; declare or state them");
-      return STARPU_CPU;
+      return {};
     }
   if (auto [written, alias] = find_aliases (
           call.accesses, !linked (*call.task).has_other_code
@@ -171,7 +188,7 @@ device_set::choose_targets (const footprint &call, int asked,
                targets & STARPU_CPU ? "worker" : "implementation");
       if (targets & available & ~STARPU_CPU)
         fall_back (reason);
-      return STARPU_CPU;
+      return {};
     }
 
   if (asked != STARPU_GCC_ANY_TARGET && !(targets &= target_mask (asked)))
@@ -184,11 +201,12 @@ device_set::choose_targets (const footprint &call, int asked,
     refuse_no_worker (*call.task, targets, available, call.where);
   targets &= available;
 
-  const char *reason;
-  if (uint32_t fit = keep_fit_targets (call, targets, reason); fit != targets)
+  call_places places{ targets };
+  if (const char *reason = drop_unable (call, places);
+      places.targets != targets)
     {
       fall_back (reason);
-      targets = (fit | STARPU_CPU) & available;
+      targets = places.targets = (places.targets | STARPU_CPU) & available;
       if (!targets)
         fatal (call.where,
                "task '%s': its generated kernels cannot run this call, so it "
@@ -200,12 +218,57 @@ device_set::choose_targets (const footprint &call, int asked,
       && fegetround () != FE_TONEAREST)
     {
       fall_back ("devices only round to nearest, and its caller does not");
-      return STARPU_CPU;
+      return {};
     }
-  uint32_t kept = keep_targets_with_room (call, targets);
-  if (kept != targets)
+  drop_too_small (call, places);
+  if (places.targets != targets)
     fall_back ("the device has no room for its buffers; use smaller slices");
-  return kept & preferred ? preferred : kept;
+  if (places.targets & preferred)
+    places.targets = preferred;
+  return places;
+}
+
+bool
+device_set::can_gather (const handle_binding &binding, uint32_t targets) const
+{
+  /* A parameter's parts share one block.  */
+  std::map<const starpu_gcc_parameter *, size_t> blocks;
+  for (const bound_buffer &each : binding.buffers)
+    if (each.is_part () || each.piece_count > 1)
+      blocks[each.parameter]
+          = std::max (blocks[each.parameter], each.device_end ());
+  size_t total = 0;
+  for (auto [parameter, size] : blocks)
+    total += size;
+  return std::all_of (workers.begin (), workers.end (), [&] (const auto &each) {
+    return !(targets & target_mask (each.second.target))
+           || total <= each.second.room_for_gathering ();
+  });
+}
+
+double
+device_set::least_time_on_cpus (const footprint &call, uint32_t targets) const
+{
+  /* More than any core does in a microsecond.  */
+  constexpr double statements_a_core = 32000;
+  constexpr double bytes_a_core = 16000;
+  /* Below this many microseconds on one core, a launch could decide.  */
+  constexpr double large_call = 50;
+
+  const starpu_gcc_generated *code = nullptr;
+  for (const auto &[id, worker] : workers)
+    if (!code && !worker.shares_cores
+        && (targets & target_mask (worker.target)))
+      code = linked (*call.task).generated[worker.target];
+  if (!code || !(targets & STARPU_CPU))
+    return 0;
+  int64_t statements = 0;
+  std::vector<int64_t> sizes;
+  code->count_work (call.packed, list_sizes (*call.task, call.accesses, sizes),
+                    &statements);
+  double time = std::max (static_cast<double> (statements) / statements_a_core,
+                          static_cast<double> (call.bytes) / bytes_a_core);
+  return time < large_call ? 0 : time / starpu_cpu_worker_get_count ();
 }
 
 }

@@ -23,6 +23,42 @@ namespace
    none.  They may well share cores or memory with the fast ones.  */
 constexpr double least_useful_share = 1.0 / 16;
 
+bool
+can_run_on (int worker, starpu_task *task)
+{
+  const placed_call *subject = task->cl && task->cl->model == &history_model ()
+                                   ? placed_call::from (task->cl_arg)
+                                   : nullptr;
+  return !(subject && subject->places.has_unfit (worker))
+         && starpu_worker_can_execute_task_first_impl (worker, task, nullptr);
+}
+
+/* How long the inputs of TASK would take to reach WORKER.  StarPU's own
+   estimate has every GPU use the bus at once, in both directions.  */
+double
+transfer_time (starpu_task &task, int worker)
+{
+  unsigned target = starpu_worker_get_memory_node (worker);
+  double total = 0;
+  for (unsigned i = 0; i < STARPU_TASK_GET_NBUFFERS (&task); i++)
+    {
+      starpu_data_handle_t handle = STARPU_TASK_GET_HANDLE (&task, i);
+      if (!(STARPU_TASK_GET_MODE (&task, i) & STARPU_R)
+          || starpu_data_is_on_node (handle, target))
+        continue;
+      auto size = static_cast<double> (starpu_data_get_size (handle));
+      double least = INFINITY;
+      for (unsigned source = 0; source < starpu_memory_nodes_get_count ();
+           source++)
+        if (starpu_data_is_on_node (handle, source))
+          least = std::fmin (
+              least, starpu_transfer_latency (source, target)
+                         + size / starpu_transfer_bandwidth (source, target));
+      total += std::isfinite (least) ? least : 0;
+    }
+  return total;
+}
+
 /* Ready tasks, by priority and then by age.  */
 class ready_queue
 {
@@ -46,8 +82,7 @@ public:
   first_for (int worker)
   {
     m_found = std::find_if (m_tasks.begin (), m_tasks.end (), [=] (auto &each) {
-      return starpu_worker_can_execute_task_first_impl (worker, each.second,
-                                                        nullptr);
+      return can_run_on (worker, each.second);
     });
     return m_found == m_tasks.end () ? nullptr : m_found->second;
   }
@@ -174,6 +209,12 @@ public:
         commit (*chosen, *undecided)->ready.add (undecided);
       }
 
+    /* It waits for the GPU's time to be known.  */
+    if (const placed_call *subject
+        = undecided && is_cpu ? modelled_call (*undecided) : nullptr;
+        subject && is_for_gpu_first (*subject, id))
+      undecided = nullptr;
+
     starpu_task *task = worker.home->ready.first_for (id);
     if (undecided && (!task || undecided->priority > task->priority))
       {
@@ -230,14 +271,11 @@ private:
       {
         starpu_task *task = device.ready.last ();
         placed_call *subject = task ? modelled_call (*task) : nullptr;
-        if (!subject
-            || !starpu_worker_can_execute_task_first_impl (worker, task,
-                                                           nullptr))
+        if (!subject || !can_run_on (worker, task))
           continue;
         lane_offer offer{ m_cpus, worker,
                           expected_microseconds (*subject, worker) };
-        double transfer
-            = starpu_task_expected_data_transfer_time_for (task, worker);
+        double transfer = transfer_time (*task, worker);
         if (offer.length * least_useful_share <= task->predicted
             && offer.length + transfer
                    < delay_in (device, starpu_timing_now ()))
@@ -270,7 +308,7 @@ private:
     m_offers.clear ();
     for (lane &each : m_lanes)
       for (int id : each.workers)
-        if (starpu_worker_can_execute_task_first_impl (id, &task, nullptr))
+        if (can_run_on (id, &task))
           {
             m_offers.push_back (
                 { &each, id,
@@ -282,6 +320,12 @@ private:
     if (!subject || m_offers.empty ())
       return nullptr;
 
+    /* The CPUs come first, if they can run it.  */
+    lane_offer &first = m_offers.front ();
+    bool is_guess
+        = first.place == m_cpus && is_for_gpu_first (*subject, first.worker);
+    if (is_guess)
+      first.length = subject->least_cpu_time;
     bool is_known = true;
     for (const lane_offer &offer : m_offers)
       if (std::isnan (offer.length))
@@ -290,7 +334,22 @@ private:
             return &offer;
           is_known = false;
         }
-    return is_known ? earliest_offer (task) : nullptr;
+    if (!is_known)
+      return nullptr;
+    const lane_offer *best = earliest_offer (task);
+    if (!is_guess || best != &first || reserve_trial (*subject, first.worker))
+      return best;
+    /* Enough calls are already finding out how long the CPUs take.  */
+    return nullptr;
+  }
+
+  /* Whether the CPUs, of which WORKER is one, have yet to earn a trial of
+     SUBJECT.  */
+  static bool
+  is_for_gpu_first (const placed_call &subject, int worker)
+  {
+    return subject.least_cpu_time > 0 && subject.places.targets != STARPU_CPU
+           && std::isnan (expected_microseconds (subject, worker));
   }
 
   const lane_offer *
@@ -299,9 +358,7 @@ private:
     double least = INFINITY;
     for (lane_offer &offer : m_offers)
       {
-        double transfer
-            = starpu_task_expected_data_transfer_time_for (&task, offer.worker);
-        offer.transfer = std::isfinite (transfer) ? transfer : 0;
+        offer.transfer = transfer_time (task, offer.worker);
         least = std::min (least, offer.length + offer.transfer);
       }
 

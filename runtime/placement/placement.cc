@@ -16,7 +16,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* Timing a call on a device drains its queue, so most go untimed.  */
+/* Timing a call on a device costs two events, or else drains its queue, so most
+   go untimed.  */
 constexpr unsigned device_timing_period = 16;
 
 /* The call that this worker is timing.  */
@@ -117,16 +118,21 @@ private:
   unsigned m_count = 0;
 };
 
+void
+add_sample (placed_call &timed, double microseconds, bool is_cold)
+{
+  std::lock_guard<std::mutex> guard (timed.history->mutex);
+  /* StarPU takes a time of zero for an unknown one.  */
+  timed.timed->add (static_cast<float> (std::max (microseconds, 0.01)),
+                    is_cold);
+}
+
 /* Add the call that this worker is timing to its history.  */
 void
 stop_watch ()
 {
-  /* StarPU takes a time of zero for an unknown one.  */
-  double elapsed
-      = std::max (starpu_timing_now () - placement_watch.start, 0.01);
-  placed_call &timed = *std::exchange (placement_watch.subject, nullptr);
-  std::lock_guard<std::mutex> guard (timed.history->mutex);
-  timed.timed->add (static_cast<float> (elapsed), has_built_kernel);
+  add_sample (*std::exchange (placement_watch.subject, nullptr),
+              starpu_timing_now () - placement_watch.start, has_built_kernel);
 }
 
 /* For StarPU's own schedulers.  They spread the tasks whose cost is zero, and
@@ -168,7 +174,7 @@ history_model ()
 }
 
 void
-placement::begin (const device_set &devices)
+placement::begin (device_set &devices)
 {
   kinds.clear ();
   for (int id = 0; id < static_cast<int> (starpu_worker_get_count ()); id++)
@@ -188,7 +194,7 @@ placement::begin (const device_set &devices)
         && devices.workers.size ()
                    + (!devices.preferred && (devices.available & STARPU_CPU))
                > 1;
-  m_weighs_rivals = name == earliest_finish_name;
+  m_weighs_rivals = devices.may_skip_workers = name == earliest_finish_name;
   m_weighs_all = m_weighs_rivals && has_choice_of_device;
   for (const char *family : { "dm", "heft", "mct" })
     m_weighs_all |= name.find (family) != std::string_view::npos;
@@ -301,19 +307,33 @@ note_placed_start (placed_call &current,
       return;
     current.timed = &choice[index].measured;
   }
-  if (is_queued)
-    driver->synchronize ();
-  placement_watch.subject = &current;
   has_built_kernel = false;
+  if (is_queued)
+    {
+      current.timer = driver->start_timer ();
+      if (current.timer)
+        return;
+      driver->synchronize ();
+    }
+  placement_watch.subject = &current;
   placement_watch.start = starpu_timing_now ();
+}
+
+void
+note_placed_queued (placed_call &queued)
+{
+  queued.is_cold = has_built_kernel;
+  if (queued.timer)
+    queued.timer->stop ();
 }
 
 void
 note_placed_end (placed_call &ended)
 {
-
   if (!ended.history)
     return;
+  if (ended.timer)
+    add_sample (ended, ended.timer->microseconds (), ended.is_cold);
   if (placement_watch.subject == &ended)
     stop_watch ();
   if (ended.trials || ended.running)
@@ -336,13 +356,15 @@ fastest_cpu_implementation (placed_call &current)
     return task.has_rivals && task.codelet->can_execute
                ? nullptr
                : task.first[STARPU_GCC_CPU].load ();
-  if (current.targets == STARPU_CPU && !task.has_rivals)
+  if (current.places.targets == STARPU_CPU && !task.has_rivals)
     return task.first[STARPU_GCC_CPU];
 
   for (int worker = 0;
        worker < static_cast<int> (current.placer->kinds.size ()); worker++)
     if (int target = current.placer->kinds[worker].target;
-        target > STARPU_GCC_CPU && (current.targets & target_mask (target))
+        target > STARPU_GCC_CPU
+        && (current.places.targets & target_mask (target))
+        && !current.places.has_unfit (worker)
         && candidates (current, worker).trials_wanted () > 0)
       return nullptr;
   candidates choice (current, starpu_worker_get_id ());

@@ -18,7 +18,7 @@ struct placed_call
 {
   static constexpr int our_mark = -1;
   int mark = our_mark;
-  uint32_t targets = STARPU_CPU;
+  call_places places;
   linked_task *task = nullptr;
   /* Both are null if no choice depends on how long it takes.  */
   const placement *placer = nullptr;
@@ -27,6 +27,13 @@ struct placed_call
   timing *timed = nullptr;
   int *trials = nullptr;
   int *running = nullptr;
+  /* If not 0, a GPU is tried first, and the CPUs only when they would win by
+     taking no more than these microseconds.  */
+  double least_cpu_time = 0;
+  /* What is timing it on a device that has a clock, and whether that time
+     includes a build.  */
+  std::unique_ptr<device_timer> timer;
+  bool is_cold = false;
 
   /* The call that StarPU's ARGUMENT for a task is, or null.  */
   static placed_call *
@@ -45,7 +52,7 @@ class placement
 {
 public:
   /* StarPU has started with DEVICES, or is about to stop.  */
-  void begin (const device_set &devices);
+  void begin (device_set &devices);
   void end ();
 
   /* Whether the scheduler looks at the durations of TASK.  */
@@ -99,6 +106,9 @@ void choose_implementation (starpu_task &task);
 void note_placed_start (placed_call &current,
                         const starpu_gcc_implementation &implementation,
                         device *driver);
+
+/* On a device's worker: all the work of QUEUED is in its queue.  */
+void note_placed_queued (placed_call &queued);
 
 /* In StarPU's callback: ENDED has run, and so have its kernels.  */
 void note_placed_end (placed_call &ended);

@@ -6,9 +6,13 @@
 
 #include "process/measurements.h"
 
+#include "base/settings.h"
+
+#include <algorithm>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
+#include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -133,19 +137,26 @@ choose_measurement_folder (default_variables &defaults, site where)
   return home;
 }
 
-void
-discard_damaged_measurements (const std::string &folder,
-                              const std::string &host)
+measurements_lock::measurements_lock (const std::string &folder,
+                                      const std::string &host)
+    : m_folder (open (folder.c_str (), O_RDONLY | O_CLOEXEC))
 {
-  std::string stem = folder + "/bus/" + host;
   std::vector<fs::path> files;
-  bool is_damaged = false;
   for (const char *kind : { ".config", ".affinity", ".bandwidth", ".latency" })
-    is_damaged |= !is_whole (files.emplace_back (stem + kind));
+    files.push_back (fs::path (folder) / "bus" / (host + kind));
+  auto are_whole
+      = [&] { return std::all_of (files.begin (), files.end (), is_whole); };
+
+  flock (m_folder, LOCK_SH);
+  if (are_whole () && !value_of ("STARPU_BUS_CALIBRATE"))
+    return;
+  flock (m_folder, LOCK_EX);
   std::error_code ignored;
-  if (is_damaged)
+  if (!are_whole ())
     for (const fs::path &each : files)
       fs::remove (each, ignored);
 }
+
+measurements_lock::~measurements_lock () { close (m_folder); }
 
 }

@@ -17,9 +17,20 @@ std::string measurement_folder ();
    StarPU; or an empty string if nothing can be written anywhere.  */
 std::string choose_measurement_folder (default_variables &defaults, site where);
 
-/* Have StarPU measure HOST again, unless its files in FOLDER are all whole.  */
-void discard_damaged_measurements (const std::string &folder,
-                                   const std::string &host);
+/* Hold this while StarPU starts.  It measures HOST unless that has whole files
+   in FOLDER, and other processes must then wait, or they would read
+   half-written ones.  Otherwise any number may start at once.  */
+class measurements_lock
+{
+public:
+  measurements_lock (const std::string &folder, const std::string &host);
+  measurements_lock (const measurements_lock &) = delete;
+  measurements_lock &operator= (const measurements_lock &) = delete;
+  ~measurements_lock ();
+
+private:
+  int m_folder;
+};
 
 }
 

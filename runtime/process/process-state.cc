@@ -80,6 +80,16 @@ default_variables::set (const std::string &name, const std::string &value)
     __atomic_store_n (&m_list[m_count + m_added++], text, __ATOMIC_RELEASE);
 }
 
+void
+default_variables::hide (const std::string &name)
+{
+  static char filler[] = "STARPU_GCC_HIDDEN=";
+  std::string start = name + "=";
+  for (size_t i = 0; i < m_count; i++)
+    if (start.compare (0, start.size (), m_list[i], 0, start.size ()) == 0)
+      __atomic_store_n (&m_list[i], &filler[0], __ATOMIC_RELEASE);
+}
+
 starting_thread::starting_thread ()
     : m_has_cores (sched_getaffinity (0, sizeof m_cores, &m_cores) == 0)
 {

@@ -30,6 +30,9 @@ public:
 
   void set (const std::string &name, const std::string &value);
 
+  /* Take the user's variable NAME out, for the same time.  */
+  void hide (const std::string &name);
+
 private:
   char **m_original;
   size_t m_count = 0;

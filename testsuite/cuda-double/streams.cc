@@ -38,10 +38,16 @@ public:
     return m_done + m_pending.size ();
   }
 
+  bool
+  has_reached (size_t position) const
+  {
+    return m_done >= position;
+  }
+
   cudaError_t
   run_to (size_t position)
   {
-    if (m_done >= position)
+    if (has_reached (position))
       return status_of (device);
     device_access access;
     int outer = std::exchange (busy_device, device);
@@ -56,7 +62,7 @@ public:
   cudaError_t
   query (size_t position)
   {
-    if (position > m_done && position > m_queried)
+    if (position > m_done && position > m_queried && !has_fault (device))
       {
         m_queried = position;
         return cudaErrorNotReady;
@@ -292,8 +298,8 @@ cudaEventElapsedTime (float *ms, cudaEvent_t start, cudaEvent_t end)
   for (cudaEvent_t each : { start, end })
     if (!state_of (each).time)
       return fail (cudaErrorInvalidResourceHandle);
-    else if (cudaError_t status = cudaEventQuery (each))
-      return status;
+    else if (!state_of (each).queue->has_reached (state_of (each).position))
+      return cudaErrorNotReady;
   *ms = std::chrono::duration<float, std::milli> (*state_of (end).time
                                                   - *state_of (start).time)
             .count ();

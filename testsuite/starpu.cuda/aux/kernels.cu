@@ -58,6 +58,19 @@ gate_kernel (const volatile int *gate)
   gate_thread (thread_index (), gate);
 }
 
+void
+fault_thread (unsigned, int *)
+{
+  find_cuda_double ()->fault ();
+}
+
+__global__ void
+fault_kernel (int *nowhere)
+{
+  *nowhere = 1;
+}
+
+const host_twin<fault_thread> fault_twin (fault_kernel);
 const host_twin<affine_thread> affine_twin (affine_kernel);
 const host_twin<copy_thread> copy_twin (copy_kernel);
 const host_twin<gate_thread> gate_twin (gate_kernel);
@@ -99,4 +112,10 @@ void
 queue_gate (const volatile int *gate)
 {
   launch (gate_kernel, 1, gate);
+}
+
+void
+queue_fault ()
+{
+  launch (fault_kernel, 1, static_cast<int *> (nullptr));
 }

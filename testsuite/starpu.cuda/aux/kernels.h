@@ -19,6 +19,9 @@ void queue_copy (int n, const int *source, int *target);
 /* Hold the stream until *GATE, in pinned memory, is not zero.  */
 void queue_gate (const volatile int *gate);
 
+/* Store to an address that is not there.  */
+void queue_fault (void);
+
 /* How many of these calls came from a codelet's cuda_funcs.  */
 extern int calls_through_cuda_funcs;
 
