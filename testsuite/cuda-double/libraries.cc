@@ -8,6 +8,7 @@
 #include "kernels.h"
 #include "threads.h"
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <cxxabi.h>
@@ -59,6 +60,30 @@ source_name (const char *symbol)
   return name.substr (0, name.find ('('));
 }
 
+/* Whether PTX is for an architecture that is no newer than sm_90.  */
+bool
+can_compile (const char *ptx)
+{
+  constexpr char directive[] = ".target sm_";
+  const char *target = std::strstr (ptx, directive);
+  return target
+         && std::strtol (target + std::strlen (directive), nullptr, 10) <= 90;
+}
+
+/* Put TEXT in the buffer for errors, if the COUNT OPTIONS name one.  */
+void
+write_log (const char *text, const cudaJitOption *options, void **values,
+           unsigned count)
+{
+  std::map<cudaJitOption, void *> given;
+  for (unsigned i = 0; i < count; i++)
+    given[options[i]] = values[i];
+  std::snprintf (
+      static_cast<char *> (given[cudaJitErrorLogBuffer]),
+      reinterpret_cast<size_t> (given[cudaJitErrorLogBufferSizeBytes]), "%s",
+      text);
+}
+
 void
 load_host_kernels ()
 {
@@ -79,8 +104,9 @@ fake_cuda::add_host_kernel (const host_kernel &kernel)
 }
 
 cudaError_t
-cudaLibraryLoadData (cudaLibrary_t *handle, const void *code, cudaJitOption *,
-                     void **, unsigned, cudaLibraryOption *, void **, unsigned)
+cudaLibraryLoadData (cudaLibrary_t *handle, const void *code,
+                     cudaJitOption *options, void **values, unsigned count,
+                     cudaLibraryOption *, void **, unsigned)
 {
   auto guard = lock ();
   const auto *bytes = static_cast<const char *> (code);
@@ -88,8 +114,11 @@ cudaLibraryLoadData (cudaLibrary_t *handle, const void *code, cudaJitOption *,
                    || std::strncmp (bytes, "\x50\xed\x55\xba", 4) == 0;
   if (is_binary && reinterpret_cast<uintptr_t> (code) % 8 != 0)
     misuse ("a binary image is not aligned");
-  if (!is_binary && !std::strstr (bytes, ".target"))
-    return fail (cudaErrorInvalidPtx);
+  if (!is_binary && !can_compile (bytes))
+    {
+      write_log ("error: the PTX is not for this GPU", options, values, count);
+      return fail (cudaErrorInvalidPtx);
+    }
 
   library &added = the<libraries> ().all.emplace_back ();
   added.ptx = is_binary ? "" : bytes;
