@@ -177,6 +177,8 @@ plugin_sources = \
   plugin/kernels/listing.h \
   plugin/kernels/liveness.cc \
   plugin/kernels/liveness.h \
+  plugin/kernels/merging.cc \
+  plugin/kernels/merging.h \
   plugin/kernels/nodes.h \
   plugin/kernels/normalize.cc \
   plugin/kernels/normalize.h \
@@ -224,6 +226,8 @@ plugin_sources = \
   plugin/kernels/skeletons/grid.h \
   plugin/kernels/skeletons/lanes.cc \
   plugin/kernels/skeletons/lanes.h \
+  plugin/kernels/skeletons/narrow.cc \
+  plugin/kernels/skeletons/narrow.h \
   plugin/kernels/skeletons/planes.cc \
   plugin/kernels/skeletons/planes.h \
   plugin/kernels/skeletons/products.cc \
@@ -233,6 +237,8 @@ plugin_sources = \
   plugin/kernels/skeletons/skeletons.h \
   plugin/kernels/skeletons/teams.cc \
   plugin/kernels/skeletons/teams.h \
+  plugin/kernels/skeletons/totals.cc \
+  plugin/kernels/skeletons/totals.h \
   plugin/kernels/skeletons/vectors.cc \
   plugin/kernels/skeletons/vectors.h \
   plugin/kernels/skeletons/wide.cc \
@@ -254,6 +260,8 @@ plugin_sources = \
   plugin/kernels/updates.h \
   plugin/kernels/verifier.cc \
   plugin/kernels/verifier.h \
+  plugin/kernels/warps.cc \
+  plugin/kernels/warps.h \
   plugin/kernels/work.cc \
   plugin/kernels/work.h \
   plugin/library/blas.cc \

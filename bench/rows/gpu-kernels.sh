@@ -11,4 +11,4 @@ race_kernels "$BENCH_PROGRAMS/bench/kernels-cuda" || return 0
 judge_against copy 0.85
 judge_against CUB 0.95 sum
 judge_against CUB 0.9 histogram
-judge_against cuBLAS 0.6
+judge_against cuBLAS 0.75

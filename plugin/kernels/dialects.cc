@@ -24,6 +24,27 @@ call_text (const std::string &name, const std::vector<std::string> &arguments)
 }
 
 std::string
+opencl_kernel (const std::array<int64_t, 3> &items, int)
+{
+  return "__kernel __attribute__ (("
+         + call_text ("reqd_work_group_size",
+                      { std::to_string (items[0]), std::to_string (items[1]),
+                        std::to_string (items[2]) })
+         + ")) void";
+}
+
+std::string
+cuda_kernel (const std::array<int64_t, 3> &items, int resident)
+{
+  std::vector<std::string> bounds
+      = { std::to_string (items[0] * items[1] * items[2]) };
+  if (resident)
+    bounds.push_back (std::to_string (resident));
+  return "extern \"C\" __global__ void "
+         + call_text ("__launch_bounds__", bounds);
+}
+
+std::string
 opencl_call (const std::string &name, type_ref,
              const std::vector<std::string> &arguments)
 {
@@ -37,7 +58,6 @@ cuda_call (const std::string &name, type_ref type,
 {
   static const std::map<std::string, std::string> indexes
       = { { "get_global_id", "((long) blockIdx.# * blockDim.# + threadIdx.#)" },
-          { "get_global_size", "((long) gridDim.# * blockDim.#)" },
           { "get_group_id", "(long) blockIdx.#" },
           { "get_local_id", "(long) threadIdx.#" } };
   if (auto found = indexes.find (name); found != indexes.end ())
@@ -47,6 +67,9 @@ cuda_call (const std::string &name, type_ref type,
                     "xyz"[arguments[0][0] - '0']);
       return text;
     }
+  if (name == "shuffle" || name == "shuffle_down")
+    return call_text (name == "shuffle" ? "__shfl_sync" : "__shfl_down_sync",
+                      { "~0U", arguments[0], arguments[1] });
   if (name == "popcount" || name == "clz")
     return call_text ((name == "clz" ? "__clz" : "__popc")
                           + std::string (type->size == 8 ? "ll" : ""),
@@ -103,6 +126,42 @@ cuda_reinterpret (const std::string &value, type_ref, type_ref to)
           : (to->size == 4 ? "__float_as_uint" : "__double_as_longlong"),
       { value });
 }
+
+/* CUDA's atomicAdd of floats takes a subnormal operand or result for zero. That
+   cannot matter if the part is at least 2^-100: a subnormal is then under half
+   a unit in its last place, and a sum that cancels is a multiple of 2^-124.  */
+const char cuda_real_atomics[] = R"(
+static __device__ inline void
+_add_atomically (float *place, float part)
+{
+  /* atomicAdd flushes subnormals, which matters only for a tiny part.  */
+  if (fabsf (part) >= 7.9e-31f)
+    atomicAdd (place, part);
+  else
+    for (unsigned seen = 0, expected = 1; seen != expected;)
+      {
+        expected = seen;
+        seen = atomicCAS ((unsigned *) place, expected,
+                          __float_as_uint (__uint_as_float (expected) + part));
+      }
+}
+
+static __device__ inline void
+_add_atomically (double *place, double part)
+{
+#if !defined __CUDA_ARCH__ || __CUDA_ARCH__ >= 600
+  atomicAdd (place, part);
+#else
+  for (unsigned long long seen = 0, expected = 1; seen != expected;)
+    {
+      expected = seen;
+      seen = atomicCAS (
+          (unsigned long long *) place, expected,
+          __double_as_longlong (__longlong_as_double (expected) + part));
+    }
+#endif
+}
+)";
 
 /* The keywords that C lacks, macros in lower case, and what kernels call.  */
 const char reserved_words[]
@@ -161,7 +220,7 @@ is_reserved (const std::string &name)
 }
 
 const dialect opencl_dialect
-    = { "__kernel void",
+    = { opencl_kernel,
         "__global ",
         "__constant ",
         "__local ",
@@ -178,9 +237,11 @@ const dialect opencl_dialect
           return size == 8 ? "atom_cmpxchg" : "atomic_cmpxchg";
         },
         "unsigned long",
-        opencl_reinterpret };
+        opencl_reinterpret,
+        nullptr,
+        false };
 
-const dialect cuda_dialect = { "extern \"C\" __global__ void",
+const dialect cuda_dialect = { cuda_kernel,
                                "",
                                "static __device__ const ",
                                "__shared__ ",
@@ -193,7 +254,9 @@ const dialect cuda_dialect = { "extern \"C\" __global__ void",
                                cuda_atomic,
                                [] (size_t) { return "atomicCAS"; },
                                "unsigned long long",
-                               cuda_reinterpret };
+                               cuda_reinterpret,
+                               cuda_real_atomics,
+                               true };
 
 bool
 is_math_function (const std::string &name)

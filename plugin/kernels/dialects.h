@@ -6,6 +6,7 @@
 
 #include "kernels/statements.h"
 
+#include <array>
 #include <optional>
 
 namespace starpu_gcc::ir
@@ -13,8 +14,10 @@ namespace starpu_gcc::ir
 
 struct dialect
 {
-  /* What goes before a kernel's name.  */
-  const char *kernel;
+  /* What goes before the name of a kernel whose groups have ITEMS on each axis.
+     If RESIDENT is not 0, a multiprocessor should have the registers for so
+     many groups.  */
+  std::string (*kernel) (const std::array<int64_t, 3> &items, int resident);
   /* Qualifiers, each with a space after it unless it is empty.  */
   const char *global;
   const char *constant;
@@ -42,6 +45,13 @@ struct dialect
   /* VALUE, of type FROM, as the bits of the type TO.  */
   std::string (*reinterpret) (const std::string &value, type_ref from,
                               type_ref to);
+
+  /* If there are atomic sums of reals: the definitions of `_add_atomically',
+     which takes an address and a float or a double.  Otherwise null.  */
+  const char *real_atomics;
+
+  /* Whether the work-items of a warp can read each other's variables.  */
+  bool has_shuffles;
 };
 
 extern const dialect opencl_dialect;

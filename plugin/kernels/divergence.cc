@@ -3,11 +3,20 @@
 
 #include "kernels/divergence.h"
 
+#include "kernels/warps.h"
+
 namespace starpu_gcc::ir
 {
 
 namespace
 {
+
+bool
+waits_for_others (const statement &each)
+{
+  return each.is (action::barrier)
+         || (each.is (action::assign) && is_shuffle (each.value));
+}
 
 /* Follows a kernel's code.  Something is divergent if it may differ among the
    work-items of a group.  */
@@ -24,7 +33,7 @@ public:
       {
         if (each.is (action::exit) && in_divergent)
           m_labels.insert (each.label);
-        else if (each.is (action::barrier) && in_divergent)
+        else if (waits_for_others (each) && in_divergent)
           found = &each;
         else if (each.is (action::assign) || each.is (action::count))
           note_store (each, in_divergent);

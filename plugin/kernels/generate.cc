@@ -191,8 +191,8 @@ generate (function &source, const generator_options &options)
           continue;
         }
       assumed.add (chosen.condition);
-      make_plan (chosen.body,
-                 legal_name (source.name) + (is_cpu ? "_cpu" : ""));
+      make_plan (chosen.body, legal_name (source.name) + (is_cpu ? "_cpu" : ""),
+                 is_cpu ? private_bytes_limit : gpu_private_bytes_limit);
       passed ("plan" + for_device, stage::plan, chosen.body);
       result.variants.push_back (
           { chosen.body, requirements_of (chosen.body) });

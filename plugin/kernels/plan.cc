@@ -3,6 +3,7 @@
 
 #include "kernels/plan.h"
 
+#include "kernels/merging.h"
 #include "kernels/skeletons/grid.h"
 
 #include <algorithm>
@@ -13,11 +14,6 @@ namespace starpu_gcc::ir
 
 namespace
 {
-
-/* A work-item's stack has no room for larger variables.  */
-constexpr size_t largest_local = private_bytes_limit;
-/* CUDA's limit.  */
-constexpr size_t argument_bytes_limit = 4096;
 
 bool
 is_exit_test (const statement &each)
@@ -122,6 +118,8 @@ separate_kernel_variables (statements &list, const liveness &at_end)
 class planner
 {
 public:
+  explicit planner (size_t private_bytes) : m_private_bytes (private_bytes) {}
+
   /* The variables that live in the device's memory.  */
   expr_set resident;
 
@@ -184,6 +182,14 @@ private:
   serial_kernel (const statements &body, const liveness &after)
   {
     note_kernel (body, after);
+    size_t room = m_private_bytes;
+    for (expr each : effects (body).assigned)
+      if (!each->type->is_aggregate () || resident.count (each))
+        continue;
+      else if (each->type->size > room)
+        resident.insert (each);
+      else
+        room -= each->type->size;
     return launch ({ { number (1) }, { number (1) } }, body, body[0].where,
                    "In order, on one work-item");
   }
@@ -193,7 +199,7 @@ private:
   {
     for (expr each : effects (body).assigned)
       if (each->where != storage::shared
-          && (after.has (each) || each->type->size > largest_local))
+          && (after.has (each) || each->type->size > private_bytes_limit))
         {
           if (each->type->is_handle ())
             throw refusal{ body[0].where,
@@ -207,6 +213,8 @@ private:
               || each->where == storage::temporary))
         resident.insert (each);
   }
+
+  size_t m_private_bytes;
 };
 
 void
@@ -234,16 +242,9 @@ move_to_device (statements &body, const expr_set &variables)
   statements allocations;
   for (expr each : variables)
     {
-      bool is_array = each->type->kind == category::array;
-      expr handle = variable (
-          each->name, handle_to (is_array ? each->type->element : each->type),
-          storage::scratch);
-      homes[each] = is_array ? handle : element (handle, number (0));
-      allocations.push_back (
-          { action::allocate,
-            {},
-            handle,
-            number (is_array ? static_cast<int64_t> (each->type->count) : 1) });
+      auto [allocation, home] = home_in_scratch (each);
+      homes[each] = home;
+      allocations.push_back (allocation);
     }
   substitute (body, homes);
   body.insert (body.begin (), allocations.begin (), allocations.end ());
@@ -272,11 +273,11 @@ describe_kernel (statement &launch, const std::string &name)
 }
 
 void
-make_plan (statements &body, const std::string &name)
+make_plan (statements &body, const std::string &name, size_t private_bytes)
 {
   report_escapes (body, {});
   separate_kernel_variables (body, {});
-  planner host;
+  planner host (private_bytes);
   statements plan;
   size_t known;
   do
@@ -286,6 +287,7 @@ make_plan (statements &body, const std::string &name)
     }
   while (host.resident.size () > known);
   move_to_device (plan, host.resident);
+  merge_launches (plan);
 
   int count = 0;
   for_each_statement (plan, [&] (statement &each) {
@@ -293,6 +295,21 @@ make_plan (statements &body, const std::string &name)
       describe_kernel (each, name + "_" + std::to_string (++count));
   });
   body = std::move (plan);
+}
+
+std::pair<statement, expr>
+home_in_scratch (expr moved)
+{
+  type_ref type = moved->type;
+  bool is_array = type->kind == category::array;
+  expr handle
+      = variable (moved->name, handle_to (is_array ? type->element : type),
+                  storage::scratch);
+  return { { action::allocate,
+             {},
+             handle,
+             number (is_array ? static_cast<int64_t> (type->count) : 1) },
+           is_array ? handle : element (handle, number (0)) };
 }
 
 std::vector<const statement *>

@@ -9,6 +9,9 @@
 namespace starpu_gcc::ir
 {
 
+/* CUDA's limit on a kernel's arguments.  */
+constexpr size_t argument_bytes_limit = 4096;
+
 struct kernel
 {
   /* A few words on what it does.  */
@@ -17,15 +20,27 @@ struct kernel
   std::vector<expr> parameters{};
   /* Whether the launch's estimate of its work is more than a guess.  */
   bool is_steady = true;
+  /* If not 0, a multiprocessor should have the registers for so many groups. */
+  int resident_groups = 0;
+  /* Whether it ends with a branch that one work-item of the whole launch takes,
+     once the others are done with the device's memory.  */
+  bool ends_alone = false;
 };
 
 /* Make a plan of BODY, whose parallel loops are launches.  What else needs the
    device's memory becomes kernels of one work-item, and variables that kernels
    pass to each other move to that memory.  The kernels' names start with NAME.
+   A kernel of one work-item keeps PRIVATE_BYTES of arrays and records to itself
+   at most.
 
    The host's part of a plan sets only scalars.  It reads the device's memory,
    which means a wait, only where its way depends on the data.  */
-void make_plan (statements &body, const std::string &name);
+void make_plan (statements &body, const std::string &name,
+                size_t private_bytes);
+
+/* For the variable MOVED to be in the device's memory: what allocates room for
+   it, and what then takes its place.  */
+std::pair<statement, expr> home_in_scratch (expr moved);
 
 /* The launches in PLAN.  */
 std::vector<const statement *> launches_in (const statements &plan);

@@ -8,6 +8,7 @@
 #include "kernels/expression-printer.h"
 #include "kernels/liveness.h"
 #include "kernels/plan.h"
+#include "kernels/warps.h"
 
 #include <algorithm>
 
@@ -49,6 +50,24 @@ mentions_in (const statements &list)
   return variables;
 }
 
+/* Whether EACH adds to a real, atomically.  */
+bool
+is_real_atomic_sum (const statement &each)
+{
+  return each.is (action::atomic) && each.target->type->is_real ()
+         && each.value.is (op::add) && each.value[0] == each.target;
+}
+
+/* How many work-items a group of LAUNCH has on each axis.  */
+std::array<int64_t, 3>
+group_shape (const statement &launch)
+{
+  std::array<int64_t, 3> items = { 1, 1, 1 };
+  for (size_t axis = 0; 2 * axis < launch.value->operands.size (); axis++)
+    items.at (axis) = launch.value[2 * axis + 1]->value;
+  return items;
+}
+
 class printer
 {
 public:
@@ -67,6 +86,9 @@ public:
       for (expr variable : mentions_in (each->body))
         define_global (variable);
     define_loose_vectors (plan);
+    if (m_language.real_atomics
+        && contains_statement (plan, is_real_atomic_sum))
+      m_out += m_language.real_atomics;
     for (const statement *each : launches)
       print_kernel (*each);
     return m_out;
@@ -210,8 +232,9 @@ private:
           + comment_text (printed.summary) + ".  */");
     if (trips_barrier_fault (launch.body))
       m_out += m_language.unoptimized_on_cpu;
-    line (m_language.kernel + ("\n" + printed.name) + " ("
-          + (list.empty () ? "void" : list) + ")\n{");
+    line (m_language.kernel (group_shape (launch), printed.resident_groups)
+          + "\n" + printed.name + " (" + (list.empty () ? "void" : list)
+          + ")\n{");
     m_depth++;
     for (expr each : variables)
       if (each->where == storage::shared)
@@ -346,6 +369,9 @@ private:
     std::string address = "&" + m_text.text (update.target);
     std::string as_bits = "(" + (space + bits_name) + " *) " + address;
 
+    if (m_language.real_atomics && is_real_atomic_sum (update))
+      return line ("_add_atomically (" + address + ", " + m_text.text (value[1])
+                   + ");");
     if (std::optional<std::string> name
         = type->is_integer () ? m_language.atomic (value->code, type)
                               : std::nullopt)
@@ -534,7 +560,9 @@ std::string
 print_kernels (const statements &plan, const dialect &language,
                const std::string &file)
 {
-  return printer (language, file).print (plan);
+  statements chosen = plan;
+  choose_shuffles (chosen, language.has_shuffles);
+  return printer (language, file).print (chosen);
 }
 
 std::string

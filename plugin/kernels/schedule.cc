@@ -53,8 +53,79 @@ walks_own_row (const statement &inner, const statement &outer)
   });
 }
 
-/* Give LOOP variables of its own, as FOUND says.  */
+/* If INNER goes along a part of a buffer that the data chooses for each
+   iteration of OUTER, as along a sparse matrix's row: how many elements there
+   are for each iteration.  Otherwise null.  */
+expr
+mean_row_length (const statement &inner, const statement &outer,
+                 const expr_map &lengths)
+{
+  if (!effects (outer).changes (inner.value) && !walks_own_row (inner, outer))
+    return {};
+  for (const access &each : find_handle_accesses (inner))
+    if (auto found = lengths.find (root_of (each.place));
+        found != lengths.end () && stride_of (each.place, inner.target) == 1)
+      return found->second / larger (trip_count (outer), number (1));
+  return {};
+}
+
+/* Note in NEST the first long loop in the body of LOOP, if it only accumulates
+   into scalars.  */
 void
+find_inner_reductions (const statement &loop, const surroundings &outside,
+                       parallel_nest &nest)
+{
+  std::vector<surroundings> points = outside.inside (loop).of_each (loop.body);
+  for (size_t i = 0; i < loop.body.size (); i++)
+    if (const statement &each = loop.body[i];
+        each.is (action::count) && !is_short (each))
+      {
+        verdict found = analyze (each, points[i]);
+        if (!found.blocked && !found.reductions.empty () && !found.on_trust
+            && found.last_privates.empty () && found.flags.empty ()
+            && !has_array_reduction (found.reductions)
+            && !find_ordered (found.reductions)
+            && is_constant (found.assumed.at_call, 1)
+            && is_constant (found.assumed.at_loop, 1))
+          {
+            nest.inner_counter = each.target;
+            nest.inner_reductions = found.reductions;
+          }
+        return;
+      }
+}
+
+/* Whether LOOP sets a part of an array or a record that is not among its OWN.
+   Work-items that share an iteration each set its variables, so they would all
+   do that.  */
+bool
+sets_common_variable (const statement &loop, const expr_set &own)
+{
+  effects changed (loop);
+  return std::any_of (changed.assigned.begin (), changed.assigned.end (),
+                      [&] (expr each) {
+                        return each->type->is_aggregate () && !own.count (each);
+                      });
+}
+
+/* Those of VARIABLES that are left once a GPU's private memory is full.  */
+expr_set
+beyond_private_memory (const expr_set &variables)
+{
+  expr_set left;
+  size_t room = gpu_private_bytes_limit;
+  for (expr each : variables)
+    if (!each->type->is_aggregate ())
+      continue;
+    else if (each->type->size > room)
+      left.insert (each);
+    else
+      room -= each->type->size;
+  return left;
+}
+
+/* Give LOOP variables of its own, as FOUND says, and return them.  */
+expr_set
 separate_variables (statement &loop, const verdict &found, parallel_nest &nest)
 {
   expr_set exposed = exposed_variables (loop.body);
@@ -76,6 +147,11 @@ separate_variables (statement &loop, const verdict &found, parallel_nest &nest)
     else if (exposed.count (original))
       loop.body.insert (loop.body.begin (),
                         assign (copy, original, loop.where));
+
+  expr_set copies;
+  for (const auto &each : own)
+    copies.insert (each.second);
+  return copies;
 }
 
 /* Have the loop in the statement NEST only note whether it sets each of FLAGS,
@@ -358,7 +434,9 @@ private:
                              && found.is_independent ()
                              && polyhedral::nesting_depth (loop.body) >= 3;
     statement result{ action::nest, loop.where, {}, {}, { loop } };
-    separate_variables (result.body[0], found, *nest);
+    expr_set own = separate_variables (result.body[0], found, *nest);
+    if (m_device == device_kind::gpu)
+      nest->large_privates = beyond_private_memory (own);
     if (may_have_products)
       {
         statements body = result.body[0].body;
@@ -370,8 +448,13 @@ private:
     m_assumed.add (needed.at_call);
     if (m_device == device_kind::gpu && nest->band.size () == 1
         && found.is_independent () && found.last_privates.empty ()
-        && m_team_depth == 0 && !has_allocation (result.body))
-      schedule_rows (result.body[0], outside, *nest);
+        && m_team_depth == 0 && !has_allocation (result.body)
+        && !sets_common_variable (result.body[0], own))
+      {
+        schedule_rows (result.body[0], outside, *nest);
+        if (nest->row_schedule.empty ())
+          find_inner_reductions (result.body[0], outside, *nest);
+      }
     result.nest = nest;
     return if_assumed (needed.at_loop, raise_flags (result, found.flags, *nest),
                        loop);
@@ -397,16 +480,26 @@ private:
     for (size_t i = 0; i < loop.body.size (); i++)
       {
         const statement &each = loop.body[i];
-        std::optional<interval> trips;
-        if (each.is (action::count) && !is_short (each)
-            && walks_own_row (each, loop))
-          trips = bounds (trip_count (each), { &loop }, varying);
+        expr length;
+        bool is_sparse = false;
+        if (each.is (action::count) && !is_short (each))
+          {
+            std::optional<interval> trips
+                = bounds (trip_count (each), { &loop }, varying);
+            is_sparse = !trips;
+            if (is_sparse)
+              length = mean_row_length (each, loop, m_machine.lengths);
+            else if (walks_own_row (each, loop))
+              length = trips->high;
+          }
         statements placed
-            = trips ? make_nest (each, points[i]) : statements{ each };
+            = length ? make_nest (each, points[i]) : statements{ each };
         if (has_nest (placed))
-          nest.row_length = nest.row_length
-                                ? larger (nest.row_length, trips->high)
-                                : trips->high;
+          {
+            nest.row_length
+                = nest.row_length ? larger (nest.row_length, length) : length;
+            nest.has_sparse_rows |= is_sparse;
+          }
         append (body, placed);
       }
     m_team_depth--;

@@ -18,6 +18,11 @@ enum class device_kind
   host
 };
 
+/* A GPU reserves a kernel's private memory for all the work-items that it could
+   hold at once, however few there are: 270 MB on an H100 for this many bytes.
+   CUDA has set that much aside anyway.  */
+constexpr size_t gpu_private_bytes_limit = 1024;
+
 /* What passes know of the device and of the call.  */
 struct machine
 {
@@ -53,10 +58,21 @@ struct parallel_nest
   /* Whether an iteration may set a scalar that is read afterwards.  */
   bool has_results = false;
 
+  /* An iteration's own arrays and records that a GPU has no room for.  */
+  expr_set large_privates{};
+
   /* If iterations walk along rows of ROW_LENGTH elements at most: the outer
-     loop's body, with nests for the loops that do so.  */
+     loop's body, with nests for the loops that do so.  Where the rows are
+     sparse, their lengths depend on the data, and that one is a guess at their
+     mean.  */
   statements row_schedule{};
   expr row_length{};
+  bool has_sparse_rows = false;
+
+  /* If the first long loop in the outer one's body does nothing but accumulate:
+     its counter, and its reductions.  */
+  expr inner_counter{};
+  std::vector<reduction> inner_reductions{};
 };
 
 struct schedule

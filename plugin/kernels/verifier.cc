@@ -7,6 +7,7 @@
 #include "kernels/plan.h"
 #include "kernels/printer.h"
 #include "kernels/skeletons/grid.h"
+#include "kernels/warps.h"
 
 #include <algorithm>
 
@@ -224,12 +225,18 @@ private:
     require (!find_escape (launch.body), "a kernel leaves a block of the host");
     require (shared_bytes (launch.body) <= shared_bytes_limit,
              "a kernel has too much shared memory");
+    const std::vector<expr> &sizes = launch.value->operands;
+    for (size_t items = 1; items < sizes.size (); items += 2)
+      require (sizes[items].is (op::constant),
+               "is a size of a group, but no constant", sizes[items]);
     if (m_stage == stage::plan)
       check_parameters (launch);
     if (const statement *found = find_unsynchronised (launch))
       require (false,
-               found->target ? "is stored by all the work-items of a group"
-                             : "only some work-items reach a barrier",
+               !found->target ? "only some work-items reach a barrier"
+               : is_shuffle (found->value)
+                   ? "is shuffled by only some work-items"
+                   : "is stored by all the work-items of a group",
                found->target);
     m_launch = &launch;
     check_list (launch.body);

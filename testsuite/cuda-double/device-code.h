@@ -27,6 +27,12 @@
 /* One block runs at a time.  */
 #define __shared__ __attribute__ ((section ("cuda_shared"))) static
 
+/* The linker defines these if there is such a section.  */
+extern "C" char __start_cuda_shared[]
+    __attribute__ ((weak, visibility ("hidden")));
+extern "C" char __stop_cuda_shared[]
+    __attribute__ ((weak, visibility ("hidden")));
+
 #define threadIdx (::fake_cuda::thread_index)
 #define blockIdx (::fake_cuda::block_index)
 #define blockDim (::fake_cuda::block_size)
@@ -117,6 +123,18 @@ ATOMIC (atomicMin, min (old, value))
 ATOMIC (atomicMax, max (old, value))
 ATOMIC (atomicExch, value)
 
+/* In global memory, a GPU takes subnormal operands and results for zeros.  */
+inline float
+atomicAdd (float *address, float value)
+{
+  auto *byte = reinterpret_cast<char *> (address);
+  bool is_shared = byte >= __start_cuda_shared && byte < __stop_cuda_shared;
+  auto flush = [=] (float x) {
+    return !is_shared && fabsf (x) < FLT_MIN ? copysignf (0, x) : x;
+  };
+  return std::exchange (*address, flush (flush (*address) + flush (value)));
+}
+
 template <typename T>
 T
 atomicCAS (T *address, std::common_type_t<T> expected,
@@ -181,12 +199,6 @@ SHUFFLE (__shfl_xor_sync, own ^ operand)
 #undef REINTERPRETATION
 #undef SHUFFLE
 #undef VECTOR_TYPES
-
-/* The linker defines these if there is such a section.  */
-extern "C" char __start_cuda_shared[]
-    __attribute__ ((weak, visibility ("hidden")));
-extern "C" char __stop_cuda_shared[]
-    __attribute__ ((weak, visibility ("hidden")));
 
 namespace fake_cuda
 {

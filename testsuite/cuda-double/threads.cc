@@ -18,6 +18,7 @@
 namespace fake_cuda
 {
 triple thread_index, block_index, block_size, grid_size;
+bool (*grid_filter) (triple);
 }
 
 using namespace fake_cuda;
@@ -247,6 +248,8 @@ void
 fake_cuda::run_grid (const host_kernel &kernel, triple grid, triple block,
                      void **arguments)
 {
+  if (grid_filter && !grid_filter (grid))
+    return;
   scheduler &all = the<scheduler> ();
   all.kernel = &kernel;
   all.arguments = arguments;

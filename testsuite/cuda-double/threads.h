@@ -52,6 +52,9 @@ void add_host_kernel (const host_kernel &kernel);
 void run_grid (const host_kernel &kernel, triple grid, triple block,
                void **arguments);
 
+/* If a test sets this, it hears of each grid, and says whether to run it.  */
+extern bool (*grid_filter) (triple grid);
+
 } // namespace fake_cuda
 
 #endif

@@ -3,6 +3,8 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/skeletons/teams.h"
+
 namespace starpu_gcc::ir
 {
 
@@ -40,6 +42,12 @@ public:
   name () const
   {
     return m_root->name;
+  }
+
+  bool
+  is_buffer () const
+  {
+    return m_root->type->is_handle ();
   }
 
   /* Gives the element of some copy of the array for an index.  */
@@ -159,20 +167,33 @@ use_own_copies (expansion &code, const reduced_array &array)
   array.redirect (code.nest.body, copy_of (item));
 
   expr other = counter ("copy", int64 (), true);
-  statements merge
-      = array.for_each_place (index, [&] (expr place) -> statements {
-          expr total = variable ("total", place->type);
-          expr part = array.move (place, copy_of (other));
-          return {
-            assign (total, array.neutral ()),
-            count_up (other, number (0), count,
-                      { assign (total, accumulate (array.kind, total, part)) }),
-            merge_part (array.kind, place, total)
-          };
-        });
-  append (code.after, expand_nest (simple_nest (index, array.length, merge,
-                                                code.nest.where),
-                                   code.device));
+  auto merge = [&] (bool by_group) {
+    return array.for_each_place (index, [&] (expr place) -> statements {
+      expr total = variable ("total", place->type);
+      expr part = array.move (place, copy_of (other));
+      statement all = simple_nest (
+          other, count,
+          { assign (total, accumulate (array.kind, total, part)) },
+          code.nest.where);
+      all.nest = std::make_shared<parallel_nest> (parallel_nest{
+          all.nest->band, { { array.kind, { total }, false, "" } } });
+      return { assign (total, array.neutral ()), by_group ? all : all.body[0],
+               merge_part (array.kind, place, total) };
+    });
+  };
+  statement merging
+      = simple_nest (index, array.length, merge (false), code.nest.where);
+  /* A GPU has thousands of copies, and an element's are side by side.  */
+  parallel_nest shape = *merging.nest;
+  shape.row_schedule = merge (true);
+  shape.row_length = count;
+  if (is_gpu && array.is_buffer () && !shape.row_schedule[0].is_loop ())
+    {
+      merging.nest = std::make_shared<parallel_nest> (shape);
+      append (code.after, expand_with_teams (merging, {}));
+    }
+  else
+    append (code.after, expand_nest (merging, code.device));
 }
 
 void

@@ -3,6 +3,7 @@
 
 #include "kernels/skeletons/grid.h"
 
+#include "kernels/exposure.h"
 #include "kernels/work.h"
 
 #include "kernels/plan.h"
@@ -23,11 +24,22 @@ constexpr int64_t shortest_column_chunk = 4096;
 /* The host's cores take chunks in runs, so more of them cost little.  */
 constexpr int64_t most_host_chunks = 1024;
 constexpr int64_t assumed_cores = 8;
+/* So many work-items read 64 bytes of floats, which is what a GPU's memory
+   gives at once.  */
+constexpr int64_t fewest_busy_items = 16;
 
 expr
 builtin (const char *name, int axis)
 {
   return call (int64 (), name, { constant (int32 (), axis) });
+}
+
+/* VALUE in 32 bits, which a GPU computes with at twice the speed or more.  They
+   hold any number of a work-item, as an axis has at most 2^30.  */
+expr
+in_32_bits (expr value)
+{
+  return convert (integer_of (4, false), value);
 }
 
 /* How much it helps that neighbouring work-items differ in COUNTER.  */
@@ -47,33 +59,83 @@ coalescing_score (const statement &loop, expr counter)
   return score;
 }
 
-/* A band with more loops than a grid has axes shares the slowest axis among the
-   rest.  */
+/* Which iterations of a loop a work-item takes.  */
+struct turns
+{
+  expr first;
+  expr step;
+};
+
+/* Each iteration of the one loop of NEST is long, so all multiprocessors should
+   get some, even if that leaves most of each group idle.  */
+grid
+spread_thinly (statement &nest, expr units, statements &host)
+{
+  const dimension &only = nest.nest->band[0];
+  const std::string &name = only.counter->name;
+  expr trips = on_host (name + "_trips", only.most_trips, host);
+  expr fewest = number (fewest_busy_items);
+  expr busy = on_host (
+      name + "_items",
+      smaller (larger (divide_up (trips, units * fewest), number (1)) * fewest,
+               number (gpu_group_size)),
+      host);
+  expr groups = on_host (
+      name + "_groups",
+      smaller (divide_up (trips, busy), number (most_groups_on_first_axis)),
+      host);
+  statement &loop = nest.body[0];
+  interleave (loop,
+              wide (in_32_bits (group_id (0)) * in_32_bits (busy)
+                    + in_32_bits (local_id (0))),
+              wide (in_32_bits (groups * busy)));
+  loop = branch (less (local_id (0), busy), { loop });
+  return { { groups }, { number (gpu_group_size) } };
+}
+
+/* A group is always one row of work-items, so that kernels can declare its
+   shape.  Where the band has several loops, the low bits of a work-item's
+   number count along the fastest, and the others along the next.  A band with
+   more loops than a grid has axes shares the slowest axis among the rest.  */
 grid
 share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
                   statements &host)
 {
   constexpr size_t slowest = 2;
-  /* For each loop, a work-item's first iteration and its step.  */
-  std::map<expr, std::pair<expr, expr>> turns;
+  std::map<expr, turns> shares;
   std::vector<dimension> axes = by_coalescing (nest);
   grid shape;
-  expr items_left = number (gpu_group_size);
+  expr low_bits;
   for (size_t axis = 0; axis < axes.size (); axis++)
     {
       const std::string &name = axes[axis].counter->name;
       expr trips = on_host (
           name + "_trips",
           divide_up (axes[axis].most_trips, number (axis ? 1 : width)), host);
-      expr items = items_left;
+      /* How many work-items of a group differ in this loop, and which this one
+         is.  */
+      expr one = in_32_bits (number (1));
+      expr all = in_32_bits (number (gpu_group_size));
+      expr items = axis == 0 ? all : one;
+      expr item = in_32_bits (axis < slowest ? local_id (0) : number (0));
       if (axis == 0 && axes.size () > 1)
-        items = choose (
-            less (trips, number (24)), number (16),
-            choose (less (trips, number (128)), number (32), number (128)));
-      items = on_host (name + "_items", items, host);
-      items_left = axis == 0 ? items_left / items : number (1);
+        {
+          low_bits = on_host (
+              name + "_bits",
+              in_32_bits (choose (
+                  less (trips, number (24)), number (4),
+                  choose (less (trips, number (128)), number (5), number (7)))),
+              host);
+          items = binary (op::shift_left, one, low_bits);
+          item = binary (op::bit_and, item, items - one);
+        }
+      else if (axis == 1)
+        {
+          items = binary (op::shift_right, all, low_bits);
+          item = binary (op::shift_right, item, low_bits);
+        }
 
-      expr groups = smaller (divide_up (trips, items),
+      expr groups = smaller (divide_up (trips, wide (items)),
                              number (axis == 0 ? most_groups_on_first_axis
                                                : most_groups_on_other_axes));
       if (most_groups)
@@ -86,27 +148,31 @@ share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
                           number (most_groups_on_other_axes)
                               / larger (shape.groups[slowest], number (1)));
       groups = on_host (name + "_groups", groups, host);
-      int own = static_cast<int> (std::min (axis, slowest));
-      expr id = axis > slowest ? global_id (own) / shape.groups[slowest]
-                               : global_id (own);
-      turns[axes[axis].counter]
-          = axis < slowest || axes.size () == slowest + 1
-                ? std::pair (id, builtin ("get_global_size", own))
-                : std::pair (id % groups, groups);
+
+      expr group
+          = in_32_bits (group_id (static_cast<int> (std::min (axis, slowest))));
+      if (axis > slowest)
+        group = group / in_32_bits (shape.groups[slowest]);
+      if (axis >= slowest && axes.size () > slowest + 1)
+        group = group % in_32_bits (groups);
+      shares[axes[axis].counter] = {
+        wide (group * items + item),
+        wide (on_host (name + "_step", in_32_bits (groups) * items, host))
+      };
       if (axis > slowest)
         shape.groups[slowest] = shape.groups[slowest] * groups;
       else
         {
           shape.groups.push_back (groups);
-          shape.items.push_back (items);
+          shape.items.push_back (number (axis == 0 ? gpu_group_size : 1));
         }
     }
 
   /* Inner loops first, as the way to them leads through the outer ones.  */
   for (auto each = nest.nest->band.rbegin (); each != nest.nest->band.rend ();
        ++each)
-    interleave (band_loop (nest, each->counter), turns[each->counter].first,
-                turns[each->counter].second);
+    interleave (band_loop (nest, each->counter), shares[each->counter].first,
+                shares[each->counter].step);
   return shape;
 }
 
@@ -201,11 +267,22 @@ share_out_on_cpu (statement &nest, expr most_groups, const machine &device,
 void
 interleave (statement &loop, expr first, expr stride)
 {
-  expr turn = counter (loop.target->name + "_turn", int64 (), true);
+  /* Such a loop has 2^31 iterations at most, so a turn and a stride together
+     fit in 32 bits.  */
+  bool is_small = loop.target->type == int32 () && loop.target->non_negative;
+  expr turn = counter (loop.target->name + "_turn",
+                       is_small ? integer_of (4, false) : int64 (), true);
+  expr trips = trip_count (loop);
+  expr value = counter_after (loop, wide (turn));
+  if (is_small)
+    trips = wide (in_32_bits (trips));
+  /* A compiler that knows that this does not overflow can share addresses.  */
+  if (is_small && !loop.down && is_constant (loop.step, 1))
+    value = convert (int32 (), loop.value) + convert (int32 (), turn);
   statements body = loop.body;
-  body.insert (body.begin (), assign (loop.target, counter_after (loop, turn)));
+  body.insert (body.begin (), assign (loop.target, value));
   position where = loop.where;
-  loop = count_up (turn, first, trip_count (loop), body, stride);
+  loop = count_up (turn, first, trips, body, stride);
   loop.where = where;
 }
 
@@ -233,6 +310,15 @@ shared_bytes (const statements &body)
       bytes += (each->type->size + widest_access - 1) / widest_access
                * widest_access;
   return bytes;
+}
+
+bool
+has_long_loop (const statements &list)
+{
+  return contains_statement (list, [] (const statement &each) {
+    return each.is (action::repeat)
+           || (each.is (action::count) && !is_short (each));
+  });
 }
 
 expr
@@ -297,7 +383,10 @@ share_out (statement &nest, const machine &device, expr most_groups,
            int64_t width, statements &host)
 {
   if (device.kind == device_kind::gpu)
-    return share_out_on_gpu (nest, most_groups, width, host);
+    return nest.nest->band.size () == 1 && !most_groups
+                   && has_long_loop (nest.body[0].body)
+               ? spread_thinly (nest, device.units, host)
+               : share_out_on_gpu (nest, most_groups, width, host);
   return share_out_on_cpu (nest,
                            most_groups ? most_groups
                            : device.kind == device_kind::host
@@ -310,6 +399,13 @@ statement
 launch (const grid &shape, statements body, position where,
         const std::string &summary)
 {
+  return launch (shape, std::move (body), where, kernel{ summary });
+}
+
+statement
+launch (const grid &shape, statements body, position where,
+        const kernel &described)
+{
   std::vector<expr> sizes;
   for (size_t axis = 0; axis < shape.groups.size (); axis++)
     sizes.insert (sizes.end (), { shape.groups[axis], shape.items[axis] });
@@ -318,7 +414,7 @@ launch (const grid &shape, statements body, position where,
                     {},
                     initializer (array_of (int64 (), sizes.size ()), sizes),
                     std::move (body) };
-  result.launched = std::make_shared<kernel> (kernel{ summary });
+  result.launched = std::make_shared<kernel> (described);
   return result;
 }
 

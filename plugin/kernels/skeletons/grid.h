@@ -22,6 +22,9 @@ constexpr size_t shared_bytes_limit = 32768;
 /* How much of it the kernel with BODY takes.  */
 size_t shared_bytes (const statements &body);
 
+/* Whether LIST has a loop that may have more than a few iterations.  */
+bool has_long_loop (const statements &list);
+
 expr global_id (int axis);
 expr local_id (int axis);
 expr group_id (int axis);
@@ -29,7 +32,8 @@ expr group_id (int axis);
 /* The shape of a launch.  */
 struct grid
 {
-  /* For each axis, fastest first; variables of the host, or constants.  */
+  /* For each axis, fastest first.  The numbers of groups are variables of the
+     host or constants, and those of work-items are constants.  */
   std::vector<expr> groups;
   std::vector<expr> items;
 
@@ -53,6 +57,8 @@ grid share_out (statement &nest, const machine &device, expr most_groups,
 /* A launch of BODY, which does what SUMMARY says for the code at WHERE.  */
 statement launch (const grid &shape, statements body, position where,
                   const std::string &summary);
+statement launch (const grid &shape, statements body, position where,
+                  const kernel &described);
 
 statement barrier ();
 
@@ -60,7 +66,8 @@ statement barrier ();
    differ in first.  */
 std::vector<dimension> by_coalescing (const statement &nest);
 
-/* Have LOOP run only every STRIDE iterations, from the one numbered FIRST.  Its
+/* Have LOOP run only every STRIDE iterations, from the one numbered FIRST.
+   Neither is over 2^30.  Its
    body then starts by setting the old counter.  */
 void interleave (statement &loop, expr first, expr stride);
 

@@ -57,18 +57,24 @@ take_several_rows (statement &nest)
   statement rows = with_body (band_loop (nest, chosen.counter), {});
   statements body = loops.back ()->body;
 
-  expr group = counter (chosen.counter->name + "_rows", int64 (), true);
-  expr first = group * number (rows_per_item);
-  statements whole;
+  expr group
+      = counter (chosen.counter->name + "_rows", rows.target->type, true);
+  expr first = wide (group) * number (rows_per_item);
+  expr top = variable (chosen.counter->name + "_first", rows.target->type);
+  statements whole = { assign (top, counter_at (rows, first)) };
   for (int64_t row = 0; row < rows_per_item; row++)
     {
+      /* In this form, a compiler sees best what the rows have in common.  */
+      expr value = !rows.down && is_constant (rows.step, 1)
+                       ? top + constant (top->type, row)
+                       : counter_at (rows, first + number (row));
       statements copy = body;
-      substitute (copy,
-                  { { rows.target, counter_at (rows, first + number (row)) } });
+      substitute (copy, { { rows.target, value } });
       append (whole, copy);
     }
   statement rest = with_body (rows, body);
   rest.value = counter_after (rows, first);
+  rest.unrolling = 1;
   band_loop (nest, loops.back ()->target).body
       = { branch (less (trip_count (rows), first + number (rows_per_item)),
                   { rest }, whole) };

@@ -164,7 +164,14 @@ expr
 product::operand_at (expr operand, const statement &loop, expr index,
                      expr level) const
 {
-  index = smaller (index, trip_count (loop) - number (1));
+  return operand_inside (
+      operand, loop, smaller (index, trip_count (loop) - number (1)), level);
+}
+
+expr
+product::operand_inside (expr operand, const statement &loop, expr index,
+                         expr level) const
+{
   return substitute (
       operand, { { loop.target,
                    convert (loop.target->type, counter_after (loop, index)) },

@@ -38,7 +38,11 @@ struct product
   statement at (expr row, expr column, statements code) const;
 
   /* OPERAND in the iterations numbered INDEX and LEVEL, of its own LOOP and of
-     the depth loop.  Past its end, LOOP's last iteration stands in.  */
+     the depth loop.  */
+  expr operand_inside (expr operand, const statement &loop, expr index,
+                       expr level) const;
+
+  /* Likewise, but past its end LOOP's last iteration stands in.  */
   expr operand_at (expr operand, const statement &loop, expr index,
                    expr level) const;
 };
@@ -57,7 +61,8 @@ std::optional<product> match_product (const statement &loop);
    suit.  */
 statement expand_product_on_cpu (const product &found, const machine &device,
                                  statements fallback);
-statement expand_product_on_gpu (const product &found, statements fallback);
+statement expand_product_on_gpu (const product &found, const machine &device,
+                                 statements fallback);
 
 }
 

@@ -3,13 +3,14 @@
 
 #include "kernels/skeletons/skeletons.h"
 
+#include "kernels/plan.h"
+#include "kernels/skeletons/totals.h"
+
 namespace starpu_gcc::ir
 {
 
 namespace
 {
-
-constexpr int64_t fan_in = 16;
 
 /* A reduction, and one work-item's share of it.  */
 struct partial
@@ -27,17 +28,12 @@ struct partial
   }
 };
 
-/* Give work-item 0 the total of its group's PARTS.  ITEM numbers them.  */
+/* Give each work-item the total of its group's PARTS.  */
 void
-combine_in_group (const std::vector<partial> &parts, expr item,
-                  statements &code)
+combine_in_group (const std::vector<partial> &parts, statements &code)
 {
   for (const partial &each : parts)
-    {
-      total_in_group (each.kind, each.own, item, code);
-      if (&each != &parts.back ())
-        code.push_back (barrier ());
-    }
+    code.push_back (total_in_team (each.kind, each.own, {}));
 }
 
 void
@@ -68,41 +64,15 @@ combine_groups (std::vector<partial> parts, expr count, const expansion &code)
   start (parts, body);
   body.push_back (count_up (group, item, count, each_group, shape.items[0]));
   if (is_gpu)
-    combine_in_group (parts, item, body);
+    combine_in_group (parts, body);
   body.push_back (branch (equal (item, number (0)), merge));
   if (code.device.kind == device_kind::host)
     return block (new_label (), body);
-  return launch (shape, body, code.nest.where, "The groups' totals, in order");
+  kernel described{ "The groups' totals, in order" };
+  described.ends_alone = is_gpu;
+  return launch (shape, body, code.nest.where, described);
 }
 
-}
-
-expr
-total_in_group (accumulation kind, expr own, expr item, statements &code)
-{
-  /* One array for each type, so that many reductions fit.  */
-  static std::map<type_ref, expr> arrays;
-  expr &tree = arrays[own->type];
-  if (!tree)
-    tree = variable ("tree", array_of (own->type, gpu_group_size),
-                     storage::shared);
-  code.push_back (assign (element (tree, item), own));
-  /* Each level combines sixteen, so two barriers do.  */
-  for (int64_t left = gpu_group_size / fan_in; left > 0; left /= fan_in)
-    {
-      expr other = counter ("other", int32 (), true);
-      statement gather = count_up (
-          other, number (1), number (fan_in),
-          { assign (
-              own, accumulate (
-                       kind, own,
-                       element (tree, item + wide (other) * number (left)))) });
-      append (code,
-              { barrier (),
-                branch (less (item, number (left)),
-                        { gather, assign (element (tree, item), own) }) });
-    }
-  return element (tree, number (0));
 }
 
 statement
@@ -138,7 +108,7 @@ reduce_scalars (expansion &code, const std::vector<reduction> &reductions)
   start (parts, code.prologue);
   expr item = code.shape.number_in_group ();
   if (code.device.kind == device_kind::gpu)
-    combine_in_group (parts, item, code.epilogue);
+    combine_in_group (parts, code.epilogue);
   code.epilogue.push_back (branch (equal (item, number (0)), publish));
   code.after.push_back (combine_groups (parts, count, code));
 }

@@ -10,6 +10,7 @@
 #include "kernels/dialects.h"
 #include "kernels/skeletons/accumulators.h"
 #include "kernels/skeletons/lanes.h"
+#include "kernels/skeletons/narrow.h"
 #include "kernels/skeletons/planes.h"
 #include "kernels/skeletons/products.h"
 #include "kernels/skeletons/teams.h"
@@ -27,6 +28,8 @@ namespace
 constexpr int64_t groups_per_unit = 8;
 /* Work-items' copies of arrays take this many bytes, or one group's do.  */
 constexpr int64_t copies_limit = int64_t{ 64 } << 20;
+/* Their own arrays may take this many for each of a GPU's multiprocessors.  */
+constexpr int64_t arrays_per_unit_limit = int64_t{ 2 } << 20;
 /* On the host, these do not depend on the number of cores, so that rounding
    does not.  */
 constexpr int64_t most_partial_sums = 256;
@@ -91,6 +94,24 @@ allocated_bytes (const statement &nest)
                         each.target->type->element->size));
   });
   return bytes;
+}
+
+/* Have an iteration of NEST allocate its large private variables.  */
+void
+allocate_large_privates (statement &nest)
+{
+  const expr_set &large = nest.nest->large_privates;
+  statements &body = nest.body[0].body;
+  for_each_statement (body, [&] (statement &each) {
+    if (each.is (action::declare) && large.count (each.target))
+      each = block (new_label (), {});
+  });
+  for (expr each : large)
+    {
+      auto [allocation, home] = home_in_scratch (each);
+      substitute (body, { { each, home } });
+      body.insert (body.begin (), allocation);
+    }
 }
 
 /* A kernel cannot allocate, so the host does so for all its work-items.  */
@@ -165,12 +186,15 @@ expand (const statement &nest, const machine &device, array_method method,
                        : expr ();
   if (allocates)
     own_bytes = (own_bytes ? own_bytes : number (0)) + allocated_bytes (nest);
+  expr room = number (copies_limit);
+  if (is_gpu && allocates)
+    room = larger (room, device.units * number (arrays_per_unit_limit));
   if (is_host)
     most_groups = most_chunks (nest, device, bytes);
   else if (own_bytes)
     most_groups = smaller (is_gpu ? device.units * number (groups_per_unit)
                                   : device.units,
-                           number (copies_limit / (is_gpu ? gpu_group_size : 1))
+                           room / number (is_gpu ? gpu_group_size : 1)
                                / larger (own_bytes, number (1)));
 
   expansion code{ device, nest };
@@ -198,7 +222,12 @@ expand (const statement &nest, const machine &device, array_method method,
   statements body = code.prologue;
   append (body, code.nest.body);
   append (body, code.epilogue);
-  statements steps = code.before;
+  /* The second kernel of a reduction can take no groups' totals too.  If it
+     always runs, it can do its neighbours' work as well; see merging.h.  */
+  bool always_finishes
+      = is_gpu && !scalars.empty () && arrays.empty () && !allocates;
+  statements steps;
+  append (always_finishes ? host : steps, code.before);
   steps.push_back (
       launch (code.shape, body, nest.where, summary_of (*nest.nest)));
   if (is_host)
@@ -207,12 +236,15 @@ expand (const statement &nest, const machine &device, array_method method,
       steps.back ().launched = std::make_shared<kernel> (kernel{
           summary_of (*nest.nest), "", {}, is_steady (nest.body[0].body) });
     }
-  append (steps, code.after);
+  if (!always_finishes)
+    append (steps, code.after);
 
   expr runs = truth_value (true);
   for (expr each : code.shape.groups)
     runs = both (runs, less (number (0), each));
   host.push_back (branch (runs, steps, {}, nest.where));
+  if (always_finishes)
+    append (host, code.after);
   return host;
 }
 
@@ -247,7 +279,7 @@ expand_by_pattern (statement nest, const machine &device)
   if (nest.nest->band.size () == 2 && nest.nest->reductions.empty ()
       && device.kind != device_kind::host)
     if (std::optional<product> found = match_product (nest.body[0]))
-      return { is_gpu ? expand_product_on_gpu (*found, in_general ())
+      return { is_gpu ? expand_product_on_gpu (*found, device, in_general ())
                       : expand_product_on_cpu (*found, device, in_general ()) };
   if (!is_gpu)
     {
@@ -257,7 +289,9 @@ expand_by_pattern (statement nest, const machine &device)
   if (std::optional<statement> transpose = expand_transpose (nest))
     return { *transpose };
   take_several_rows (nest);
-  return expand_with_teams (nest, in_general ());
+  return nest.nest->inner_counter
+             ? split_inner_loop (nest, device, in_general ())
+             : expand_with_teams (nest, in_general ());
 }
 
 /* Native code for NEST, which runs as it was written if it is tiny and IN_LOOP,
@@ -285,8 +319,9 @@ expand_if_worthwhile (const statement &nest, const machine &device,
 }
 
 statements
-expand_nest (const statement &nest, const machine &device)
+expand_nest (statement nest, const machine &device)
 {
+  allocate_large_privates (nest);
   expr bytes = number (0);
   bool has_narrow = false;
   bool has_real = false;

@@ -14,7 +14,7 @@ void apply_skeletons (statements &body, const machine &device,
                       const liveness &after = {}, bool in_loop = false);
 
 /* What the host does for the statement NEST.  */
-statements expand_nest (const statement &nest, const machine &device);
+statements expand_nest (statement nest, const machine &device);
 
 /* The code around and inside a kernel, as the parts of a skeleton add to it. */
 struct expansion
@@ -36,11 +36,6 @@ struct expansion
 /* Each work-item accumulates the scalar REDUCTIONS on its own.  Groups, and
    then a second kernel, combine those in a fixed order.  */
 void reduce_scalars (expansion &code, const std::vector<reduction> &reductions);
-
-/* Append to CODE what combines the variable OWN over a GPU's group, in which
-   ITEM numbers the work-items.  The result has the total for work-item 0, and
-   after a barrier for the others.  */
-expr total_in_group (accumulation kind, expr own, expr item, statements &code);
 
 /* Accumulate PART into PLACE.  */
 statement merge_part (accumulation kind, expr place, expr part);

@@ -1,4 +1,4 @@
-/* Code that all the work-items of a GPU's group run together.
+/* Code that the work-items of a GPU's group, or of a warp, run together.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "kernels/skeletons/teams.h"
@@ -7,7 +7,9 @@
 #include "kernels/driver-faults.h"
 #include "kernels/work.h"
 #include "kernels/skeletons/skeletons.h"
+#include "kernels/skeletons/totals.h"
 #include "kernels/skeletons/vectors.h"
+#include "kernels/warps.h"
 
 #include <algorithm>
 
@@ -19,6 +21,8 @@ namespace
 
 /* A shorter row would leave most of a group idle.  */
 constexpr int64_t shortest_team_row = 128;
+/* A sparse row's team has this many work-items at least.  */
+constexpr int64_t smallest_team = 4;
 
 bool
 is_nest (const statement &each)
@@ -38,16 +42,24 @@ merge_barriers (statements &list)
               list.end ());
 }
 
+/* Whether all the work-items of a group must run EACH.  */
+bool
+is_collective (const statement &each)
+{
+  return each.is (action::barrier) || is_if_shuffles (each);
+}
+
 statements
-by_one_item (statements code)
+by_one_item (statements code, const team &workers)
 {
   return { barrier (),
-           branch (equal (local_id (0), number (0)), std::move (code)),
+           branch (equal (workers.member (), number (0)), std::move (code)),
            barrier () };
 }
 
 bool
-share_nest (statement nest, const liveness &after, statements &code)
+share_nest (statement nest, const liveness &after, const team &workers,
+            statements &code)
 {
   const std::vector<reduction> &reductions = nest.nest->reductions;
   if (has_array_reduction (reductions))
@@ -67,8 +79,8 @@ share_nest (statement nest, const liveness &after, statements &code)
       return false;
 
   statement &loop = band_loop (nest, by_coalescing (nest)[0].counter);
-  interleave (loop, local_id (0), number (gpu_group_size));
-  if (!contains_loop (loop.body))
+  interleave (loop, workers.member (), workers.size);
+  if (!contains_loop (loop.body) && workers.is_whole_group ())
     loop.unrolling = 4;
   if (!changed.stored.empty ())
     code.push_back (barrier ());
@@ -80,25 +92,25 @@ share_nest (statement nest, const liveness &after, statements &code)
     {
       accumulation kind = reductions[i].kind;
       expr place = *reductions[i].places.begin ();
-      expr total = total_in_group (kind, parts[i], local_id (0), code);
-      statement merge = merge_part (kind, place, total);
-      append (code, is_in_buffer (place)
-                        ? by_one_item ({ merge })
-                        : statements{ barrier (), merge, barrier () });
+      code.push_back (total_in_team (kind, parts[i], workers));
+      statements merge = { merge_part (kind, place, parts[i]) };
+      append (code,
+              is_in_buffer (place) ? by_one_item (merge, workers) : merge);
     }
   return true;
 }
 
-/* Append LIST to CODE, with all but its barriers run only if GUARD holds.  */
+/* Append LIST to CODE, with all that is not collective run only if GUARD holds.
+ */
 void
 append_guarded (const statements &list, expr guard, statements &code)
 {
   statements guarded;
   for (const statement &each : list)
     {
-      if (each.is (action::barrier))
+      if (is_collective (each))
         guarded.push_back (each);
-      else if (guarded.empty () || guarded.back ().is (action::barrier))
+      else if (guarded.empty () || is_collective (guarded.back ()))
         guarded.push_back (branch (guard, { each }));
       else
         guarded.back ().body.push_back (each);
@@ -111,14 +123,15 @@ append_guarded (const statements &list, expr guard, statements &code)
   append (code, guarded);
 }
 
-/* What a group runs for LIST, which AFTER follows.  Its work-items share out
+/* What WORKERS run for LIST, which AFTER follows.  They share out
    the nests, and each does all the rest but for the stores.  There is nothing
    if they cannot, as when a nest sets a variable.
 
    No barrier of the result is inside a loop or a branch.  PoCL 3.1 miscompiles
    a loop that has such barriers, even with its optimiser off.  */
 std::optional<statements>
-work_as_team (const statements &list, const liveness &after)
+work_as_team (const statements &list, const liveness &after,
+              const team &workers)
 {
   if (trips_jump_fault (list))
     return {};
@@ -135,20 +148,21 @@ work_as_team (const statements &list, const liveness &after)
 
       if (is_nest (each))
         {
-          if (!share_nest (each, points[i], code))
+          if (!share_nest (each, points[i], workers, code))
             return {};
         }
       else if (changed.stored.empty () && is_sequential)
         code.push_back (each);
       else if (is_contained)
-        append (code, by_one_item ({ each }));
+        append (code, by_one_item ({ each }, workers));
       else if (!each.is (action::branch))
         return {};
       else
         {
-          std::optional<statements> body = work_as_team (each.body, points[i]);
+          std::optional<statements> body
+              = work_as_team (each.body, points[i], workers);
           std::optional<statements> otherwise
-              = work_as_team (each.otherwise, points[i]);
+              = work_as_team (each.otherwise, points[i], workers);
           if (!body || !otherwise)
             return {};
           expr taken = variable ("taken", int32 ());
@@ -223,7 +237,7 @@ launch_one_team (const statement &loop, const liveness &after)
   expr_set exposed = exposed_variables ({ loop });
   size_t private_bytes = 0;
   for (expr each : effects (loop).assigned)
-    if ((private_bytes += each->type->size) > private_bytes_limit)
+    if ((private_bytes += each->type->size) > gpu_private_bytes_limit)
       return {};
     else if (exposed.count (each) || after.has (each))
       {
@@ -236,28 +250,26 @@ launch_one_team (const statement &loop, const liveness &after)
           results.push_back (assign (each, own[each]));
       }
   std::optional<statements> step
-      = work_as_team (loop.body, after.inside (loop));
+      = work_as_team (loop.body, after.inside (loop), {});
   if (!step)
     return {};
-  statements team = { with_body (loop, *step) };
-  substitute (team, own);
-  append (before, team);
+  statements steps = { with_body (loop, *step) };
+  substitute (steps, own);
+  append (before, steps);
   if (!results.empty ())
-    append (before, by_one_item (results));
+    append (before, by_one_item (results, {}));
   return launch ({ { number (1) }, { number (gpu_group_size) } }, before,
                  loop.where, "All steps in one group, for small sizes");
 }
 
-}
-
 statements
-expand_with_teams (const statement &nest, statements fallback)
+expand_dense_rows (const statement &nest, statements fallback)
 {
   const parallel_nest &shape = *nest.nest;
-  std::optional<statements> team = work_as_team (shape.row_schedule, {});
-  if (shape.row_schedule.empty () || !team)
+  std::optional<statements> row = work_as_team (shape.row_schedule, {}, {});
+  if (!row)
     return fallback;
-  statement rows = with_body (nest.body[0], *team);
+  statement rows = with_body (nest.body[0], *row);
   expr count = trip_count (rows);
   expr groups = smaller (count, number (most_groups_on_first_axis));
   interleave (rows, group_id (0), groups);
@@ -268,6 +280,61 @@ expand_with_teams (const statement &nest, statements fallback)
           { { groups }, { number (gpu_group_size) } }, { rows }, nest.where,
           "A group for each " + legal_name (shape.band[0].counter->name)) },
       std::move (fallback), nest.where) };
+}
+
+/* A row gets a warp, or as much of one as the mean row can keep busy.  */
+statements
+expand_sparse_rows (const statement &nest, statements fallback)
+{
+  const parallel_nest &shape = *nest.nest;
+  const statement &rows = nest.body[0];
+  expr size = number (warp_size);
+  for (int64_t fewer = warp_size / 2; fewer >= smallest_team; fewer /= 2)
+    size = choose (less (number (fewer), shape.row_length), size,
+                   number (fewer));
+  statements host;
+  team workers{ on_host ("team_size", size, host) };
+  std::optional<statements> row
+      = work_as_team (shape.row_schedule, {}, workers);
+  if (!row)
+    return fallback;
+
+  expr count = trip_count (rows);
+  expr teams = on_host ("teams", number (gpu_group_size) / workers.size, host);
+  expr groups = on_host (
+      "groups",
+      smaller (divide_up (count, teams), number (most_groups_on_first_axis)),
+      host);
+  /* A team that is left with no row still comes to each barrier.  */
+  expr first = counter ("first_row", int64 (), true);
+  expr own = variable ("own_row", int64 ());
+  statements body
+      = { assign (own, first
+                           + wide (convert (int32 (), local_id (0))
+                                   / convert (int32 (), workers.size))),
+          assign (rows.target, counter_after (rows, own)) };
+  append_guarded (*row, less (own, count), body);
+  statement all
+      = count_up (first, group_id (0) * teams, count, body, groups * teams);
+  all.where = rows.where;
+  host.push_back (
+      launch ({ { groups }, { number (gpu_group_size) } }, { all }, nest.where,
+              "A warp or less for each " + legal_name (rows.target->name)));
+  return { branch (both (less (number (0), count),
+                         less (number (smallest_team - 1), shape.row_length)),
+                   host, std::move (fallback), nest.where) };
+}
+
+}
+
+statements
+expand_with_teams (const statement &nest, statements fallback)
+{
+  if (nest.nest->row_schedule.empty ())
+    return fallback;
+  return nest.nest->has_sparse_rows
+             ? expand_sparse_rows (nest, std::move (fallback))
+             : expand_dense_rows (nest, std::move (fallback));
 }
 
 statements
@@ -285,8 +352,8 @@ avoid_small_launches (const statement &loop, const liveness &after,
       launches = count_launches (loop.body);
       dissolve_nests (small, device);
     }
-  else if (std::optional<statement> team = launch_one_team (loop, after))
-    small = { *team };
+  else if (std::optional<statement> one = launch_one_team (loop, after))
+    small = { *one };
   else
     return { launching };
   return { branch (less (work, device.small_nest * number (launches)), small,

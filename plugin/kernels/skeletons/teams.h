@@ -1,4 +1,4 @@
-/* Code that all the work-items of a GPU's group run together.
+/* Code that the work-items of a GPU's group, or of a warp, run together.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_KERNELS_SKELETONS_TEAMS_H
@@ -9,7 +9,7 @@
 namespace starpu_gcc::ir
 {
 
-/* What the host does to run the statement NEST with a group for each iteration,
+/* What the host does to run the statement NEST with a team for each iteration,
    so that a row is read by neighbours; or else FALLBACK, if rows are short.  */
 statements expand_with_teams (const statement &nest, statements fallback);
 

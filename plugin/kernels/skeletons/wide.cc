@@ -122,7 +122,7 @@ widen (const statement &shared, const statement &nest, int64_t width)
 {
   const statement &loop = nest.body[0];
   statements body (shared.body.begin () + 1, shared.body.end ());
-  expr run = counter (loop.target->name + "_run", int64 (), true);
+  expr run = counter (loop.target->name + "_run", shared.target->type, true);
   auto counter_at = [&] (expr iteration) {
     return convert (loop.target->type, counter_after (loop, iteration));
   };
@@ -141,26 +141,27 @@ widen (const statement &shared, const statement &nest, int64_t width)
       };
       suits = both (both (suits, is_contiguous (each.place, loop)),
                     truth (call (int32 (), "is_aligned", { at (number (0)) })));
-      std::vector<expr> values
-          = gather (each, at (run * number (width)), width, code, stores);
+      std::vector<expr> values = gather (each, at (wide (run) * number (width)),
+                                         width, code, stores);
       for (int64_t lane = 0; lane < width; lane++)
         lanes[lane][each.place] = values[lane];
     }
   for (int64_t lane = 0; lane < width; lane++)
     {
       lanes[lane][loop.target]
-          = counter_at (run * number (width) + number (lane));
+          = counter_at (wide (run) * number (width) + number (lane));
       statements copy = body;
       substitute (copy, lanes[lane]);
       append (code, copy);
     }
   append (code, stores);
 
-  expr runs = variable ("runs", int64 ());
-  statement whole = count_up (run, shared.value, runs, code, shared.step);
+  expr runs = variable ("runs", run->type);
+  statement whole
+      = count_up (run, shared.value, wide (runs), code, shared.step);
   whole.where = shared.where;
   statement rest = shared;
-  rest.value = runs * number (width) + shared.value;
+  rest.value = wide (runs) * number (width) + shared.value;
   return { assign (runs,
                    choose (suits, shared.limit / number (width), number (0))),
            whole, rest };

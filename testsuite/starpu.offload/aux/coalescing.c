@@ -57,6 +57,60 @@ deep_map (int n, const float a[n][n], float b[n][n])
           b[(i * 4 + j) * (n / 8) + k][l] = 2 * a[k][l];
 }
 
+/* Its outer loops are long enough to fill a grid's axes.  */
+OFFLOADED
+wide_deep_map (int n, const float a[n][n], float b[n][n])
+{
+  for (int i = 0; i < 8; i++)
+    for (int j = 0; j < 8; j++)
+      for (int k = 0; k < 8; k++)
+        for (int l = 0; l < n; l++)
+          b[(i * 8 + j) * 8 + k][l] = 2 * a[k][l];
+}
+
+OFFLOADED
+sparse_product (int n, const int start[n + 1], const float value[n * n],
+                float y[n])
+{
+  for (int i = 0; i < n; i++)
+    for (int k = start[i]; k < start[i + 1]; k++)
+      y[i] += value[k];
+}
+
+OFFLOADED
+sum (int n, const float a[n], float result[1])
+{
+  float total = 0;
+  for (int i = 0; i < n; i++)
+    total += a[i];
+  result[0] = total;
+}
+
+OFFLOADED
+pairs (int n, const float x[n], float y[n])
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      y[i] += 1 / (x[i] - x[j]);
+}
+
+OFFLOADED
+recurrences (int n, float a[n][n])
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < n; j++)
+      a[i][j] *= a[i][j - 1] + 1;
+}
+
+OFFLOADED
+product (int n, const float a[n][n], float b[n][n])
+{
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < n; k++)
+        b[i][j] += a[i][k] * a[k][j];
+}
+
 /* No kernel can coalesce this.  */
 OFFLOADED
 diagonal (int n, const float a[n][n], float b[n][n])
@@ -67,30 +121,50 @@ diagonal (int n, const float a[n][n], float b[n][n])
 
 enum
 {
-  N = 512
+  N = 512,
+  LARGE = 2048
 };
 
-static float a[N][N], b[N][N], x[N], y[N];
+static float a[LARGE * LARGE], b[LARGE * LARGE], x[LARGE], y[LARGE];
+static int start[N + 1];
 
+/* Call the FUNCTION of record-accesses.cc, once TASK has run.  */
 static void
-report (const char *task)
+report (const char *function, const char *task)
 {
 #pragma starpu wait
   void *kernels = dlopen (getenv ("CUDA_DOUBLE_KERNELS"), RTLD_NOW);
-  void (*print) (const char *) = dlsym (kernels, "print_accesses");
+  void (*print) (const char *) = dlsym (kernels, function);
   print (task);
 }
 
-#define RUN(task, ...) task (N, __VA_ARGS__), report (#task)
+#define RUN(task, ...) task (N, __VA_ARGS__), report ("print_accesses", #task)
+#define COUNT(task, n, ...)                                                    \
+  task (n, __VA_ARGS__), report ("print_grids", #task "-" #n)
 
 int
 main (void)
 {
-  RUN (row_major_map, a, b);
-  RUN (column_major_map, a, b);
-  RUN (transpose, a, b);
-  RUN (gemv, a, x, y);
-  RUN (gemv_transposed, a, x, y);
-  RUN (deep_map, a, b);
-  RUN (diagonal, a, b);
+  void *from = a;
+  void *to = b;
+  for (int i = 0; i <= N; i++)
+    start[i] = 40 * i;
+
+  RUN (row_major_map, from, to);
+  RUN (column_major_map, from, to);
+  RUN (transpose, from, to);
+  RUN (gemv, from, x, y);
+  RUN (gemv_transposed, from, x, y);
+  RUN (deep_map, from, to);
+  RUN (wide_deep_map, from, to);
+  RUN (sparse_product, start, from, y);
+  RUN (diagonal, from, to);
+
+  report ("count_grids", "");
+  COUNT (sum, 4000000, from, y);
+  COUNT (gemv_transposed, 2048, from, x, y);
+  COUNT (pairs, 2048, x, y);
+  COUNT (recurrences, 2048, to);
+  COUNT (product, 1024, from, to);
+  COUNT (product, 2048, from, to);
 }

@@ -72,6 +72,17 @@ record (const void *place, const char *address, ptrdiff_t size)
   found.addresses_by_thread[thread].push_back (address);
 }
 
+long launches;
+long most_blocks;
+
+bool
+count_grid (triple grid)
+{
+  launches++;
+  most_blocks = std::max (most_blocks, long{ grid.x } * grid.y * grid.z);
+  return false;
+}
+
 } // namespace
 
 /* Print the counts since the last call.  */
@@ -79,8 +90,23 @@ extern "C" void
 print_accesses (const char *task)
 {
   finish_block ();
-  printf ("%s %ld %ld\n", task, neighbouring, apart);
+  printf ("accesses %s %ld %ld\n", task, neighbouring, apart);
   neighbouring = apart = 0;
+}
+
+/* From now on, count grids and do not run them.  */
+extern "C" void
+count_grids (const char *)
+{
+  grid_filter = count_grid;
+}
+
+/* Print how many there were since the last call, and the largest one's size.  */
+extern "C" void
+print_grids (const char *task)
+{
+  printf ("grids %s %ld %ld\n", task, launches, most_blocks);
+  launches = most_blocks = 0;
 }
 
 #define HOOK(name, size, ...)                                                  \
