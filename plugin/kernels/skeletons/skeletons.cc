@@ -55,7 +55,7 @@ tune_sequential_loops (statements &body)
   keep_accumulators_in_variables (body);
   /* A few work-items keep the memory busy only with several loads each.  */
   for_each_statement (body, [] (statement &each) {
-    if (each.is (action::count) && each.body.size () == 1
+    if (each.is (action::count) && !each.unrolling && each.body.size () == 1
         && each.body[0].is (action::assign)
         && !trip_count (each).is (op::constant))
       each.unrolling = 8;

@@ -115,11 +115,14 @@ append_guarded (const statements &list, expr guard, statements &code)
       else
         guarded.back ().body.push_back (each);
     }
-  /* What one piece sets and the next reads has no value before them.  */
+  /* What one piece sets and the next reads has no value before them.  A total
+     is taken of it all the same, so numbers get one.  */
   expr_set given = exposed_variables ({ branch (guard, list) });
   for (expr each : exposed_variables (guarded))
     if (!given.count (each))
-      code.push_back (declare (each));
+      code.push_back (each->type->is_integer () || each->type->is_real ()
+                          ? assign (each, constant (each->type, 0))
+                          : declare (each));
   append (code, guarded);
 }
 

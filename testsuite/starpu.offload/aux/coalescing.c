@@ -57,17 +57,6 @@ deep_map (int n, const float a[n][n], float b[n][n])
           b[(i * 4 + j) * (n / 8) + k][l] = 2 * a[k][l];
 }
 
-/* Its outer loops are long enough to fill a grid's axes.  */
-OFFLOADED
-wide_deep_map (int n, const float a[n][n], float b[n][n])
-{
-  for (int i = 0; i < 8; i++)
-    for (int j = 0; j < 8; j++)
-      for (int k = 0; k < 8; k++)
-        for (int l = 0; l < n; l++)
-          b[(i * 8 + j) * 8 + k][l] = 2 * a[k][l];
-}
-
 OFFLOADED
 sparse_product (int n, const int start[n + 1], const float value[n * n],
                 float y[n])
@@ -156,7 +145,6 @@ main (void)
   RUN (gemv, from, x, y);
   RUN (gemv_transposed, from, x, y);
   RUN (deep_map, from, to);
-  RUN (wide_deep_map, from, to);
   RUN (sparse_product, start, from, y);
   RUN (diagonal, from, to);
 

@@ -90,8 +90,9 @@ sparse_rows (int n, int stored, const int start[n + 1], const int column[stored]
       for (int k = start[row]; k < start[row + 1]; k++)
         {
           y[row] += value[k] * x[column[k]];
-          if (column[k] > most)
-            most = column[k];
+          short seen = column[k];
+          if (seen > most)
+            most = seen;
         }
       if (most >= 0)
         last[row] = most;
