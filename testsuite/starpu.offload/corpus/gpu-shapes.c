@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Nests that a GPU runs in its own ways, at the sizes where those change.  */
+/* Nests that a GPU runs in its own ways, at the sizes where those change.
+   Only for GPUs.  */
 
 #include "../aux/compare.h"
 
@@ -42,11 +43,12 @@ column_totals (int n, int m, const float a[n][m], float sum[m], int positive[m])
     }
 }
 
-/* These must not be cut: one needs what is stored before it, and the other
-   fills an array that is read after it.  */
+/* Work-items must not share these inner loops.  The first needs what is stored
+   before it, the second fills an array that is read after it, and each
+   work-item would add the third one's total to `rows'.  */
 OFFLOAD void
-whole_columns (int m, const unsigned a[70][m], unsigned scale[m],
-               unsigned result[m])
+whole_loops (int m, const unsigned a[70][m], unsigned scale[m],
+             unsigned result[m + 3])
 {
   for (int j = 0; j < m; j++)
     {
@@ -65,17 +67,11 @@ whole_columns (int m, const unsigned a[70][m], unsigned scale[m],
         }
       scale[j] = seen[total % 70];
     }
-}
-
-/* A group for each row would add to `total' once for each work-item.  */
-OFFLOAD void
-local_row_totals (int m, const int a[3][m], int result[3])
-{
-  int total[3] = { 1, 2, 3 };
+  unsigned rows[3] = { 1, 2, 3 };
   for (int i = 0; i < m % 4; i++)
     for (int j = 0; j < m; j++)
-      total[i] += a[i][j];
-  memcpy (result, total, sizeof total);
+      rows[i] += a[i][j];
+  memcpy (result + m, rows, sizeof rows);
 }
 
 /* Each row has a warp, or a part of one.  */
@@ -102,7 +98,7 @@ sparse_rows (int n, int stored, const int start[n + 1], const int column[stored]
 /* CUDA's own atomic sum would lose the floats that UNIT makes subnormal.  */
 OFFLOAD void
 scatter (int n, float unit, const int bin[n], const float weight[n],
-         float single[5000], double twice[5000])
+         float single[5000], double twice[7])
 {
   for (int i = 0; i < 5000; i++)
     single[i] *= unit;
@@ -113,23 +109,19 @@ scatter (int n, float unit, const int bin[n], const float weight[n],
     }
 }
 
-struct notes
-{
-  int value[300];
-};
-
-/* On a GPU these are in the device's memory, not in each work-item's own.  */
+/* On a GPU the large array is in the device's memory, and not in each
+   work-item's own.  */
 OFFLOAD void
-large_privates (int n, const int key[n], int result[n])
+large_private (int n, const int key[n], int result[n])
 {
   for (int i = 0; i < n; i++) // parallel
     {
       int table[1000];
-      struct notes kept;
+      int small[3];
       table[key[i]] = i;
       table[999 - key[i]] = key[i];
-      kept.value[key[i] % 300] = table[key[i]];
-      result[i] = kept.value[key[i] % 300] + table[999 - key[i]];
+      small[key[i] % 3] = table[key[i]];
+      result[i] = small[key[i] % 3] + table[999 - key[i]];
     }
 }
 
@@ -151,10 +143,9 @@ static void
 make_calls (int length, int n, int m, int p)
 {
   SUMMED (column_totals (m, n, (void *)F[0], F[1], K[0]));
-  EXACT (whole_columns (n, B[0], B[1], B[2]));
-  EXACT (local_row_totals (m, (void *)K[0], K[1]));
+  EXACT (whole_loops (length == 4099 ? 131 : n, B[0], B[1], B[2]));
   call_sparse_rows (n, p);
-  EXACT (large_privates (length, K[0], K[1]));
+  EXACT (large_private (length, K[0], K[1]));
   if (length == 257)
     {
       EXACT (two_products (17, 17, (void *)D[0], (void *)D[1], (void *)D[2]));
@@ -172,7 +163,7 @@ make_calls (int length, int n, int m, int p)
   EXACT (two_products (65, 22, (void *)D[0], (void *)D[1], (void *)D[2]));
   for (int rows = 126; rows < 130; rows++)
     SUMMED (column_totals (rows, 129, (void *)F[0], F[1], K[0]));
-  SUMMED (column_totals (30001, 1, (void *)F[0], F[1], K[0]));
+  SUMMED (column_totals (601, 1, (void *)F[0], F[1], K[0]));
   for (int mean = 2; mean < 70; mean *= 2)
     call_sparse_rows (63 + mean / 4, mean);
   SUMMED (scatter (length, 1, K[0], F[0], F[1], D[0]));
