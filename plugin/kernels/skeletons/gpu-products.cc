@@ -17,7 +17,7 @@ constexpr int64_t group_side = 16;
 constexpr int64_t run_length = 4;
 /* Shared memory holds the tiles that are in use, and the next ones.  */
 constexpr int64_t stages = 2;
-/* So few rows, columns and steps are counted in ints, which saves registers. */
+/* The kernels count rows, columns and steps in ints, which saves registers.  */
 constexpr int64_t most_trips = int64_t{ 1 } << 30;
 
 expr

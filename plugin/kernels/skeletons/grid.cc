@@ -34,8 +34,8 @@ builtin (const char *name, int axis)
   return call (int64 (), name, { constant (int32 (), axis) });
 }
 
-/* VALUE in 32 bits, which a GPU computes with at twice the speed or more.  They
-   hold any number of a work-item, as an axis has at most 2^30.  */
+/* VALUE in 32 bits, the width of a GPU's registers.  The number of a work-item
+   always fits, as an axis has at most 2^30 of them.  */
 expr
 in_32_bits (expr value)
 {

@@ -17,6 +17,7 @@
 #include "kernels/skeletons/wide.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace starpu_gcc::ir
 {
@@ -101,17 +102,28 @@ void
 allocate_large_privates (statement &nest)
 {
   const expr_set &large = nest.nest->large_privates;
+  if (large.empty ())
+    return;
   statements &body = nest.body[0].body;
   for_each_statement (body, [&] (statement &each) {
     if (each.is (action::declare) && large.count (each.target))
       each = block (new_label (), {});
   });
+  expr_map homes;
   for (expr each : large)
     {
       auto [allocation, home] = home_in_scratch (each);
-      substitute (body, { { each, home } });
+      homes[each] = home;
       body.insert (body.begin (), allocation);
     }
+  substitute (body, homes);
+
+  /* A histogram's subscripts may read them.  */
+  parallel_nest shape = *nest.nest;
+  for (reduction &each : shape.reductions)
+    for (expr place : std::exchange (each.places, {}))
+      each.places.insert (substitute (place, homes));
+  nest.nest = std::make_shared<parallel_nest> (shape);
 }
 
 /* A kernel cannot allocate, so the host does so for all its work-items.  */

@@ -112,9 +112,9 @@ scatter (int n, float unit, const int bin[n], const float weight[n],
 /* On a GPU the large array is in the device's memory, and not in each
    work-item's own.  */
 OFFLOAD void
-large_private (int n, const int key[n], int result[n])
+large_private (int n, const int key[n], int result[n], int count[4])
 {
-  for (int i = 0; i < n; i++) // parallel
+  for (int i = 0; i < n; i++) // histogram
     {
       int table[1000];
       int small[3];
@@ -122,6 +122,7 @@ large_private (int n, const int key[n], int result[n])
       table[999 - key[i]] = key[i];
       small[key[i] % 3] = table[key[i]];
       result[i] = small[key[i] % 3] + table[999 - key[i]];
+      count[table[key[i]] % 4]++;
     }
 }
 
@@ -145,7 +146,7 @@ make_calls (int length, int n, int m, int p)
   SUMMED (column_totals (m, n, (void *)F[0], F[1], K[0]));
   EXACT (whole_loops (length == 4099 ? 131 : n, B[0], B[1], B[2]));
   call_sparse_rows (n, p);
-  EXACT (large_private (length, K[0], K[1]));
+  EXACT (large_private (length, K[0], K[1], K[2]));
   if (length == 257)
     {
       EXACT (two_products (17, 17, (void *)D[0], (void *)D[1], (void *)D[2]));
