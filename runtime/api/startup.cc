@@ -98,10 +98,7 @@ start_workers (uint32_t devices, site where)
     configuration.sched_policy = &earliest_finish_policy ();
   if (!(devices & STARPU_OPENCL))
     configuration.nopencl = 0;
-  /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
-  if (!(devices & STARPU_CUDA)
-      || (preferred_target (where) == STARPU_GCC_OPENCL
-          && !getenv ("STARPU_NCUDA")))
+  if (!(devices_with_workers (devices, where) & STARPU_CUDA))
     configuration.ncuda = 0;
   if (configuration.ncpus < 0)
     configuration.ncpus = cores_by_quota ().value_or (-1);

@@ -96,6 +96,15 @@ asks_for_some (const char *variable)
 }
 
 uint32_t
+devices_with_workers (uint32_t wanted, site where)
+{
+  /* StarPU leaves an OpenCL device that is also a CUDA one to CUDA.  */
+  if (preferred_target (where) == STARPU_GCC_OPENCL && !getenv ("STARPU_NCUDA"))
+    return wanted & ~STARPU_CUDA;
+  return wanted;
+}
+
+uint32_t
 wanted_devices (task_table &tasks, site where)
 {
   if (dl_iterate_phdr (uses_starpu_directly, nullptr))

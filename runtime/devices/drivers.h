@@ -16,6 +16,9 @@ namespace starpu_gcc
    program calls StarPU itself.  */
 uint32_t wanted_devices (task_table &tasks, site where);
 
+/* Those of the WANTED kinds that get workers.  */
+uint32_t devices_with_workers (uint32_t wanted, site where);
+
 /* While this lives, StarPU finds no OpenCL platform on the calling thread.  It
    looks for them even if it is to use none, and that loads every driver.  */
 class hidden_opencl
