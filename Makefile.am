@@ -9,7 +9,8 @@ AM_DISTCHECK_CONFIGURE_FLAGS = --enable-whole-folders \
 BUILT_SOURCES =
 CLEANFILES =
 EXTRA_DIST = bootstrap build-aux/build-starpu build-aux/install-packages \
-  build-aux/link-plugin build-aux/fetch-gcc build-aux/lint build-aux/matrix \
+  build-aux/link-plugin build-aux/fetch-gcc build-aux/fetch-mpi \
+  build-aux/find-mpi build-aux/local-mpirun build-aux/lint build-aux/matrix \
   build-aux/whole-folder build-aux/check-release build-aux/check-layers \
   .clang-format .clang-tidy COPYING.LESSER README.md docs
 # So that a new example or test needs no line here.  Patterns, since a build in

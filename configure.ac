@@ -56,7 +56,7 @@ $PACKAGE_STRING, to be installed in $prefix
   CPU         yes, up to $starpu_max_cpus workers
   OpenCL      $have_opencl
   CUDA        $have_cuda
-  MPI         $have_mpi
+  MPI         $have_mpi${MPI_KIND:+, $MPI_KIND}
   OpenBLAS    $have_openblas (for examples and benchmarks)
   CLBlast     $have_clblast (for a benchmark)
 

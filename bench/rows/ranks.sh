@@ -12,9 +12,8 @@ fi
 on_ranks ()
 {
   OMPI_MCA_mpi_yield_when_idle=1 STARPU_WORKERS_NOBIND=1 on_cpus 1 \
-    "$BENCH_MPIRUN" --allow-run-as-root --oversubscribe --bind-to "$2" \
-    --mca pml ob1 --mca btl self,vader --mca oob_tcp_if_include lo \
-    -n "$1" "$BENCH_PROGRAMS/$3" "${@:4}" </dev/null
+    "$(dirname "${BASH_SOURCE[0]}")/../../build-aux/local-mpirun" \
+    "$BENCH_MPIRUN" --bind-to "$2" -n "$1" "$BENCH_PROGRAMS/$3" "${@:4}" </dev/null
 }
 
 # example_on COUNT NAME ARGUMENT...: all of a rank's threads share one core.  If
