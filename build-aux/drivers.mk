@@ -25,6 +25,8 @@ instantiate = $(SED) \
   -e 's|[@]TARGET_GCC_FLAGS@|$(TARGET_GCC_FLAGS)|g' \
   -e 's|[@]STARPU_CFLAGS@|$(STARPU_CFLAGS)|g' \
   -e 's|[@]have_mpi@|$(have_mpi)|g' \
+  -e 's|[@]MPI_KIND@|$(MPI_KIND)|g' \
+  -e 's|[@]MPIRUN@|$(MPIRUN)|g' \
   -e 's|[@]MPI_CFLAGS@|$(MPI_CFLAGS)|g' \
   -e 's|[@]MPI_LIBS@|$(MPI_LIBS)|g' \
   -e 's|[@]STARPU_LIBS@|$(STARPU_LIBS)|g'
