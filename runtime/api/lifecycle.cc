@@ -5,6 +5,7 @@
 #include "devices/drivers.h"
 #include "base/settings.h"
 #include "process/entry.h"
+#include "process/process-state.h"
 
 #pragma GCC visibility push(default)
 #include <starpu-gcc.h>
@@ -270,6 +271,14 @@ initialize_distributed (network &means, site where)
   lock.unlock ();
   job_place joined = means.join (where);
   lock.lock ();
+  uint32_t devices = 0;
+  if (!starpu_is_initialized ())
+    devices = devices_with_workers (wanted_devices (state.tasks, where), where);
+  {
+    /* Counting devices loads their drivers.  */
+    starting_thread inherited;
+    joined.variables = means.choose_workers (devices, where);
+  }
   state.own_place = joined;
   need_starpu (where);
   if (!std::exchange (state.joined_network, &means))

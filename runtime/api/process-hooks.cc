@@ -138,13 +138,13 @@ leave_job_at_exit (int status, void *)
            "it set a flag in a buffer, and exit after the 'wait'",
            task->implementation.task->name);
   if (!may_wait_at_exit ())
-    return;
+    return state.joined_network->abandon (status);
   static std::atomic<bool> has_left;
   if (status != 0)
     std::thread ([status] {
       std::this_thread::sleep_for (std::chrono::seconds (3));
       if (!has_left)
-        _exit (status);
+        exit_at_once (status);
     }).detach ();
   fflush (nullptr);
   {
