@@ -87,5 +87,8 @@ runtime_sources = \
   runtime/api/submission.cc runtime/api/waits.cc
 
 mpi_sources = \
+  runtime/ranks/mpi/division.cc runtime/ranks/mpi/division.h \
+  runtime/ranks/mpi/gpus.cc runtime/ranks/mpi/gpus.h \
+  runtime/ranks/mpi/launcher.cc runtime/ranks/mpi/launcher.h \
   runtime/ranks/mpi/network.cc runtime/ranks/mpi/sharing.cc \
   runtime/ranks/mpi/sharing.h

@@ -29,15 +29,38 @@ fatal (site where, const char *format, ...)
   fprintf (stderr, "%s:%d: starpu-gcc: error: %s\n", where.file, where.line,
            length < 0 ? format : text);
 
-  /* What the program wrote to its files is kept, unless a thread that is
-     blocked in one of them would make this hang.  */
   fflush (stderr);
-  signal (SIGALRM, [] (int) { _exit (EXIT_FAILURE); });
-  alarm (2);
-  fflush (nullptr);
 
   /* Exit handlers would wait for tasks that may never run.  */
-  _exit (EXIT_FAILURE);
+  exit_at_once (EXIT_FAILURE);
+}
+
+std::atomic<void (*) (int)> end_other_processes;
+
+void
+exit_at_once (int status)
+{
+  /* A thread that is blocked in one of the files would make the flush hang. The
+     alarm then skips that, and a second one skips the other ranks.  */
+  static std::atomic<int> final_status;
+  static constexpr unsigned patience = 2;
+  static void (*const finish) (int) = [] (int) {
+    signal (SIGALRM, [] (int) { _exit (final_status); });
+    sigset_t alarms;
+    sigemptyset (&alarms);
+    sigaddset (&alarms, SIGALRM);
+    pthread_sigmask (SIG_UNBLOCK, &alarms, nullptr);
+    alarm (patience);
+    if (auto *end = end_other_processes.load ())
+      end (final_status);
+    _exit (final_status);
+  };
+  final_status = status;
+  signal (SIGALRM, finish);
+  alarm (patience);
+  fflush (nullptr);
+  finish (0);
+  __builtin_unreachable ();
 }
 
 }

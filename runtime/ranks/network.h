@@ -17,12 +17,14 @@
 namespace starpu_gcc
 {
 
+/* Defaults for StarPU's variables, which give a rank its workers.  */
+using worker_variables = std::map<std::string, std::string>;
+
 struct job_place
 {
   int rank = 0;
   int ranks = 1;
-  /* Defaults for StarPU's variables, which give this rank its devices.  */
-  std::map<std::string, std::string> variables;
+  worker_variables variables;
 };
 
 class network
@@ -31,12 +33,20 @@ public:
   /* Start MPI unless it runs, for WHERE.  StarPU may not have started.  */
   virtual job_place join (site where) = 0;
 
+  /* Divide each machine's devices among its ranks.  This one has a use for the
+     kinds in the mask DEVICES.  All ranks call this together.  */
+  virtual worker_variables choose_workers (uint32_t devices, site where) = 0;
+
   /* StarPU-MPI runs between these two.  */
   virtual void start (site where) = 0;
   virtual void stop () = 0;
 
   /* At exit: finalise MPI, if we started it.  */
   virtual void leave () = 0;
+
+  /* The process is exiting with STATUS, and cannot wait for the other ranks.
+     End them, once the program's exit handlers have run.  */
+  virtual void abandon (int status) = 0;
 
   /* Queue a transfer behind HANDLE's tasks.  DONE is called with ARGUMENT, on
      any thread, once it has let go of the handle.  */

@@ -13,6 +13,7 @@ testsuite_unit_unit_tests_SOURCES = testsuite/unit/address-map.cc \
   runtime/cpu/nested-queues.cc testsuite/unit/nesting.cc \
   runtime/base/clock.cc testsuite/unit/grain.cc \
   runtime/cpu/grain.cc testsuite/unit/quota.cc runtime/process/quota.cc \
+  testsuite/unit/division.cc runtime/ranks/mpi/division.cc \
   testsuite/unit/verifier.cc
 testsuite_unit_unit_tests_CPPFLAGS = -I$(srcdir)/runtime -I$(srcdir)/include \
   -I$(srcdir)/plugin $(GTEST_CFLAGS)

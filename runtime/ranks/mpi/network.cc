@@ -3,12 +3,15 @@
 
 #include "ranks/network.h"
 
+#include "ranks/mpi/launcher.h"
 #include "ranks/mpi/sharing.h"
 
 #include <cstring>
 #include <dlfcn.h>
+#include <optional>
 #include <starpu-gcc-abi.h>
 #include <starpu_mpi.h>
+#include <unistd.h>
 
 namespace starpu_gcc
 {
@@ -49,6 +52,33 @@ is_finalized ()
   return finalized != 0;
 }
 
+/* A child that this process forks is no rank.  */
+pid_t rank_process;
+
+/* Not every launcher ends a job when one of its ranks exits: Slurm's does not
+   by default.  */
+void
+abort_job (int status)
+{
+  if (getpid () != rank_process || is_finalized ())
+    return;
+  let_launcher_read_output ();
+  /* MPICH calls exit, and the handlers would wait for the other ranks.  */
+  on_exit ([] (int code, void *) { _exit (code); }, nullptr);
+  MPI_Abort (MPI_COMM_WORLD, status);
+}
+
+std::optional<int> abandoning_status;
+
+/* This runs after the program's exit handlers and destructors, and before MPI's
+   own.  */
+__attribute__ ((destructor)) void
+abort_if_abandoned ()
+{
+  if (abandoning_status && getpid () == rank_process && !is_finalized ())
+    exit_at_once (*abandoning_status);
+}
+
 class mpi_network final : public network
 {
 public:
@@ -65,10 +95,20 @@ public:
     MPI_Comm_dup (MPI_COMM_WORLD, &m_job);
     MPI_Comm_rank (m_job, &m_place.rank);
     MPI_Comm_size (m_job, &m_place.ranks);
-    share_machine (m_job, m_place);
+    MPI_Comm_split_type (m_job, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL,
+                         &m_machine);
+    m_cores = share_cores (m_machine);
     yield_while_polling ();
     watch_for_finalize ();
     return m_place;
+  }
+
+  worker_variables
+  choose_workers (uint32_t devices, site where) override
+  {
+    if (m_place.ranks == 1)
+      return {};
+    return share_devices (m_machine, m_cores, devices, where);
   }
 
   void
@@ -89,6 +129,12 @@ public:
   {
     if (m_started_mpi && !is_finalized ())
       MPI_Finalize ();
+  }
+
+  void
+  abandon (int status) override
+  {
+    abandoning_status = status;
   }
 
   void
@@ -114,14 +160,21 @@ private:
     MPI_Query_thread (&level);
     int ranks;
     MPI_Comm_size (MPI_COMM_WORLD, &ranks);
-    if (level < MPI_THREAD_SERIALIZED && ranks > 1)
+    if (ranks == 1)
+      return check_launched_alone (where);
+    rank_process = getpid ();
+    end_other_processes = abort_job;
+    if (level < MPI_THREAD_SERIALIZED)
       fatal (where, "'initialize distributed' needs MPI on a second thread, "
                     "which it was not started for; start it with "
                     "MPI_Init_thread and MPI_THREAD_MULTIPLE");
   }
 
   MPI_Comm m_job = MPI_COMM_NULL;
+  /* The ranks that share this one's machine.  */
+  MPI_Comm m_machine = MPI_COMM_NULL;
   job_place m_place;
+  int m_cores = 0;
   bool m_started_mpi = false;
 };
 

@@ -3,14 +3,17 @@
 
 #include "ranks/mpi/sharing.h"
 
+#include "base/settings.h"
+#include "ranks/mpi/division.h"
+#include "ranks/mpi/gpus.h"
+#include "ranks/mpi/launcher.h"
+
 #include <algorithm>
-#include <cstring>
-#include <functional>
 #include <hwloc.h>
 #include <hwloc/glibc-sched.h>
 #include <sched.h>
-#include <unistd.h>
-#include <vector>
+#include <set>
+#include <sstream>
 
 namespace starpu_gcc
 {
@@ -18,192 +21,232 @@ namespace starpu_gcc
 namespace
 {
 
-/* What a rank has been given.  Ranks that have the same must share it.  */
-struct holdings
+int
+rank_in (MPI_Comm machine)
 {
-  cpu_set_t cpus;
-  size_t visible_gpus;
-};
+  int rank;
+  MPI_Comm_rank (machine, &rank);
+  return rank;
+}
 
-/* A rank's place among those that it shares with.  */
-struct turn
+/* What each rank of MACHINE passes as OWN.  */
+std::vector<resources>
+gather (MPI_Comm machine, const resources &own)
 {
-  int index = 0;
-  int count = 0;
-
-  /* Its part of COUNT things, which has one at least.  */
-  std::pair<int, int>
-  part_of (int things) const
-  {
-    int first = index * things / count;
-    return { first, std::max ((index + 1) * things / count, first + 1) };
-  }
-};
-
-template <typename Same>
-turn
-turn_among (const std::vector<holdings> &ranks, int own, Same same)
-{
-  turn result;
-  for (int i = 0; i < static_cast<int> (ranks.size ()); i++)
-    if (same (ranks[i], ranks[own]))
-      {
-        result.index += i < own;
-        result.count++;
-      }
+  int ranks;
+  MPI_Comm_size (machine, &ranks);
+  int own_size = static_cast<int> (own.size ());
+  std::vector<int> sizes (ranks);
+  MPI_Allgather (&own_size, 1, MPI_INT, sizes.data (), 1, MPI_INT, machine);
+  std::vector<int> starts (ranks + 1);
+  for (int i = 0; i < ranks; i++)
+    starts[i + 1] = starts[i] + sizes[i];
+  resources all (starts[ranks]);
+  if (!all.empty ())
+    MPI_Allgatherv (own.data (), own_size, MPI_UINT64_T, all.data (),
+                    sizes.data (), starts.data (), MPI_UINT64_T, machine);
+  std::vector<resources> result (ranks);
+  for (int i = 0; i < ranks; i++)
+    result[i].assign (all.begin () + starts[i], all.begin () + starts[i + 1]);
   return result;
 }
 
-/* Unless it is told otherwise, mpirun binds a rank to one core or one socket,
-   which suits programs that have one thread.  */
-void
-undo_default_binding ()
+/* The cores that a thread may run on.  A core's id is the number of the first
+   of its processors that the thread may use.  */
+struct core_list
 {
-  for (const char *chosen :
-       { "OMPI_MCA_hwloc_base_binding_policy",
-         "OMPI_MCA_rmaps_base_mapping_policy", "OMPI_MCA_hwloc_base_cpu_list",
-         "OMPI_MCA_hwloc_base_cpu_set", "OMPI_MCA_rmaps_rank_file_path",
-         "OMPI_MCA_orte_rankfile" })
-    if (getenv (chosen))
-      return;
-  cpu_set_t launchers;
-  if (getenv ("OMPI_MCA_orte_bound_at_launch")
-      && sched_getaffinity (getppid (), sizeof launchers, &launchers) == 0)
-    sched_setaffinity (0, sizeof launchers, &launchers);
-}
+  cpu_set_t allowed{};
+  resources ids;
+  std::map<uint64_t, cpu_set_t> processors;
+};
 
-/* Keep to this rank's part of CPUS, and return how many cores that has.  */
-int
-take_cores (const cpu_set_t &cpus, turn own)
+core_list
+cores_of (pid_t thread, hwloc_topology_t topology)
 {
-  hwloc_topology_t topology;
-  hwloc_topology_init (&topology);
-  hwloc_topology_load (topology);
+  core_list cores;
+  sched_getaffinity (thread, sizeof cores.allowed, &cores.allowed);
   hwloc_bitmap_t given = hwloc_bitmap_alloc ();
-  hwloc_bitmap_t taken = hwloc_bitmap_alloc ();
-  hwloc_cpuset_from_glibc_sched_affinity (topology, given, &cpus, sizeof cpus);
-
-  std::vector<hwloc_obj_t> cores;
+  hwloc_bitmap_t part = hwloc_bitmap_alloc ();
+  hwloc_cpuset_from_glibc_sched_affinity (topology, given, &cores.allowed,
+                                          sizeof cores.allowed);
   int depth = hwloc_get_type_or_below_depth (topology, HWLOC_OBJ_CORE);
   for (hwloc_obj_t core = nullptr;
        (core = hwloc_get_next_obj_covering_cpuset_by_depth (topology, given,
                                                             depth, core));)
-    cores.push_back (core);
-  int count = static_cast<int> (cores.size ());
-  auto [first, end] = own.part_of (count);
-  /* With too few cores, the system does better at sharing them.  */
-  if (count >= own.count)
     {
-      for (int i = first; i < end; i++)
-        hwloc_bitmap_or (taken, taken, cores[i]->cpuset);
-      hwloc_bitmap_and (taken, taken, given);
-      hwloc_set_cpubind (topology, taken, HWLOC_CPUBIND_THREAD);
+      hwloc_bitmap_and (part, core->cpuset, given);
+      uint64_t id = cores.ids.emplace_back (hwloc_bitmap_first (part));
+      hwloc_cpuset_to_glibc_sched_affinity (
+          topology, part, &cores.processors[id], sizeof (cpu_set_t));
     }
-  hwloc_bitmap_free (taken);
+  hwloc_bitmap_free (part);
   hwloc_bitmap_free (given);
+  return cores;
+}
+
+/* The process's cores, or the launcher's if that has bound it unasked.  */
+core_list
+usable_cores ()
+{
+  hwloc_topology_t topology;
+  hwloc_topology_init (&topology);
+  hwloc_topology_load (topology);
+  core_list cores = cores_of (getpid (), topology);
+  if (has_default_binding (cores.ids.size ()))
+    if (core_list wider = cores_of (getppid (), topology); !wider.ids.empty ())
+      cores = wider;
   hwloc_topology_destroy (topology);
-  return end - first;
+  return cores;
+}
+
+/* StarPU's two variables for one kind of device.  */
+struct device_variables
+{
+  const char *count;
+  const char *list;
+};
+
+constexpr device_variables for_cuda
+    = { "STARPU_NCUDA", "STARPU_WORKERS_CUDAID" };
+constexpr device_variables for_opencl
+    = { "STARPU_NOPENCL", "STARPU_WORKERS_OPENCLID" };
+
+resources
+addresses_of (const visible_devices &visible)
+{
+  resources addresses;
+  for (const auto &[address, number] : visible.gpus)
+    addresses.push_back (address);
+  return addresses;
+}
+
+/* The devices that the user lists in VARIABLE, of which there are FOUND. StarPU
+   would use any number as an index into its arrays.  */
+std::set<int>
+chosen_devices (const char *variable, int found, site where)
+{
+  std::istringstream text (getenv (variable));
+  std::set<int> chosen;
+  for (int number; text >> number;)
+    chosen.insert (number);
+  if (chosen.empty () || *chosen.begin () < 0 || *chosen.rbegin () >= found)
+    fatal (where,
+           "%s is '%s', but this rank's StarPU has only devices 0 to %d; unset "
+           "it, and the ranks divide the devices among themselves",
+           variable, getenv (variable), found - 1);
+  return chosen;
+}
+
+/* Set VARIABLES so that StarPU starts the OWN ones of the VISIBLE devices, and
+   return how many workers that makes.  It may take others of the USABLE ones if
+   the user asks for more.  */
+int
+take_devices (worker_variables &variables, device_variables names,
+              const visible_devices &visible, const resources &usable,
+              const resources &own, site where)
+{
+  if (visible.gpus.empty ())
+    return static_cast<int> (visible.on_cpus.size ());
+  std::vector<int> numbers;
+  for (uint64_t address : own)
+    numbers.push_back (visible.gpus.at (address));
+  numbers.insert (numbers.end (), visible.on_cpus.begin (),
+                  visible.on_cpus.end ());
+  size_t wanted = numbers.size ();
+  if (const char *count = value_of (names.count))
+    wanted = strtoul (count, nullptr, 10);
+  else if (getenv (names.list))
+    wanted = SIZE_MAX;
+  else
+    variables[names.count] = std::to_string (wanted);
+
+  if (getenv (names.list))
+    {
+      size_t found = visible.gpus.size () + visible.on_cpus.size ();
+      return std::min (wanted,
+                       chosen_devices (names.list, found, where).size ());
+    }
+
+  /* The other ranks' follow, starting with the next one's.  */
+  if (!own.empty ())
+    {
+      size_t last = std::find (usable.begin (), usable.end (), own.back ())
+                    - usable.begin ();
+      for (size_t i = 1; i < usable.size (); i++)
+        if (uint64_t address = usable[(last + i) % usable.size ()];
+            std::count (own.begin (), own.end (), address) == 0)
+          numbers.push_back (visible.gpus.at (address));
+    }
+  numbers.resize (std::min (wanted, numbers.size ()));
+  /* To StarPU, -1 ends the list.  */
+  std::string &list = variables[names.list];
+  for (int number : numbers)
+    list += std::to_string (number) + " ";
+  list += "-1";
+  return static_cast<int> (numbers.size ());
+}
+
+bool
+is_turned_off (device_variables names)
+{
+  const char *count = value_of (names.count);
+  return count && strtol (count, nullptr, 10) <= 0;
+}
+
 }
 
 int
-cuda_device_count ()
+share_cores (MPI_Comm machine)
 {
-  int count = 0;
-#ifdef STARPU_USE_CUDA
-  if (cudaGetDeviceCount (&count) != cudaSuccess)
-    return 0;
-#endif
-  return count;
+  bool is_placed = starpu_is_initialized () || getenv ("STARPU_WORKERS_CPUID")
+                   || getenv ("STARPU_WORKERS_COREID");
+  core_list cores = usable_cores ();
+  cpu_set_t &allowed = cores.allowed;
+  portion own = divide (gather (machine, cores.ids), rank_in (machine));
+
+  /* With too few cores, the system does better at sharing them.  */
+  if (!is_placed && !own.is_shared && !own.ids.empty ())
+    {
+      CPU_ZERO (&allowed);
+      for (uint64_t id : own.ids)
+        CPU_OR (&allowed, &allowed, &cores.processors[id]);
+    }
+  for (pid_t thread : { getpid (), gettid () })
+    sched_setaffinity (thread, sizeof allowed, &allowed);
+  return is_placed ? 0 : static_cast<int> (own.ids.size ());
 }
 
-int
-opencl_accelerator_count ()
+worker_variables
+share_devices (MPI_Comm machine, int cores, uint32_t devices, site where)
 {
-  int total = 0;
-#ifdef STARPU_USE_OPENCL
-  std::vector<cl_platform_id> platforms (16);
-  cl_uint found = 0;
-  clGetPlatformIDs (platforms.size (), platforms.data (), &found);
-  platforms.resize (std::min<size_t> (found, platforms.size ()));
-  for (cl_platform_id platform : platforms)
-    if (cl_uint count = 0;
-        clGetDeviceIDs (platform,
-                        CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR, 0,
-                        nullptr, &count)
-        == CL_SUCCESS)
-      total += static_cast<int> (count);
-#endif
-  return total;
-}
+  worker_variables variables;
+  int own = rank_in (machine);
 
-/* Give PLACE its part of the devices of KIND, unless the user has chosen some.
-   The result is how many it has.  */
-int
-take_devices (job_place &place, const std::string &kind, int (*count) (),
-              turn own)
-{
-  std::string number = "STARPU_N" + kind;
-  std::string list = "STARPU_WORKERS_" + kind + "ID";
-  const char *wanted = getenv (number.c_str ());
-  if (getenv (list.c_str ()) || (wanted && strcmp (wanted, "0") == 0))
-    return 0;
-  int devices = count ();
-  if (devices == 0)
-    return 0;
-  auto [first, end] = own.part_of (devices);
-  /* The others follow, in case the user asks for more.  */
-  for (int i = 0; i < devices; i++)
-    place.variables[list]
-        += (i ? " " : "") + std::to_string ((first + i) % devices);
-  place.variables[number] = std::to_string (end - first);
-  return end - first;
-}
+  visible_devices visible;
+  if ((devices & STARPU_CUDA) && !is_turned_off (for_cuda))
+    visible = visible_to_cuda ();
+  std::vector<resources> cudas = gather (machine, addresses_of (visible));
+  int drivers = take_devices (variables, for_cuda, visible, cudas[own],
+                              divide (cudas, own).ids, where);
 
-}
+  visible = {};
+  if ((devices & STARPU_OPENCL) && !is_turned_off (for_opencl))
+    visible = visible_to_opencl ();
+  /* NVIDIA's GPUs are OpenCL devices too.  Any rank's CUDA comes first.  */
+  resources usable = addresses_of (visible);
+  for (const resources &each : cudas)
+    for (uint64_t address : each)
+      usable.erase (std::remove (usable.begin (), usable.end (), address),
+                    usable.end ());
+  drivers += take_devices (variables, for_opencl, visible, usable,
+                           divide (gather (machine, usable), own).ids, where);
 
-void
-share_machine (MPI_Comm job, job_place &place)
-{
-  MPI_Comm machine;
-  MPI_Comm_split_type (job, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
-  int own;
-  int count;
-  MPI_Comm_rank (machine, &own);
-  MPI_Comm_size (machine, &count);
-
-  undo_default_binding ();
-  holdings mine{};
-  sched_getaffinity (0, sizeof mine.cpus, &mine.cpus);
-  const char *visible = getenv ("CUDA_VISIBLE_DEVICES");
-  mine.visible_gpus = std::hash<std::string> () (visible ? visible : "");
-  std::vector<holdings> ranks (count);
-  MPI_Allgather (&mine, sizeof mine, MPI_BYTE, ranks.data (), sizeof mine,
-                 MPI_BYTE, machine);
-  MPI_Comm_free (&machine);
-  /* A running StarPU has its workers already.  */
-  if (place.ranks == 1 || starpu_is_initialized ())
-    return;
-
-  turn at_gpus = turn_among (ranks, own, [] (auto &a, auto &b) {
-    return a.visible_gpus == b.visible_gpus;
-  });
-  int devices = std::max (
-      take_devices (place, "CUDA", cuda_device_count, at_gpus),
-      take_devices (place, "OPENCL", opencl_accelerator_count, at_gpus));
-  if (getenv ("STARPU_WORKERS_CPUID") || getenv ("STARPU_WORKERS_COREID"))
-    return;
-
-  int cores
-      = take_cores (mine.cpus, turn_among (ranks, own, [] (auto &a, auto &b) {
-                      return CPU_EQUAL (&a.cpus, &b.cpus);
-                    }));
   /* StarPU-MPI's thread polls, and gets a core where one can be spared.  */
-  int workers = cores - devices - (cores >= 8 ? 1 : 0);
-  if (!getenv ("STARPU_NCPUS"))
-    place.variables["STARPU_NCPU"]
+  int workers = cores - drivers - (cores >= 8 ? 1 : 0);
+  if (cores > 0 && !getenv ("STARPU_NCPUS"))
+    variables["STARPU_NCPU"]
         = std::to_string (std::clamp (workers, 1, STARPU_MAXCPUS));
-  /* Each rank's StarPU would bind its workers to the machine's first cores.  */
-  place.variables["STARPU_WORKERS_NOBIND"] = "1";
+  return variables;
 }
 
 }

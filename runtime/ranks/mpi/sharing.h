@@ -11,9 +11,17 @@
 namespace starpu_gcc
 {
 
-/* Keep this thread, and those that it starts, to this rank's cores, and give
-   PLACE the variables for its workers.  All ranks of JOB call this.  */
-void share_machine (MPI_Comm job, job_place &place);
+/* MACHINE has the ranks of one machine, which all call these together.  */
+
+/* Keep the main thread and this one, and so those that they start, to this
+   rank's cores.  The result is how many it has, or 0 if StarPU's workers have
+   been placed in another way.  */
+int share_cores (MPI_Comm machine);
+
+/* StarPU's variables for a rank that has that many CORES, and a use for the
+   kinds of device in the mask DEVICES.  */
+worker_variables share_devices (MPI_Comm machine, int cores, uint32_t devices,
+                                site where);
 
 }
 

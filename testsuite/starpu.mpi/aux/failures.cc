@@ -31,10 +31,10 @@ look (const int (&local)[1], int &cell, const int (&other)[1])
 }
 
 __attribute__ ((task)) static void
-quit (const int &cell)
+quit (const int &cell, int status)
 {
   if (cell > 0)
-    exit (0);
+    exit (status);
 }
 
 static int cells[4];
@@ -87,7 +87,9 @@ main (int argc, char **argv)
   if (name == "throw")
     bump (-1, cells[1]);
   if (name == "quits")
-    quit (cells[1]);
+    quit (cells[1], 0);
+  if (name == "quits-badly")
+    quit (cells[1], 6);
   if (name == "thread")
     std::thread ([] { bump (1, cells[0]); }).join ();
   if (name == "owner")
