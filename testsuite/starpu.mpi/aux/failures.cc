@@ -96,8 +96,12 @@ main (int argc, char **argv)
     {
 #pragma starpu register other, owner(starpu_gcc_ranks ())
     }
-  if (name == "killed" && is_odd)
-    raise (SIGKILL);
+  if (name == "killed")
+    {
+#pragma starpu wait
+      if (is_odd)
+        raise (SIGKILL);
+    }
   if (name == "returns" && is_odd)
     return 0;
   if (name == "fails")
