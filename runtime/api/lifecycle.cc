@@ -6,6 +6,7 @@
 #include "base/settings.h"
 #include "devices/bounce-buffers.h"
 #include "process/entry.h"
+#include "process/process-state.h"
 
 #pragma GCC visibility push(default)
 #include <starpu-gcc.h>
@@ -273,6 +274,14 @@ initialize_distributed (network &means, site where)
   lock.unlock ();
   job_place joined = means.join (where);
   lock.lock ();
+  uint32_t devices = 0;
+  if (!starpu_is_initialized ())
+    devices = devices_with_workers (wanted_devices (state.tasks, where), where);
+  {
+    /* Counting devices loads their drivers.  */
+    starting_thread inherited;
+    joined.variables = means.choose_workers (devices, where);
+  }
   state.own_place = joined;
   need_starpu (where);
   if (!std::exchange (state.joined_network, &means))

@@ -21,6 +21,9 @@ namespace starpu_gcc
    program calls StarPU itself.  */
 uint32_t wanted_devices (task_table &tasks, site where);
 
+/* Those of the WANTED kinds that get workers.  */
+uint32_t devices_with_workers (uint32_t wanted, site where);
+
 /* Whether the program calls StarPU itself.  */
 bool uses_starpu_directly ();
 

@@ -31,10 +31,10 @@ look (const int (&local)[1], int &cell, const int (&other)[1])
 }
 
 __attribute__ ((task)) static void
-quit (const int &cell)
+quit (const int &cell, int status)
 {
   if (cell > 0)
-    exit (0);
+    exit (status);
 }
 
 static int cells[4];
@@ -87,15 +87,21 @@ main (int argc, char **argv)
   if (name == "throw")
     bump (-1, cells[1]);
   if (name == "quits")
-    quit (cells[1]);
+    quit (cells[1], 0);
+  if (name == "quits-badly")
+    quit (cells[1], 6);
   if (name == "thread")
     std::thread ([] { bump (1, cells[0]); }).join ();
   if (name == "owner")
     {
 #pragma starpu register other, owner(starpu_gcc_ranks ())
     }
-  if (name == "killed" && is_odd)
-    raise (SIGKILL);
+  if (name == "killed")
+    {
+#pragma starpu wait
+      if (is_odd)
+        raise (SIGKILL);
+    }
   if (name == "returns" && is_odd)
     return 0;
   if (name == "fails")
