@@ -64,12 +64,12 @@ void
 prepare_opencl (default_variables &defaults, site where)
 {
   if (preferred_target (where) == STARPU_GCC_OPENCL
-      && !has_opencl_accelerator ())
+      && opencl_accelerators () == 0)
     defaults.set ("STARPU_OPENCL_ON_CPUS", "1");
 
   /* StarPU would poll for a copy's end, on a core that PoCL needs to make
      it.  */
-  if (getenv ("STARPU_OPENCL_ON_CPUS") && !has_opencl_accelerator ())
+  if (getenv ("STARPU_OPENCL_ON_CPUS") && opencl_accelerators () == 0)
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
 }
 
@@ -84,7 +84,9 @@ name_of_configuration (uint32_t devices)
                      + std::to_string (allowed_processors ());
   if (devices & STARPU_OPENCL)
     name += getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus" : "-opencl";
-  if (int gpus = devices & STARPU_CUDA ? visible_cuda_devices () : 0)
+  if (int gpus = opencl_accelerators ())
+    name += "-" + std::to_string (gpus);
+  if (int gpus = visible_cuda_devices ())
     name += "-cuda-" + std::to_string (gpus);
   return name;
 }
@@ -103,7 +105,6 @@ start_workers (uint32_t devices, site where)
   if (configuration.ncpus < 0)
     configuration.ncpus = cores_by_quota ().value_or (-1);
 
-  starting_devices starting (devices);
   state.hooks.hold_workers_back ();
   initialize (configuration, where);
 
@@ -155,6 +156,7 @@ start_with_defaults (site where)
 
   if (devices & STARPU_OPENCL)
     prepare_opencl (defaults, where);
+  starting_devices starting (devices);
   defaults.set ("STARPU_HOSTNAME", name_of_configuration (devices));
   measurements_lock measurements (folder, getenv ("STARPU_HOSTNAME"));
   start_workers (devices, where);

@@ -120,8 +120,8 @@ std::unique_ptr<device> make_cuda_device ();
 /* A device sets this when the calling worker's launch builds a kernel.  */
 inline thread_local bool has_built_kernel;
 
-/* Whether there is an OpenCL device other than a CPU.  */
-bool has_opencl_accelerator ();
+/* How many OpenCL devices there are, other than CPUs.  */
+int opencl_accelerators ();
 
 }
 

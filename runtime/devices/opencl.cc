@@ -347,12 +347,13 @@ make_opencl_device ()
   return std::make_unique<opencl> ();
 }
 
-bool
-has_opencl_accelerator ()
+int
+opencl_accelerators ()
 {
   cl_uint count = 0;
   if (clGetPlatformIDs (0, nullptr, &count) != CL_SUCCESS)
-    return false;
+    return 0;
+  cl_uint total = 0;
   std::vector<cl_platform_id> platforms (count);
   clGetPlatformIDs (count, platforms.data (), nullptr);
   for (cl_platform_id platform : platforms)
@@ -360,8 +361,8 @@ has_opencl_accelerator ()
                         CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR, 0,
                         nullptr, &count)
         == CL_SUCCESS)
-      return true;
-  return false;
+      total += count;
+  return static_cast<int> (total);
 }
 
 }
@@ -374,10 +375,10 @@ starpu_gcc::make_opencl_device ()
   return nullptr;
 }
 
-bool
-starpu_gcc::has_opencl_accelerator ()
+int
+starpu_gcc::opencl_accelerators ()
 {
-  return false;
+  return 0;
 }
 
 #endif
