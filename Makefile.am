@@ -157,4 +157,4 @@ include testsuite/local.mk
 include testsuite/cuda-double/local.mk
 include testsuite/starpu.random/local.mk
 include testsuite/unit/local.mk
-include build-aux/gpu-bundle.mk
+include build-aux/gpu-bundle/local.mk

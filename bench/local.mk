@@ -3,18 +3,18 @@
 bench_only_programs = bench/call-annotated bench/call-implicit \
   bench/call-starpu bench/cholesky-starpu bench/cholesky-dpotrf \
   bench/halo-traffic bench/live-buffers bench/memory
-# What the files in rows/ run.  The GPU bundle carries them too.
 bench_programs = $(bench_only_programs) $(cholesky_programs) \
   $(stencil_programs)
 if HAVE_CUDA
-bench_programs += bench/kernels-cuda
+bench_programs += bench/kernels-cuda $(gpu_programs)
 endif
 
 EXTRA_DIST += bench/run bench/measure.sh bench/rows bench/by-hand.h \
   bench/call.h bench/call-annotated.c bench/call-starpu.c \
   bench/call-implicit.c bench/cholesky-starpu.c bench/halo-traffic.c \
   bench/live-buffers.c bench/memory.c bench/step.h bench/cholesky-dpotrf.c \
-  bench/cholesky-openmp.c bench/cholesky-codelets.h bench/resident.h
+  bench/cholesky-openmp.c bench/cholesky-codelets.h bench/resident.h \
+  bench/cholesky-by-hand.h
 CLEANFILES += $(bench_only_programs) bench/cholesky-openmp
 
 starpu_by_hand = $(AM_CPPFLAGS) $(STARPU_LIBS)
@@ -42,8 +42,11 @@ bench/call-starpu: bench/call-starpu.c bench/call.h bench/by-hand.h
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/call-starpu.c \
 	  $(starpu_by_hand)
 
+cholesky_by_hand = bench/by-hand.h bench/cholesky-codelets.h \
+  bench/cholesky-by-hand.h $(cholesky_support)
+
 bench/cholesky-starpu: $(need_openblas) bench/cholesky-starpu.c \
-  bench/by-hand.h bench/cholesky-codelets.h $(cholesky_support)
+  $(cholesky_by_hand)
 	$(AM_V_GEN)$(without_plugin) $(srcdir)/bench/cholesky-starpu.c \
 	  $(cholesky_flags) $(starpu_by_hand)
 
@@ -207,8 +210,11 @@ EXTRA_DIST += $(kernels_sources) bench/kernels/opencl.c bench/kernels/cuda.c \
 CLEANFILES += bench/kernels-opencl bench/sequential-native.o \
   bench/kernels-cuda bench/sequential-portable.o bench/cuda-peers.o
 
-# These suit this machine's processor alone, and so stay out of the bundle.
-native_flags = -O3 -march=native
+# Programs are built for this processor, but their copies in bench/portable/,
+# which the GPU bundle takes, for any that has AVX2.
+portable_arch = $(if $(filter x86_64,$(host_cpu)),-march=x86-64-v3)
+native_flags = -O3 \
+  $(if $(filter bench/portable/%,$@),$(portable_arch),-march=native)
 native_programs =
 if HAVE_OPENCL
 native_programs += bench/kernels-opencl
@@ -239,8 +245,31 @@ bench/cuda-peers.o: bench/kernels/cuda-peers.cu bench/kernels/cuda-peers.h
 
 bench/kernels-cuda: $(kernels_sources) bench/kernels/cuda.c \
   bench/cuda-peers.o bench/sequential-portable.o $(toolchain)
-	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(bench_inputs) -lcublas \
-	  -lstdc++
+	$(AM_V_GEN)$(with_plugin) $(portable_flags) $(bench_inputs) -ldl -lstdc++
+
+## Copies to a GPU, and a Cholesky factorisation on CPUs and a GPU
+
+gpu_programs = bench/gpu-transfer bench/gpu-cholesky bench/gpu-cholesky-starpu
+gpu_cholesky = $(need_openblas) bench/gpu/cholesky.h bench/gpu/device.h \
+  bench/gpu/tiles.cu bench/gpu/tiles.h $(cholesky_support)
+
+EXTRA_DIST += bench/gpu
+CLEANFILES += $(gpu_programs) bench/gpu-tiles.ptx
+
+bench/gpu-transfer: bench/gpu/transfer.c bench/gpu/device.h bench/clock.h \
+  examples/arguments.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
+bench/gpu-cholesky: bench/gpu/cholesky.c $(gpu_cholesky) $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $< $(cholesky_flags)
+
+bench/gpu-tiles.ptx: bench/gpu/tiles.cu bench/gpu/tiles.h
+	@$(MKDIR_P) $(@D)
+	$(AM_V_GEN)$(NVCC) -ccbin $(CUDAHOSTCXX) -ptx $< -o $@
+
+bench/gpu-cholesky-starpu: bench/gpu/cholesky-starpu.c bench/gpu-tiles.ptx \
+  $(gpu_cholesky) $(cholesky_by_hand)
+	$(AM_V_GEN)$(without_plugin) $< $(cholesky_flags) $(starpu_by_hand)
 
 ## Loops on all cores
 
@@ -256,29 +285,36 @@ loop_programs = bench/nests-native bench/nests-gcc bench/nests-polly \
 
 EXTRA_DIST += $(nest_sources) bench/product.c bench/time-steps.c \
   bench/parallel-loop.c
-CLEANFILES += $(loop_programs)
+portable_programs = $(addprefix bench/portable/,nests-native nests-gcc \
+  nests-polly product time-steps time-steps-openmp)
+CLEANFILES += $(loop_programs) $(portable_programs)
 
-bench/nests-native: $(nest_sources) $(toolchain)
+bench/nests-native bench/portable/nests-native: $(nest_sources) $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs)
 
-bench/nests-gcc: $(nest_sources)
+bench/nests-gcc bench/portable/nests-gcc: $(nest_sources)
 	$(AM_V_GEN)$(without_plugin) $(native_flags) $(bench_inputs)
 
 # Without Polly this makes nothing, and the row says so.
 with_polly = $(CLANG) $(native_flags) -mllvm -polly -mllvm -polly-parallel
-bench/nests-polly: $(nest_sources)
+bench/nests-polly bench/portable/nests-polly: $(nest_sources)
 	$(AM_V_GEN)if $(with_polly) -x c -c /dev/null -o /dev/null 2>/dev/null; then \
 	  $(MKDIR_P) $(@D) && $(with_polly) -o $@ $(bench_inputs) -lgomp; \
 	fi
 
-bench/product bench/time-steps: bench/%: bench/%.c bench/clock.h $(toolchain)
+bench/product bench/portable/product: bench/product.c bench/clock.h $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs)
+
+bench/time-steps bench/portable/time-steps: bench/time-steps.c bench/clock.h \
+  $(toolchain)
 	$(AM_V_GEN)$(with_plugin) $(native_flags) $(bench_inputs)
 
 bench/product-openblas: $(need_openblas) bench/product.c bench/clock.h
 	$(AM_V_GEN)$(without_plugin) -DWITH_OPENBLAS $(bench_inputs) \
 	  $(OPENBLAS_CFLAGS) $(OPENBLAS_LIBS)
 
-bench/time-steps-openmp: bench/time-steps.c bench/clock.h
+bench/time-steps-openmp bench/portable/time-steps-openmp: bench/time-steps.c \
+  bench/clock.h
 	$(AM_V_GEN)$(without_plugin) $(native_flags) -fopenmp $(bench_inputs)
 
 # Aligned, or the loops' speed would depend on where each link puts them.

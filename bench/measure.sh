@@ -44,6 +44,13 @@ first_cores ()
     }' /proc/self/status
 }
 
+# on_cores COMMAND...: run COMMAND on BENCH_CORES cores with default settings,
+# except that it gets no device.
+on_cores ()
+{
+  STARPU_NOPENCL=0 STARPU_NCUDA=0 taskset -c "$(first_cores "${BENCH_CORES:?}")" "$@"
+}
+
 # calculate EXPRESSION: print its value, in floating point.
 calculate ()
 {
@@ -58,6 +65,16 @@ summarise ()
     END { print (x[int((NR + 1) / 2)] + x[int(NR / 2) + 1]) / 2, x[1], x[NR] }'
 }
 
+# keep_median UNIT NAME SAMPLE...: print NAME's median and range, and keep the
+# median.
+keep_median ()
+{
+  local least greatest
+  read -r "median[$2]" least greatest < <(summarise "${@:3}")
+  printf '  %-32s %9.4g %-2s (%.4g to %.4g)\n' \
+    "${2//_/ }" "${median[$2]}" "$1" "$least" "$greatest"
+}
+
 # race UNIT CONTENDER...: run the contenders in turn, round after round, and
 # keep their medians.  Round 0 warms caches and lets StarPU calibrate; each
 # round starts with the next contender, so that none always follows another.
@@ -65,7 +82,7 @@ race ()
 {
   local unit=$1 contenders=("${@:2}")
   local -A samples=()
-  local round turn name output values least greatest
+  local round turn name output values
 
   for ((round = 0; round <= ${BENCH_ROUNDS:?}; round++)); do
     for turn in "${!contenders[@]}"; do
@@ -77,9 +94,7 @@ race ()
 
   for name in "${contenders[@]}"; do
     read -ra values <<<"${samples[$name]}"
-    read -r "median[$name]" least greatest < <(summarise "${values[@]}")
-    printf '  %-32s %9.4g %-2s (%.4g to %.4g)\n' \
-      "${name//_/ }" "${median[$name]}" "$unit" "$least" "$greatest"
+    keep_median "$unit" "$name" "${values[@]}"
   done
 }
 

@@ -91,14 +91,14 @@ call_sgemm (int n, void *const arrays[])
 
 /* Bar the product's, the arrays are far larger than a GPU's caches.  */
 static const struct peer peers[] = {
-  { "saxpy", "copy", copy_like_saxpy, 1 << 27, true },
-  { "jacobi_2d", "copy", copy_like_jacobi, 12288, true },
-  { "transpose", "copy", copy_like_transpose, 12288, true },
-  { "gemv", "copy", copy_like_gemv, 16384, true },
-  { "gemv_transposed", "copy", copy_like_gemv, 16384, true },
-  { "sum", "CUB", call_sum, 1 << 28, false },
-  { "histogram", "CUB", call_histogram, 1 << 30, false },
-  { "sgemm", "cuBLAS", call_sgemm, 4096, false },
+  { "saxpy", "copy", copy_like_saxpy, 1 << 27, true, NULL },
+  { "jacobi_2d", "copy", copy_like_jacobi, 12288, true, NULL },
+  { "transpose", "copy", copy_like_transpose, 12288, true, NULL },
+  { "gemv", "copy", copy_like_gemv, 16384, true, NULL },
+  { "gemv_transposed", "copy", copy_like_gemv, 16384, true, NULL },
+  { "sum", "CUB", call_sum, 1 << 28, false, NULL },
+  { "histogram", "CUB", call_histogram, 1 << 30, false, NULL },
+  { "sgemm", "cuBLAS", call_sgemm, 4096, false, find_cublas },
   { 0 },
 };
 

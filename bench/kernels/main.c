@@ -231,6 +231,12 @@ measure (int index)
   const struct workload *sequential = &sequential_workloads[index];
   const struct peer *peer = find_peer (generated->name);
   int n = peer && peer->size ? peer->size : generated->usual_size;
+  if (peer && peer->find_library && !peer->find_library ())
+    {
+      printf ("  %s: not measured: there is no %s here\n", generated->name,
+              peer->name);
+      return true;
+    }
 
   struct contender contenders[MOST_CONTENDERS]
       = { { .name = "generated", .call = generated->call, .on_device = true } };

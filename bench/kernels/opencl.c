@@ -90,10 +90,10 @@ call_dgemm (int n, void *const arrays[])
 
 static const struct peer peers[] = {
 #ifdef HAVE_CLBLAST
-  { "gemv", "CLBlast", call_gemv, 0, false },
-  { "gemv_transposed", "CLBlast", call_gemv_transposed, 0, false },
-  { "sgemm", "CLBlast", call_sgemm, 0, false },
-  { "dgemm", "CLBlast", call_dgemm, 0, false },
+  { "gemv", "CLBlast", call_gemv, 0, false, NULL },
+  { "gemv_transposed", "CLBlast", call_gemv_transposed, 0, false, NULL },
+  { "sgemm", "CLBlast", call_sgemm, 0, false, NULL },
+  { "dgemm", "CLBlast", call_dgemm, 0, false, NULL },
 #endif
   { 0 },
 };

@@ -21,6 +21,8 @@ struct peer
   int size;
   /* It moves as many bytes as the workload, but has another result.  */
   bool only_copies;
+  /* Return whether its library is here.  Null if it always is.  */
+  bool (*find_library) (void);
 };
 
 struct platform

@@ -4,9 +4,9 @@
 # medians also go to bench/grain.tsv, which bench/plot-grain.awk draws.
 
 grain=$BENCH_PROGRAMS/bench/grain
-echo "Task graphs at every grain, on two workers or threads; us a task"
+echo "Task graphs at every grain, on $BENCH_CORES workers or threads; us a task"
 if [ ! -x "$grain-annotated" ]; then
-  echo "  not measured: this needs a build tree"
+  echo "  not measured: its programs are not built"
   return
 fi
 
@@ -26,16 +26,16 @@ else
 fi
 
 sequential () { "$grain-sequential" "$graph" "$size" "$tasks"; }
-annotated () { on_cpus 2 "$grain-annotated" "$graph" "$size" "$tasks"; }
-starpu () { on_cpus 2 "$grain-starpu" "$graph" "$size" "$peer_tasks"; }
-libomp () { on_threads 2 "$grain-libomp" "$graph" "$size" "$peer_tasks"; }
+annotated () { on_cpus "$BENCH_CORES" "$grain-annotated" "$graph" "$size" "$tasks"; }
+starpu () { on_cpus "$BENCH_CORES" "$grain-starpu" "$graph" "$size" "$peer_tasks"; }
+libomp () { on_threads "$BENCH_CORES" "$grain-libomp" "$graph" "$size" "$peer_tasks"; }
 
 # On the stencil, its time a task grows with the number that are pending.
 libgomp ()
 {
   local count=$peer_tasks
   [ "$graph" != stencil ] || count=$((count < 2000 ? count : 2000))
-  on_threads 2 "$grain-libgomp" "$graph" "$size" "$count"
+  on_threads "$BENCH_CORES" "$grain-libgomp" "$graph" "$size" "$count"
 }
 
 # tasks_for DURATION LEAST: print how many tasks fill 0.15 s, if none takes

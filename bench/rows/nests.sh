@@ -1,10 +1,10 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-echo "Offloaded loop nests on two cores, each in a fresh process"
+echo "Offloaded loop nests on $BENCH_CORES cores, each in a fresh process"
 nests=$BENCH_PROGRAMS/bench/nests
 if [ ! -x "$nests-native" ]; then
-  echo "  not measured: its programs suit only the machine that builds them"
+  echo "  not measured: its programs are not built"
   return
 fi
 
@@ -12,12 +12,11 @@ fi
 ours ()
 {
   STARPU_HOME=$(mktemp -d -p "$BENCH_SCRATCH") \
-    agreeing taskset -c "$cores" "$nests-native" "$nest"
+    agreeing on_cores "$nests-native" "$nest"
 }
 plain () { agreeing "$nests-gcc" "$nest"; }
-polly () { agreeing on_threads 2 "$nests-polly" "$nest"; }
+polly () { agreeing on_threads "$BENCH_CORES" "$nests-polly" "$nest"; }
 
-cores=$(first_cores 2)
 peers=(plain)
 [ ! -x "$nests-polly" ] || peers+=(polly)
 over_gcc=()
@@ -40,25 +39,29 @@ else
   echo "  Polly not measured: Clang is missing, or has no Polly"
 fi
 
-three_loops () { taskset -c "$cores" "$BENCH_PROGRAMS/bench/product" "$order"; }
+three_loops () { on_cores "$BENCH_PROGRAMS/bench/product" "$order"; }
 openblas ()
 {
-  OPENBLAS_NUM_THREADS=2 "$BENCH_PROGRAMS/bench/product-openblas" "$order"
+  OPENBLAS_NUM_THREADS=$BENCH_CORES "$BENCH_PROGRAMS/bench/product-openblas" "$order"
 }
 for order in 1000 2000 4000; do
   race s three_loops openblas
   target "product of order $order" openblas three_loops "at least" 0.8
 done
 
-tiled () { agreeing taskset -c "$cores" "$BENCH_PROGRAMS/bench/time-steps"; }
-openmp () { agreeing on_threads 2 "$BENCH_PROGRAMS/bench/time-steps-openmp"; }
+tiled () { agreeing on_cores "$BENCH_PROGRAMS/bench/time-steps"; }
+openmp () { agreeing on_threads "$BENCH_CORES" "$BENCH_PROGRAMS/bench/time-steps-openmp"; }
 forget_result
 race s openmp tiled
 target "stencil against OpenMP" openmp tiled "at least" 1.5
 
+if [ -z "${STARPU_GCC:-}" ]; then
+  echo "  compiling: not measured: STARPU_GCC names no compiler"
+  return
+fi
 compiling ()
 {
-  seconds "${STARPU_GCC:?}" -O3 -march=native -c "$file" \
+  seconds "$STARPU_GCC" -O3 -march=native -c "$file" \
     -o "$BENCH_SCRATCH/nests.o"
 }
 for file in "$(dirname "${BASH_SOURCE[0]}")"/../nests/*.c; do

@@ -1,24 +1,23 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-echo "'#pragma starpu parallel' on two cores, with the start"
+echo "'#pragma starpu parallel' on $BENCH_CORES cores, with the start"
 loop=$BENCH_PROGRAMS/bench/parallel-loop
 if [ ! -x "$loop" ]; then
   echo "  not measured: its programs are not built"
   return
 fi
-cores=$(first_cores 2)
 
 timed () { agreeing "$@" "$shape" "$trips" "$repeats"; }
-ours () { timed taskset -c "$cores" "$loop"; }
+ours () { timed on_cores "$loop"; }
 plain () { timed "$loop-sequential"; }
-static () { timed on_threads 2 "$loop-static"; }
-cyclic () { timed on_threads 2 "$loop-cyclic"; }
-dynamic () { timed on_threads 2 "$loop-dynamic"; }
-guided () { timed on_threads 2 "$loop-guided"; }
+static () { timed on_threads "$BENCH_CORES" "$loop-static"; }
+cyclic () { timed on_threads "$BENCH_CORES" "$loop-cyclic"; }
+dynamic () { timed on_threads "$BENCH_CORES" "$loop-dynamic"; }
+guided () { timed on_threads "$BENCH_CORES" "$loop-guided"; }
 
 for shape in even uneven sum; do
-  for calls in 400 1600 8000 80000 2400000; do
+  for calls in ${BENCH_TRIPS:-400 1600 8000 80000 2400000}; do
     trips=$calls
     [ $shape != uneven ] || trips=$((calls / 8))
     repeats=$((72000000 / calls))

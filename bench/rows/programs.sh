@@ -1,17 +1,16 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-echo "Ordinary programs with inferred footprints, on two cores"
+echo "Ordinary programs with inferred footprints, on $BENCH_CORES cores"
 cost=$BENCH_PROGRAMS/bench/call-cost
 if [ ! -x "$cost" ]; then
   echo "  not measured: its programs are not built"
   return
 fi
-cores=$(first_cores 2)
 
-ours () { taskset -c "$cores" "$BENCH_PROGRAMS/examples/$name_of/$name_of"; }
+ours () { on_cores "$BENCH_PROGRAMS/examples/$name_of/$name_of"; }
 openmp () {
-  OPENBLAS_NUM_THREADS=1 on_threads 2 "$BENCH_PROGRAMS/bench/$name_of-openmp"
+  OPENBLAS_NUM_THREADS=1 on_threads "$BENCH_CORES" "$BENCH_PROGRAMS/bench/$name_of-openmp"
 }
 sequential () {
   OPENBLAS_NUM_THREADS=1 "$BENCH_PROGRAMS/examples/$name_of/$name_of-sequential"
@@ -25,10 +24,10 @@ for name_of in lu solver-class compressor; do
   target "checking against sequential" checking sequential "at most" 10
 done
 
-declared () { taskset -c "$cores" "$cost" declared; }
-inferred () { taskset -c "$cores" "$cost" inferred; }
-tile_of_16_rows () { taskset -c "$cores" "$cost" tile 16; }
-tile_of_4096_rows () { taskset -c "$cores" "$cost" tile 4096; }
+declared () { on_cores "$cost" declared; }
+inferred () { on_cores "$cost" inferred; }
+tile_of_16_rows () { on_cores "$cost" tile 16; }
+tile_of_4096_rows () { on_cores "$cost" tile 4096; }
 
 # Five per cent is the noise between two runs of one program.
 echo " a tiny call"

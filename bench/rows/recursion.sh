@@ -1,19 +1,18 @@
 #!/usr/bin/env bash
 # SPDX-License-Identifier: GPL-3.0-or-later
 
-echo "Recursions with no cut-off, on two cores, with the start"
+echo "Recursions with no cut-off, on $BENCH_CORES cores, with the start"
 recursion=$BENCH_PROGRAMS/bench/recursion
 if [ ! -x "$recursion-tasks" ]; then
   echo "  not measured: its programs are not built"
   return
 fi
-cores=$(first_cores 2)
 
-ours () { agreeing taskset -c "$cores" "$recursion-tasks" "$algorithm"; }
+ours () { agreeing on_cores "$recursion-tasks" "$algorithm"; }
 one_worker () { agreeing on_cpus 1 "$recursion-tasks" "$algorithm"; }
 plain () { agreeing "$recursion-sequential" "$algorithm"; }
-openmp () { agreeing on_threads 2 "$recursion-openmp" "$algorithm" "${1:-$openmp_levels}"; }
-onetbb () { agreeing taskset -c "$cores" "$recursion-tbb" "$algorithm" "${1:-$tbb_levels}"; }
+openmp () { agreeing on_threads "$BENCH_CORES" "$recursion-openmp" "$algorithm" "${1:-$openmp_levels}"; }
+onetbb () { agreeing on_cores "$recursion-tbb" "$algorithm" "${1:-$tbb_levels}"; }
 
 # best_levels PEER: print the cut-off with which PEER is fastest.
 best_levels ()

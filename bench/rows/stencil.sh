@@ -13,10 +13,11 @@ millisecond_block ()
 }
 
 block_length=$(millisecond_block)
-annotated_stencil () { on_cpus 2 "$stencil" "$block_length" 8 50; }
-sequential_stencil () { "$stencil-sequential" "$block_length" 8 50; }
+sizes=("$block_length" $((4 * BENCH_CORES)) 50)
+annotated_stencil () { on_cpus "$BENCH_CORES" "$stencil" "${sizes[@]}"; }
+sequential_stencil () { "$stencil-sequential" "${sizes[@]}"; }
 
-echo "A halo stencil in blocks of 1 ms ($block_length cells), on two workers"
+echo "A halo stencil in blocks of 1 ms ($block_length cells), on $BENCH_CORES workers"
 race s annotated_stencil sequential_stencil
 target "speed against sequential" sequential_stencil annotated_stencil \
   "at least" 1.8

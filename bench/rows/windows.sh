@@ -2,13 +2,13 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 windows=$BENCH_PROGRAMS/bench/windows
-echo "Calls that read sliding windows of 20,000 doubles, on two workers"
+echo "Calls that read sliding windows of 20,000 doubles, on $BENCH_CORES workers"
 if [ ! -x "$windows" ]; then
-  echo "  not measured: this needs a build tree"
+  echo "  not measured: its programs are not built"
   return
 fi
 
-annotated () { on_cpus 2 "$windows" "$calls"; }
+annotated () { on_cpus "$BENCH_CORES" "$windows" "$calls"; }
 sequential () { "$windows-sequential" "$calls"; }
 
 for calls in 3000 30000; do

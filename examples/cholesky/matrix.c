@@ -154,19 +154,26 @@ report_factorisation (int order, double elapsed, double error)
 }
 
 int
+time_and_check_in (const struct matrix *a,
+                   void (*factorise) (const struct matrix *))
+{
+  int order = order_of (a);
+  for (int i = 0; i < a->tiles; i++)
+    for (int j = 0; j <= i; j++)
+      fill_tile (order, a->tile_order, i, j, tile (a, i, j));
+
+  double start = wall_seconds ();
+  factorise (a);
+  double elapsed = wall_seconds () - start;
+  return report_factorisation (order, elapsed, residual (a, order));
+}
+
+int
 time_and_check (void (*factorise) (const struct matrix *), int argc,
                 char **argv)
 {
   struct matrix a = allocate_matrix (argc, argv);
-  int order = order_of (&a);
-  for (int i = 0; i < a.tiles; i++)
-    for (int j = 0; j <= i; j++)
-      fill_tile (order, a.tile_order, i, j, tile (&a, i, j));
-
-  double start = wall_seconds ();
-  factorise (&a);
-  double elapsed = wall_seconds () - start;
-  double error = residual (&a, order);
+  int status = time_and_check_in (&a, factorise);
   free (a.elements);
-  return report_factorisation (order, elapsed, error);
+  return status;
 }

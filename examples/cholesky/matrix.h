@@ -47,8 +47,12 @@ double wall_seconds (void);
 /* Print the time ELAPSED and the residual ERROR; return an exit status.  */
 int report_factorisation (int order, double elapsed, double error);
 
-/* Run FACTORISE on a positive definite matrix of the size that the command
-   line gives, print the time and the residual, and return an exit status.  */
+/* Make A positive definite and run FACTORISE on it.  Print the time and the
+   residual, and return an exit status.  */
+int time_and_check_in (const struct matrix *a,
+                       void (*factorise) (const struct matrix *));
+
+/* Likewise in a matrix of the size that the command line gives.  */
 int time_and_check (void (*factorise) (const struct matrix *), int argc,
                     char **argv);
 
