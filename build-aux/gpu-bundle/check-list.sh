@@ -84,22 +84,23 @@ record_calls ()
     && "$work/$1" "$contents/tests/$1.reference" >/dev/null
 }
 
-# add_generated NAME SOURCE: on CUDA, on OpenCL, and where the runtime chooses.
+# add_generated NAME SOURCE: on CUDA, on OpenCL, and on all cores.
 add_generated ()
 {
   local options=(-O1 -I"$offload/aux") words
+  local command=(-- "tests/$1" "tests/$1.reference")
   [[ $2 != *.cc ]] || options+=(-std=c++20)
   in_background build "$1" "$2" "${options[@]}"
   in_background record_calls "$1" "$2" "${options[@]}"
 
-  # The sizes are small, and would never reach the kernels for large ones.  The
-  # time is for the driver, which compiles each kernel.
-  words=(seconds=40 STARPU_GCC_GRAIN=0 STARPU_GCC_SMALL_NEST=100
-    -- "tests/$1" "tests/$1.reference")
-  add_check "$1-cuda" gpus=1 "${on_cuda[@]}" "$some_on_a_device" "${words[@]}"
-  add_check "$1-opencl" "${on_opencl[@]}" "$some_on_a_device" "${words[@]}"
-  # ON_CORES lets each call run anywhere.
-  add_check "$1-placed" gpus=1 ON_CORES=1 "${words[@]}"
+  # The sizes are small, and would never reach the kernels for large ones.
+  words=(STARPU_GCC_GRAIN=0 STARPU_GCC_SMALL_NEST=100
+    pattern=' [1-9][0-9]* on a device, 0 failures')
+  add_check "$1-cuda" gpus=1 "${on_cuda[@]}" "${words[@]}" "${command[@]}"
+  # An OpenCL driver compiles each kernel from its source.
+  add_check "$1-opencl" seconds=30 "${on_opencl[@]}" "${words[@]}" "${command[@]}"
+  add_check "$1-cores" STARPU_GCC_TARGET=cpu STARPU_NCUDA=0 STARPU_NOPENCL=0 \
+    ON_CORES=1 STARPU_GCC_SMALL_NEST=1 "${command[@]}"
 }
 
 # add_random KIND SEED COUNT: tasks from one of the suite's generators.
@@ -124,12 +125,13 @@ on_cuda=(STARPU_GCC_TARGET=cuda STARPU_NOPENCL=0)
 # The other two make PoCL like a GPU: it gets those kernels, and builds each once.
 on_opencl=(opencl=yes STARPU_GCC_TARGET=opencl STARPU_NCUDA=0
   STARPU_GCC_KERNELS=gpu POCL_WORK_GROUP_SPECIALIZATION=0)
-some_on_a_device='pattern= [1-9][0-9]* on a device, 0 failures'
 
 if [ -z "${SAMPLE:-}" ]; then
   in_background build_workloads
-  add_check workloads-cuda gpus=1 seconds=40 "${on_cuda[@]}" -- tests/workloads
-  add_check workloads-opencl seconds=40 "${on_opencl[@]}" -- tests/workloads
+  words=(seconds=30 pattern='^[1-9]' -- tests/workloads)
+  add_check workloads-cuda gpus=1 "${on_cuda[@]}" "${words[@]}"
+  add_check workloads-opencl "${on_opencl[@]}" "${words[@]}"
+  add_check workloads-placed gpus=1 "${words[@]}"
 fi
 
 in_background build probe "$here/probe.c"

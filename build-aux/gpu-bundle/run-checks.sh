@@ -58,7 +58,7 @@ run_check ()
   limit=$(seconds_for $((seconds * patience)))
 
   if ((gpus > ${gpu_count:?})); then
-    record SKIP "$name" "it needs $gpus GPUs, and there are $gpu_count"
+    record SKIP "$name" "too few GPUs: $gpu_count of $gpus"
     return
   elif [ "$opencl" = yes ] && ! ${has_opencl:?}; then
     record SKIP "$name" "there is no OpenCL device"
