@@ -99,6 +99,7 @@ add_generated ()
   add_check "$1-cuda" gpus=1 "${on_cuda[@]}" "${words[@]}" "${command[@]}"
   # An OpenCL driver compiles each kernel from its source.
   add_check "$1-opencl" seconds=30 "${on_opencl[@]}" "${words[@]}" "${command[@]}"
+  grep -q 'Only for GPUs\.' "$2" && return
   add_check "$1-cores" STARPU_GCC_TARGET=cpu STARPU_NCUDA=0 STARPU_NOPENCL=0 \
     ON_CORES=1 STARPU_GCC_SMALL_NEST=1 "${command[@]}"
 }
