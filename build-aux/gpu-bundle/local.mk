@@ -7,7 +7,7 @@ EXTRA_DIST += $(addprefix build-aux/gpu-bundle/,assemble check check-list.sh \
   workloads.c)
 
 bundle = gpu-bundle$(if $(SAMPLE),-sample)
-# These are built by their own rules, and copied.  The assembler builds the rest.
+# These have their own rules, and are copied.  `assemble' builds the rest.
 bundled_always = $(gpu_programs) $(cholesky_programs) $(paired_examples) \
   $(ordinary_programs) $(lu_programs) examples/vector-scale/vector-scale
 bundled_in_full = $(bench_programs) $(portable_programs) $(grain_programs) \
@@ -22,7 +22,8 @@ bundled = $(sort $(bundled_always) $(if $(SAMPLE),,$(bundled_in_full)))
 if HAVE_CUDA
 gpu-bundle: $(toolchain) $(cuda_kernels) $(bundled) testsuite/site.exp
 	@TARGET_GCC='$(TARGET_GCC)' TARGET_GXX='$(TARGET_GXX)' SAMPLE='$(SAMPLE)' \
-	  JOBS='$(JOBS)' $(srcdir)/build-aux/gpu-bundle/assemble $(bundle) $(bundled)
+	  JOBS='$(JOBS)' CXXFLAGS='$(CXXFLAGS)' \
+	  $(srcdir)/build-aux/gpu-bundle/assemble $(bundle) $(bundled)
 
 check-gpu-bundle: gpu-bundle $(check_LTLIBRARIES)
 	@JOBS='$(JOBS)' $(srcdir)/build-aux/gpu-bundle/check $(bundle)
