@@ -11,7 +11,8 @@ runtime_sources = \
   runtime/base/events.h runtime/base/hashing.h runtime/base/settings.h \
   runtime/base/spin-lock.h runtime/process/entry.h runtime/process/exits.cc \
   runtime/process/exits.h runtime/process/guarded-code.cc \
-  runtime/process/guarded-code.h runtime/process/library-objects.cc \
+  runtime/process/guarded-code.h runtime/process/imports.cc \
+  runtime/process/imports.h runtime/process/library-objects.cc \
   runtime/process/library-objects.h runtime/process/machine.cc \
   runtime/process/machine.h runtime/process/measurements.cc \
   runtime/process/measurements.h runtime/process/process-state.cc \

@@ -38,14 +38,6 @@ find_fault ()
   fi
 }
 
-# Print LD_PRELOAD for PROGRAM.  The runtime stands in front of some of CUDA's
-# functions, so it must also come before a double of those.
-preload_for ()
-{
-  [ -z "${LD_PRELOAD:-}" ] \
-    || echo "$(ldd "$1" 2>&1 | awk '/libstarpu-gcc.so/ { print $3 }') $LD_PRELOAD"
-}
-
 # run_check NAME WORD...: run it, and record its verdict.
 run_check ()
 {
@@ -77,7 +69,7 @@ run_check ()
   {
     timeout --kill-after=2 "$limit" env -C "$folder" STARPU_HOME="$folder/home" \
       CUDA_DOUBLE_KERNELS="${BUNDLE_HOST_KERNELS:-}/${1##*/}.so" \
-      LD_PRELOAD="$(preload_for "$1")" "${settings[@]}" \
+      "${settings[@]}" \
       "$@" </dev/null >"$folder/out" 2>"$folder/err" || found=$?
   } 2>/dev/null
 

@@ -48,6 +48,8 @@ attach (site where)
   device_set &devices = state.devices;
   devices.survey (where);
   use_bounce_buffers (state.cores);
+  if (!devices.workers.empty ())
+    watch_for_faults ();
   state.observing.activate (where, state.own_place.rank, devices.available,
                             devices.preferred);
   state.placer.begin (devices);

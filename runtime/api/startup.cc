@@ -84,9 +84,9 @@ name_of_configuration (uint32_t devices)
                      + std::to_string (allowed_processors ());
   if (devices & STARPU_OPENCL)
     name += getenv ("STARPU_OPENCL_ON_CPUS") ? "-opencl-on-cpus" : "-opencl";
-  if (int gpus = opencl_accelerators ())
+  if (int gpus = devices & STARPU_OPENCL ? opencl_accelerators () : 0)
     name += "-" + std::to_string (gpus);
-  if (int gpus = visible_cuda_devices ())
+  if (int gpus = devices & STARPU_CUDA ? visible_cuda_devices () : 0)
     name += "-cuda-" + std::to_string (gpus);
   return name;
 }

@@ -3,6 +3,8 @@
 
 #include "devices/bounce-buffers.h"
 
+#include "devices/faults.h"
+
 #include <starpu.h>
 
 #ifdef STARPU_USE_CUDA
@@ -25,13 +27,6 @@ constexpr size_t core_copy_bytes = size_t{ 256 } << 10;
 
 executor *copying_cores;
 const starpu_data_copy_methods *plain_copy_methods;
-
-void
-check_copy (cudaError_t status)
-{
-  if (status != cudaSuccess)
-    STARPU_CUDA_REPORT_ERROR (status);
-}
 
 struct host_copy
 {
@@ -73,11 +68,11 @@ public:
     for (size_t i = first; i < std::min (m_chunks, first + buffer_count); i++)
       if (size_t used = i % buffer_count; stream)
         {
-          check_copy (cudaEventRecord (m_event, m_streams[used]));
-          check_copy (cudaStreamWaitEvent (stream, m_event, 0));
+          check_cuda_transfer (cudaEventRecord (m_event, m_streams[used]));
+          check_cuda_transfer (cudaStreamWaitEvent (stream, m_event, 0));
         }
       else
-        check_copy (cudaStreamSynchronize (m_streams[used]));
+        check_cuda_transfer (cudaStreamSynchronize (m_streams[used]));
     return true;
   }
 
@@ -113,8 +108,10 @@ private:
         return false;
       }
     for (cudaStream_t &each : m_streams)
-      check_copy (cudaStreamCreateWithFlags (&each, cudaStreamNonBlocking));
-    check_copy (cudaEventCreateWithFlags (&m_event, cudaEventDisableTiming));
+      check_cuda_transfer (
+          cudaStreamCreateWithFlags (&each, cudaStreamNonBlocking));
+    check_cuda_transfer (
+        cudaEventCreateWithFlags (&m_event, cudaEventDisableTiming));
     return true;
   }
 
@@ -127,15 +124,16 @@ private:
     cudaStream_t stream = m_streams[index];
     if (kind == cudaMemcpyHostToDevice)
       {
-        check_copy (cudaLaunchHostFunc (stream, copy_on_cores,
-                                        new host_copy{ buffer, from, size }));
-        check_copy (cudaMemcpyAsync (to, buffer, size, kind, stream));
+        check_cuda_transfer (cudaLaunchHostFunc (
+            stream, copy_on_cores, new host_copy{ buffer, from, size }));
+        check_cuda_transfer (cudaMemcpyAsync (to, buffer, size, kind, stream));
       }
     else
       {
-        check_copy (cudaMemcpyAsync (buffer, from, size, kind, stream));
-        check_copy (cudaLaunchHostFunc (stream, copy_on_cores,
-                                        new host_copy{ to, buffer, size }));
+        check_cuda_transfer (
+            cudaMemcpyAsync (buffer, from, size, kind, stream));
+        check_cuda_transfer (cudaLaunchHostFunc (
+            stream, copy_on_cores, new host_copy{ to, buffer, size }));
       }
   }
 

@@ -38,16 +38,6 @@ check_for_fault ()
     blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
 }
 
-void
-check_transfer (cudaError_t status)
-{
-  if (status == cudaSuccess)
-    return;
-  check_for_fault ();
-  fatal ({ "libstarpu-gcc", 0 }, "a CUDA transfer failed: %s",
-         cudaGetErrorString (status));
-}
-
 /* LOG is what the driver's compiler has said.  */
 void
 check_load (cudaError_t status, const starpu_gcc_kernel &kernel,
@@ -92,7 +82,7 @@ public:
   microseconds () override
   {
     float milliseconds = 0;
-    check_transfer (cudaEventElapsedTime (&milliseconds, m_start, m_end));
+    check_cuda_transfer (cudaEventElapsedTime (&milliseconds, m_start, m_end));
     return 1000 * milliseconds;
   }
 
@@ -101,8 +91,9 @@ private:
   record ()
   {
     cudaEvent_t event = nullptr;
-    check_transfer (cudaEventCreateWithFlags (&event, cudaEventDefault));
-    check_transfer (cudaEventRecord (event, starpu_cuda_get_local_stream ()));
+    check_cuda_transfer (cudaEventCreateWithFlags (&event, cudaEventDefault));
+    check_cuda_transfer (
+        cudaEventRecord (event, starpu_cuda_get_local_stream ()));
     return event;
   }
 
@@ -273,24 +264,25 @@ public:
   void
   copy (device_address to, device_address from, size_t size) override
   {
-    check_transfer (cudaMemcpyAsync (pointer_to (to), pointer_to (from), size,
-                                     cudaMemcpyDeviceToDevice,
-                                     starpu_cuda_get_local_stream ()));
+    check_cuda_transfer (cudaMemcpyAsync (pointer_to (to), pointer_to (from),
+                                          size, cudaMemcpyDeviceToDevice,
+                                          starpu_cuda_get_local_stream ()));
   }
 
   void
   download (void *to, device_address from, size_t size) override
   {
-    check_transfer (cudaMemcpyAsync (to, pointer_to (from), size,
-                                     cudaMemcpyDeviceToHost,
-                                     starpu_cuda_get_local_stream ()));
+    check_cuda_transfer (cudaMemcpyAsync (to, pointer_to (from), size,
+                                          cudaMemcpyDeviceToHost,
+                                          starpu_cuda_get_local_stream ()));
     synchronize ();
   }
 
   void
   synchronize () override
   {
-    check_transfer (cudaStreamSynchronize (starpu_cuda_get_local_stream ()));
+    check_cuda_transfer (
+        cudaStreamSynchronize (starpu_cuda_get_local_stream ()));
   }
 
   void

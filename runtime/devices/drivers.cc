@@ -5,10 +5,10 @@
 
 #include "base/settings.h"
 #include "devices/device-set.h"
+#include "process/imports.h"
 
 #include <cstring>
-#include <link.h>
-#include <string_view>
+#include <dlfcn.h>
 
 namespace starpu_gcc
 {
@@ -19,31 +19,24 @@ namespace
 thread_local bool is_starting_devices;
 thread_local uint32_t hidden_devices;
 
-/* The names of what OBJECT imports and exports, each ended by a null.  */
-std::string_view
-dynamic_names (const dl_phdr_info &object)
+#ifdef STARPU_USE_CUDA
+
+cudaError_t
+count_unless_hidden (int *count)
 {
-  ElfW (Addr) start = 0;
-  size_t size = 0;
-  for (int i = 0; i < object.dlpi_phnum; i++)
-    {
-      const ElfW (Phdr) &header = object.dlpi_phdr[i];
-      if (header.p_type != PT_DYNAMIC)
-        continue;
-      for (auto *each = reinterpret_cast<const ElfW (Dyn) *> (object.dlpi_addr
-                                                              + header.p_vaddr);
-           each->d_tag != DT_NULL; each++)
-        if (each->d_tag == DT_STRTAB)
-          start = each->d_un.d_ptr;
-        else if (each->d_tag == DT_STRSZ)
-          size = each->d_un.d_val;
-    }
-  /* The loader has added the object's address, unless the table is
-     read-only.  */
-  if (start < object.dlpi_addr)
-    start += object.dlpi_addr;
-  return { reinterpret_cast<const char *> (start), size };
+  if (!(hidden_devices & STARPU_CUDA))
+    return cudaGetDeviceCount (count);
+  *count = 0;
+  return cudaErrorNoDevice;
 }
+
+cudaError_t
+reset_unless_starting ()
+{
+  return is_starting_devices ? cudaSuccess : cudaDeviceReset ();
+}
+
+#endif
 
 /* Whether a program that has the symbol NAME may give StarPU tasks of its own.
    The plugin's wrappers call only starpu_task_insert, and our functions.  */
@@ -142,6 +135,10 @@ starting_devices::starting_devices (uint32_t devices)
 {
   is_starting_devices = true;
   hidden_devices = ~devices;
+#ifdef STARPU_USE_CUDA
+  REDIRECT_STARPU_IMPORT (cudaGetDeviceCount, count_unless_hidden);
+  REDIRECT_STARPU_IMPORT (cudaDeviceReset, reset_unless_starting);
+#endif
 }
 
 starting_devices::~starting_devices ()
@@ -152,38 +149,17 @@ starting_devices::~starting_devices ()
 
 }
 
-/* These come before the libraries' own functions, since we are linked before
-   StarPU is.  Hiding the devices by a variable would hide them for good, from
-   the program too.  */
-
-#ifdef STARPU_USE_CUDA
-
-extern "C" __attribute__ ((visibility ("default"))) cudaError_t
-cudaGetDeviceCount (int *count)
-{
-  static auto *const next = NEXT_DEFINITION (cudaGetDeviceCount);
-  if (!(starpu_gcc::hidden_devices & STARPU_CUDA))
-    return next (count);
-  *count = 0;
-  return cudaErrorNoDevice;
-}
-
-extern "C" __attribute__ ((visibility ("default"))) cudaError_t
-cudaDeviceReset ()
-{
-  static auto *const next = NEXT_DEFINITION (cudaDeviceReset);
-  return starpu_gcc::is_starting_devices ? cudaSuccess : next ();
-}
-
-#endif
-
 #ifdef STARPU_USE_OPENCL
 
+/* This comes before the OpenCL library's function, for StarPU and for the
+   plugin that hwloc loads.  Hiding the drivers by a variable would hide them
+   for good, from the program too.  */
 extern "C" __attribute__ ((visibility ("default"))) cl_int
 clGetPlatformIDs (cl_uint num_entries, cl_platform_id *platforms,
                   cl_uint *num_platforms)
 {
-  static auto *const next = NEXT_DEFINITION (clGetPlatformIDs);
+  static auto *const next = reinterpret_cast<decltype (&clGetPlatformIDs)> (
+      dlsym (RTLD_NEXT, "clGetPlatformIDs"));
   if (next && !(starpu_gcc::hidden_devices & STARPU_OPENCL))
     return next (num_entries, platforms, num_platforms);
   if (num_platforms)

@@ -7,11 +7,6 @@
 #include "tasks/table.h"
 
 #include <cstdint>
-#include <dlfcn.h>
-
-/* The library's own function, for one that we define in front of it.  */
-#define NEXT_DEFINITION(name)                                                  \
-  reinterpret_cast<decltype (&(name))> (dlsym (RTLD_NEXT, #name))
 
 namespace starpu_gcc
 {

@@ -3,8 +3,8 @@
 
 #include "devices/faults.h"
 
-#include "devices/drivers.h"
-#include "process/entry.h"
+#include "process/imports.h"
+#include "tasks/targets.h"
 
 #include <algorithm>
 #include <mutex>
@@ -21,15 +21,48 @@ namespace
 std::mutex queued_calls_mutex;
 auto &queued_calls = *new std::vector<const queued_call *>;
 
-/* Whether this thread is a worker of TARGET, and in none of the program's
-   code.  */
-[[maybe_unused]] bool
-is_starpu_polling (int target)
+/* These stand in for the functions through which StarPU hears of a fault.  */
+
+#ifdef STARPU_USE_CUDA
+
+cudaError_t
+query_cuda_event (cudaEvent_t event)
 {
-  int worker = starpu_worker_get_id ();
-  return worker >= 0 && target_of_worker (worker) == target
-         && !own_thread.innermost;
+  cudaError_t status = cudaEventQuery (event);
+  if (status != cudaSuccess && status != cudaErrorNotReady)
+    blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
+  return status;
 }
+
+void
+report_cuda_error (const char *function, const char *file, int line,
+                   cudaError_t status)
+{
+  blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
+  fatal ({ file, line }, "CUDA failed in '%s': %s", function,
+         cudaGetErrorString (status));
+}
+
+#endif
+
+#ifdef STARPU_USE_OPENCL
+
+cl_int
+query_opencl_event (cl_event event, cl_event_info name, size_t size,
+                    void *value, size_t *size_made)
+{
+  cl_int result = clGetEventInfo (event, name, size, value, size_made);
+  if (name != CL_EVENT_COMMAND_EXECUTION_STATUS || !value)
+    return result;
+  /* A command that has failed has an error for its status.  */
+  if (cl_int status
+      = result != CL_SUCCESS ? result : *static_cast<cl_int *> (value);
+      status < 0)
+    blame_queued_call (STARPU_GCC_OPENCL, starpu_opencl_error_string (status));
+  return result;
+}
+
+#endif
 
 }
 
@@ -78,55 +111,28 @@ blame_queued_call (int target, const char *reason)
          oldest->task, target_name (target), reason, others.c_str ());
 }
 
-}
-
-/* These come before the libraries' own functions, since we are linked before
-   StarPU is.  They are where StarPU first hears of a fault.  */
-
 #ifdef STARPU_USE_CUDA
-
-extern "C" __attribute__ ((visibility ("default"))) cudaError_t
-cudaEventQuery (cudaEvent_t event)
+void
+check_cuda_transfer (cudaError_t status)
 {
-  using namespace starpu_gcc;
-  static auto *const next = NEXT_DEFINITION (cudaEventQuery);
-  cudaError_t status = next (event);
-  if (status != cudaSuccess && status != cudaErrorNotReady
-      && is_starpu_polling (STARPU_GCC_CUDA))
-    blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
-  return status;
+  if (status == cudaSuccess)
+    return;
+  blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
+  fatal ({ "libstarpu-gcc", 0 }, "a CUDA transfer failed: %s",
+         cudaGetErrorString (status));
 }
-
-extern "C" __attribute__ ((visibility ("default"))) void
-starpu_cuda_report_error (const char *func, const char *file, int line,
-                          cudaError_t status)
-{
-  starpu_gcc::blame_queued_call (STARPU_GCC_CUDA, cudaGetErrorString (status));
-  starpu_gcc::fatal ({ file, line }, "CUDA failed in '%s': %s", func,
-                     cudaGetErrorString (status));
-}
-
 #endif
 
+void
+watch_for_faults ()
+{
+#ifdef STARPU_USE_CUDA
+  REDIRECT_STARPU_IMPORT (cudaEventQuery, query_cuda_event);
+  REDIRECT_STARPU_IMPORT (starpu_cuda_report_error, report_cuda_error);
+#endif
 #ifdef STARPU_USE_OPENCL
-
-extern "C" __attribute__ ((visibility ("default"))) cl_int
-clGetEventInfo (cl_event event, cl_event_info param_name,
-                size_t param_value_size, void *param_value,
-                size_t *param_value_size_ret)
-{
-  using namespace starpu_gcc;
-  static auto *const next = NEXT_DEFINITION (clGetEventInfo);
-  cl_int result = next (event, param_name, param_value_size, param_value,
-                        param_value_size_ret);
-  if (param_name != CL_EVENT_COMMAND_EXECUTION_STATUS || !param_value)
-    return result;
-  /* A command that has failed has an error for its status.  */
-  cl_int status
-      = result != CL_SUCCESS ? result : *static_cast<cl_int *> (param_value);
-  if (status < 0 && is_starpu_polling (STARPU_GCC_OPENCL))
-    blame_queued_call (STARPU_GCC_OPENCL, starpu_opencl_error_string (status));
-  return result;
+  REDIRECT_STARPU_IMPORT (clGetEventInfo, query_opencl_event);
+#endif
 }
 
-#endif
+}

@@ -9,6 +9,8 @@
 
 #include "base/error.h"
 
+#include <starpu.h>
+
 namespace starpu_gcc
 {
 
@@ -27,9 +29,18 @@ public:
   const int worker;
 };
 
+/* From now on, hear of a fault before StarPU does.  */
+void watch_for_faults ();
+
 /* A device of TARGET has failed, for REASON.  This returns only if no call is
    queued that could be the cause.  */
 void blame_queued_call (int target, const char *reason);
+
+#ifdef STARPU_USE_CUDA
+/* End the program unless STATUS, which is that of a copy or a wait, is
+   good.  */
+void check_cuda_transfer (cudaError_t status);
+#endif
 
 }
 

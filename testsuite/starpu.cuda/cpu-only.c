@@ -4,7 +4,7 @@
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-options -ldl } */
-/* { dg-set-target-env-var LD_PRELOAD $cuda_double_behind } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-set-target-env-var STARPU_PERF_MODEL_DIR "unmeasured" } */
 
 #include "../cuda-double/cuda-double.h"

@@ -2,7 +2,7 @@
 /* The error names the call whose kernel faults, whoever hears of that first.  */
 /* { dg-options $cuda_kernels } */
 /* { dg-c-only } */
-/* { dg-set-target-env-var LD_PRELOAD $cuda_double_behind } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-shouldfail "a fault" } */
 /* { dg-output "^\[^ \]*calls.c:(30: starpu-gcc: error: task 'stray': a kernel failed|31: starpu-gcc: error: .*a kernel failed.*'stray' at .*calls.c:30)" } */
 

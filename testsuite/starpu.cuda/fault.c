@@ -2,7 +2,7 @@
 /* A kernel's fault is an error at its call, and not one in StarPU.  */
 /* { dg-options $cuda_kernels } */
 /* { dg-c-only } */
-/* { dg-set-target-env-var LD_PRELOAD $cuda_double_behind } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-shouldfail "a fault" } */
 /* { dg-output "^\[^ \]*fault.c:29: starpu-gcc: error: task 'stray': a kernel failed on the cuda device .an illegal memory access\[^.\]*$" } */
 

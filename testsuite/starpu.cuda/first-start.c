@@ -5,7 +5,7 @@
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-options $cuda_kernels } */
-/* { dg-set-target-env-var LD_PRELOAD $cuda_double_behind } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-set-target-env-var STARPU_PERF_MODEL_DIR "unmeasured" } */
 
 #include "../cuda-double/cuda-double.h"

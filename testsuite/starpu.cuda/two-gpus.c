@@ -4,7 +4,7 @@
 /* { dg-c-only } */
 /* { dg-once } */
 /* { dg-options $cuda_kernels } */
-/* { dg-set-target-env-var LD_PRELOAD $cuda_double_behind } */
+/* { dg-set-target-env-var LD_PRELOAD $cuda_double } */
 /* { dg-set-target-env-var CUDA_DOUBLE_DEVICES "2" } */
 
 #include "../starpu.run/aux/check.h"
