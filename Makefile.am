@@ -99,8 +99,9 @@ libstarpu_gcc_la_CPPFLAGS = -I$(srcdir)/runtime $(AM_CPPFLAGS)
 libstarpu_gcc_la_CXXFLAGS = $(AM_CXXFLAGS) -pthread -fvisibility=hidden \
   -ftls-model=initial-exec
 # A guard must not reach the program's guarded copy of an inline function.
+# StarPU keeps pointers into the runtime, which therefore is never unloaded.
 libstarpu_gcc_la_LDFLAGS = -version-info 3:0:0 -Wl,--no-undefined \
-  -Wl,-Bsymbolic-functions
+  -Wl,-Bsymbolic-functions -Wl,-z,nodelete
 libstarpu_gcc_la_LIBADD = $(STARPU_LIBS) -ldl
 
 # Apart, so that other programs do not link MPI.
