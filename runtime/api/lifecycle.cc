@@ -190,7 +190,7 @@ need_starpu (site where)
 
   /* After the start, so as to run before the device libraries' handlers.  */
   static std::once_flag installed;
-  std::call_once (installed, atexit, stop_at_exit);
+  std::call_once (installed, on_exit, stop_at_exit, nullptr);
   return true;
 }
 

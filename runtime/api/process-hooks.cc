@@ -21,6 +21,26 @@ may_wait_at_exit ()
          && own_thread.depth == 0;
 }
 
+/* The status of an exit from a signal handler that has interrupted us, or
+   -1.  */
+std::atomic<int> interrupting_status{ -1 };
+
+/* Such a handler may have found us inside malloc, for whose lock a library's
+   destructor would wait for ever.  So those get only a moment.  */
+void
+limit_interrupting_exit ()
+{
+  if (interrupting_status < 0)
+    return;
+  signal (SIGALRM, [] (int) { _exit (interrupting_status); });
+  sigset_t alarms;
+  sigemptyset (&alarms);
+  sigaddset (&alarms, SIGALRM);
+  pthread_sigmask (SIG_UNBLOCK, &alarms, nullptr);
+  alarm (2);
+  fflush (nullptr);
+}
+
 /* exit destroys the main thread's own objects before any static one, even one
    that is younger than our exit handler.  Tasks may still be using those: the
    program's, and the OpenCL compiler's.  */
@@ -91,7 +111,10 @@ install_process_hooks ()
   pthread_atfork (
       prepare_for_fork, [] { end_fork (false); }, [] { end_fork (true); });
   /* This comes after the program's own handlers, which may call tasks.  */
-  atexit ([] { state.observing.finish (); });
+  atexit ([] {
+    limit_interrupting_exit ();
+    state.observing.finish ();
+  });
   if (gettid () != getpid ())
     return;
   static thread_local early_exit_hook hook;
@@ -106,8 +129,10 @@ install_process_hooks ()
 }
 
 void
-stop_at_exit ()
+stop_at_exit (int status, void *)
 {
+  if (own_thread.depth > 0 && !own_thread.innermost && !own_thread.is_worker)
+    interrupting_status = status & 0xff;
   if (!may_wait_at_exit ())
     return;
   entry entered;

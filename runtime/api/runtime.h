@@ -118,7 +118,7 @@ void stop_using_starpu (runtime_lock &lock, site where, const char *what);
 /* process-hooks.cc */
 
 /* What to do at exit, about StarPU and about MPI.  */
-void stop_at_exit ();
+void stop_at_exit (int status, void *);
 void leave_job_at_exit (int status, void *);
 
 /* startup.cc */

@@ -39,6 +39,23 @@ refuse_no_worker (const starpu_gcc_task &definition, uint32_t targets,
          definition.name);
 }
 
+/* How many times longer than its least time a call takes on CPUs, as a
+   rule.  */
+constexpr double usual_slowness = 8;
+
+/* The microseconds that the tiles of CALL cost on a device, where each row has
+   a handle and copies of its own.  A few rows count as none.  */
+double
+cost_of_rows (const footprint &call)
+{
+  constexpr size_t few_rows = 256;
+  constexpr double cost_of_row = 25;
+  size_t rows = 0;
+  for (const byte_access &each : call.accesses)
+    rows += each.is_part () ? each.rows () : 0;
+  return rows > few_rows ? cost_of_row * static_cast<double> (rows) : 0;
+}
+
 /* Two of ACCESSES that only shared memory can serve, because they overlap,
    differ and are not both reads; or nulls.  The first is a write.  Code that
    IS_GENERATED uses nothing in place.  */
@@ -225,6 +242,15 @@ device_set::choose_places (const footprint &call, int asked,
     fall_back ("the device has no room for its buffers; use smaller slices");
   if (places.targets & preferred)
     places.targets = preferred;
+  else if (is_generated && places.targets != STARPU_CPU
+           && (places.targets & STARPU_CPU)
+           && cost_of_rows (call)
+                  > usual_slowness * least_time_on_cpus (call, places.targets))
+    {
+      fall_back ("its tiles have too many rows to send to a device one by one; "
+                 "declare the extents of the whole arrays");
+      return {};
+    }
   return places;
 }
 

@@ -39,6 +39,14 @@ settle (int n, int x[n], int rounds)
     }
 }
 
+__attribute__ ((task, offload)) static void
+clear_tile (int rows, int columns, int *tile, int stride)
+{
+  for (int i = 0; i < rows; i++)
+    for (int j = 0; j < columns; j++)
+      tile[i * stride + j] = 0;
+}
+
 static int x[LARGE], y[SMALL];
 
 int
@@ -55,6 +63,11 @@ main (void)
   CHECK (x[0] == 2 && x[LARGE - 1] == 1);
   CHECK (take_bus_transfers () > 0);
   CHECK (!cuda || cuda->take_counts ().kernels > 0);
+
+  /* Sending so many rows would take longer than the CPUs do.  */
+  clear_tile (LARGE / 64, 60, x, 64);
+#pragma starpu wait
+  CHECK (x[64] == 0 && x[63] == 1 && take_bus_transfers () == 0);
 
   for (int i = 0; i < CALLS; i++)
     settle (SMALL, y, 1 << 15);
