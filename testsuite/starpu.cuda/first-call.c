@@ -67,7 +67,7 @@ main (void)
   /* Sending so many rows would take longer than the CPUs do.  */
   clear_tile (LARGE / 64, 60, x, 64);
 #pragma starpu wait
-  CHECK (x[64] == 0 && x[63] == 1 && take_bus_transfers () == 0);
+  CHECK (x[64] == 0 && x[127] == 1 && take_bus_transfers () == 0);
 
   for (int i = 0; i < CALLS; i++)
     settle (SMALL, y, 1 << 15);
