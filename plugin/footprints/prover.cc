@@ -174,11 +174,49 @@ prover::define (symbol name, const std::string &self)
     }
 }
 
+/* Add to SYMBOLS the atoms that defining VALUE brings in.  A load is only an
+   unknown here, so its address is left out.  */
 void
-prover::assume (const formula &truth)
+prover::add_symbols (const formula &value, std::set<symbol> &symbols)
 {
-  std::string text = condition (m_atoms.expand (truth));
-  m_facts += " and " + text;
+  m_atoms.visit (value, [&] (symbol name) {
+    if (!symbols.insert (name).second)
+      return false;
+    atom each = m_atoms[name];
+    for (const std::vector<formula> *limits : { &each.lows, &each.highs })
+      for (const formula &limit : *limits)
+        add_symbols (m_atoms.expand (limit), symbols);
+    return each.code != op::load;
+  });
+}
+
+/* Add the truths that bear on SYMBOLS, directly or through each other, to the
+   facts.  The others are tests of unrelated data, and each alternative in them
+   would double isl's work.  */
+void
+prover::state_truths_about (std::set<symbol> symbols)
+{
+  std::vector<std::set<symbol>> used (m_truths.size ());
+  for (size_t i = 0; i < used.size (); i++)
+    add_symbols (m_truths[i], used[i]);
+  std::vector<bool> is_relevant (used.size ());
+  for (bool has_grown = true; std::exchange (has_grown, false);)
+    for (size_t i = 0; i < used.size (); i++)
+      if (!is_relevant[i]
+          && (used[i].empty ()
+              || std::any_of (
+                  used[i].begin (), used[i].end (),
+                  [&] (symbol each) { return symbols.count (each) != 0; })))
+        {
+          symbols.insert (used[i].begin (), used[i].end ());
+          is_relevant[i] = has_grown = true;
+        }
+  for (size_t i = 0; i < used.size (); i++)
+    if (is_relevant[i])
+      {
+        std::string text = condition (m_truths[i]);
+        m_facts += " and " + text;
+      }
 }
 
 std::vector<bool>
@@ -187,6 +225,10 @@ prover::proves_each (const std::vector<formula> &values) const
   prover question = *this;
   std::vector<bool> proved;
   std::vector<std::string> failures;
+  std::set<symbol> symbols;
+  for (const formula &each : values)
+    question.add_symbols (m_atoms.expand (each), symbols);
+  question.state_truths_about (symbols);
   for (const formula &each : values)
     {
       formula value = m_atoms.expand (each);

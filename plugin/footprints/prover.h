@@ -18,7 +18,11 @@ public:
   explicit prover (atom_table &atoms) : m_atoms (atoms) {}
 
   /* Take TRUTH to hold.  */
-  void assume (const formula &truth);
+  void
+  assume (const formula &truth)
+  {
+    m_truths.push_back (m_atoms.expand (truth));
+  }
 
   /* For each of VALUES, whether it follows that it is not negative.  */
   std::vector<bool> proves_each (const std::vector<formula> &values) const;
@@ -30,6 +34,8 @@ public:
   }
 
 private:
+  void add_symbols (const formula &value, std::set<symbol> &symbols);
+  void state_truths_about (std::set<symbol> symbols);
   std::string text_of (const formula &value);
   std::string variable_for (const formula::product &factors);
   std::string condition (const formula &truth);
@@ -38,6 +44,7 @@ private:
                        const std::string &self);
 
   atom_table &m_atoms;
+  std::vector<formula> m_truths;
   std::map<formula::product, std::string> m_variables;
   size_t m_count = 0;
   std::string m_facts = "0=0";

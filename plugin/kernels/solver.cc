@@ -68,6 +68,17 @@ read_set (const std::string &text)
   return ISL (set_read_from_str) (context (), text.c_str ());
 }
 
+/* How many plain questions the set TEXT is worth.  isl expands its
+   alternatives into a union, and compares the pieces in pairs.  */
+long
+cost_of_alternatives (const std::string &text)
+{
+  long count = 0;
+  for (size_t at = 0; (at = text.find (" or ", at)) != std::string::npos; at++)
+    count++;
+  return count * count / 8;
+}
+
 [[noreturn]] void
 give_up ()
 {
@@ -116,7 +127,10 @@ are_satisfiable (const formula &condition,
       if (!known.count (each))
         {
           if (!common)
-            common = read_set (text);
+            {
+              questions_left -= cost_of_alternatives (text);
+              common = read_set (text);
+            }
           isl::set other
               = read_set (set_text ({ condition.dimensions, each }, {}));
           isl_bool is_disjoint = ISL (set_is_disjoint) (common, other);
