@@ -23,6 +23,7 @@ describe_footprint (const task &described)
   if (!described.footprint)
     return;
   std::set<std::string> said;
+  std::set<std::pair<location_t, bool>> unbounded_places;
   for (const footprints::region &each : described.footprint->inferred)
     {
       /* Every use of a stream implies this one.  */
@@ -39,6 +40,11 @@ describe_footprint (const task &described)
              : each.writes                     ? "writes "
                                                : "reads ")
             + describe_region (described.footprint->found.atoms, each);
+      /* One call that is not followed may lead anywhere in many ways.  */
+      if (each.shape == STARPU_GCC_ANYWHERE && each.parameter < 0
+          && !unbounded_places.insert ({ each.origin->location, each.writes })
+                  .second)
+        continue;
       if (said.insert (text).second)
         inform (each.origin->location, "task %qD %s", described.function,
                 text.c_str ());

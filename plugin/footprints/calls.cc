@@ -22,6 +22,18 @@ constexpr size_t deepest_call = 40;
    only manages its arguments.  Following it would cost more than it tells.  */
 constexpr size_t largest_library_function = 6000;
 
+/* Whether a call of FUNCTION, which has PARAMETERS, can be followed with COUNT
+   arguments.  Variable arguments are not followed through recursion.  */
+bool
+takes_count (tree function, tree parameters, size_t count)
+{
+  auto named = static_cast<size_t> (list_length (parameters));
+  return stdarg_p (TREE_TYPE (function))
+             ? named > 0 && count >= named
+                   && !effects_of (function).is_recursive
+             : count == named;
+}
+
 }
 
 void
@@ -90,11 +102,8 @@ interpreter::enter (call_site site)
     return {};
   if (!written || m_calls.size () > deepest_call
       || (m_steps > m_most_steps && m_calls.size () > 1)
-      || stdarg_p (TREE_TYPE (function))
       || (has_attribute (function, "weak") && m_calls.size () > 1)
-
-      || static_cast<size_t> (list_length (written->parameters))
-             != site.arguments.size ()
+      || !takes_count (function, written->parameters, site.arguments.size ())
       || (is_from_library (function) && m_calls.size () > 1
           && (effects_of (function).is_recursive
               || effects_of (function).size > largest_library_function)
@@ -143,6 +152,8 @@ interpreter::activate (const call_site &site, const written_function &written)
   m_calls.push_back (
       { function, context, DECL_SOURCE_LOCATION (function), result });
   m_calls.back ().arguments = site.arguments;
+  if (stdarg_p (TREE_TYPE (function)))
+    m_calls.back ().variadic = site;
   m_switch = nullptr;
   bool is_followed_through = true;
   try

@@ -79,6 +79,15 @@ private:
     state path;
   };
 
+  struct call_site
+  {
+    tree call;
+    tree function;
+    std::vector<formula> arguments;
+    std::vector<tree> types;
+    std::optional<formula> into;
+  };
+
   struct activation
   {
     tree function;
@@ -94,6 +103,8 @@ private:
     std::vector<tree> cleanups{};
     std::unordered_set<tree> passed_labels{};
     std::vector<formula> arguments{};
+    /* The call itself, if the function takes variable arguments.  */
+    std::optional<call_site> variadic{};
     tree break_target = NULL_TREE;
     tree continue_target = NULL_TREE;
     /* The first of the jumps that a label in the innermost loop may take.  */
@@ -111,14 +122,6 @@ private:
   };
   struct loop_run;
   struct recursion;
-  struct call_site
-  {
-    tree call;
-    tree function;
-    std::vector<formula> arguments;
-    std::vector<tree> types;
-    std::optional<formula> into;
-  };
 
   /* Thrown to give up on the innermost function, whose effects then stand in
      for it.  */
@@ -284,6 +287,8 @@ private:
                                      const known_function &known);
   void use_argument (const call_site &site, const char *letters, size_t index);
   void use_formatted (const call_site &site, size_t format, bool prints);
+  void start_argument_list (const formula &list);
+  void print_argument_list (const formula &format, const formula &list);
   void synchronize (const call_site &site);
   formula known_result (const call_site &site, const char *letters);
 

@@ -63,8 +63,14 @@ interpreter::call_builtin (const call_site &site)
         m_found.rank = m_atoms.unknown ({ 0, INT_MAX }).as_symbol ();
       return formula::of (m_found.rank);
     }
-  if (is_among (name, { "setjmp", "_setjmp", "__sigsetjmp", "sigsetjmp" }))
+  if (is_among (name, { "setjmp", "_setjmp", "__sigsetjmp", "sigsetjmp",
+                        "va_copy", "va_arg_pack" }))
     throw lost ();
+  if (is_among (name, { "va_start", "c23_va_start" }))
+    {
+      start_argument_list (arguments[0]);
+      return 0;
+    }
 
   /* Only the first call initializes a static local.  Its guard says which that
      is.  */
@@ -231,6 +237,40 @@ interpreter::use_formatted (const call_site &site, size_t format, bool prints)
     }
 }
 
+/* The innermost function puts its variable arguments in the va_list at LIST,
+   through which an unseen callee may then reach them.  */
+void
+interpreter::start_argument_list (const formula &list)
+{
+  const std::optional<call_site> &site = m_calls.back ().variadic;
+  if (!site || m_atoms[m_atoms.base (list)].code != op::object)
+    throw lost ();
+  for (size_t i = parameter_types (TREE_TYPE (site->function)).size ();
+       i < site->arguments.size (); i++)
+    if (POINTER_TYPE_P (site->types[i]) || AGGREGATE_TYPE_P (site->types[i]))
+      add_contents (list, site->arguments[i]);
+}
+
+/* A function like vprintf prints the va_list at LIST by FORMAT.  In the usual
+   function for logging, both come straight from its own call, which is then
+   treated as one of printf.  */
+void
+interpreter::print_argument_list (const formula &format, const formula &list)
+{
+  use_c_string (format, INT64_MAX);
+  const atom &holder = m_atoms[m_atoms.base (list)];
+  for (const activation &each : m_calls)
+    if (each.variadic && holder.code == op::object && holder.decl
+        && VAR_P (holder.decl) && DECL_CONTEXT (holder.decl) == each.function)
+      {
+        call_site site = *each.variadic;
+        size_t last = parameter_types (TREE_TYPE (site.function)).size () - 1;
+        if (site.arguments[last] == format)
+          return use_formatted (site, last, true);
+      }
+  record (m_atoms.wild_pointer (), 1, false);
+}
+
 void
 interpreter::use_argument (const call_site &site, const char *letters,
                            size_t index)
@@ -319,9 +359,7 @@ interpreter::use_argument (const call_site &site, const char *letters,
     case 'q':
       return use_formatted (site, index, letter == 'p');
     case 'l':
-      use_c_string (pointer, INT64_MAX);
-      record (m_atoms.wild_pointer (), 1, false);
-      return;
+      return print_argument_list (pointer, site.arguments[index + 1]);
     default:
       return;
     }
