@@ -54,6 +54,8 @@ note_advanced (tree callee, tree pointer, callee_facts &facts)
   if (TREE_CODE (pointer) == ADDR_EXPR)
     {
       tree place = bare (TREE_OPERAND (pointer, 0));
+      if (is_untracked (place))
+        return;
       while (TREE_CODE (place) == COMPONENT_REF)
         place = bare (TREE_OPERAND (place, 0));
       if (TREE_CODE (place) == INDIRECT_REF)
@@ -94,6 +96,7 @@ find_facts (tree callee, size_t depth)
     return found->second;
 
   callee_facts facts{ 0, true, false, is_lock (callee) };
+  facts.has_only_scalar_globals = true;
   std::set<tree> labels;
   walk (DECL_SAVED_TREE (callee), [&] (tree t) {
     if (TREE_CODE (t) == LABEL_EXPR)
@@ -101,8 +104,13 @@ find_facts (tree callee, size_t depth)
     facts.is_steady &= TREE_CODE (t) != LOOP_EXPR
                        && !(TREE_CODE (t) == GOTO_EXPR
                             && labels.count (GOTO_DESTINATION (t)));
-    facts.uses_globals |= VAR_P (t) && is_global_var (t) && !TREE_READONLY (t)
-                          && !DECL_ARTIFICIAL (t);
+    if (VAR_P (t) && is_global_var (t))
+      {
+        bool may_change = !TREE_READONLY (t) && !DECL_ARTIFICIAL (t);
+        facts.uses_globals |= may_change;
+        facts.has_only_scalar_globals
+            &= !may_change || (is_number (t) && !TREE_ADDRESSABLE (t));
+      }
     facts.weight += BINARY_CLASS_P (t);
     if (is_increment (t)
         || (TREE_CODE (t) == MODIFY_EXPR
@@ -117,6 +125,8 @@ find_facts (tree callee, size_t depth)
     facts.weight = std::min<int64_t> (facts.weight + inner.weight, INT32_MAX);
     facts.is_steady &= inner.is_steady;
     facts.uses_globals |= inner.uses_globals;
+    facts.has_only_scalar_globals
+        &= inner.has_only_scalar_globals || !inner.uses_globals;
     facts.takes_lock |= inner.takes_lock;
     facts.advances_global |= inner.advances_global;
     if (is_mutator (callee_of (t)))
@@ -130,7 +140,7 @@ find_facts (tree callee, size_t depth)
         note_advanced (callee, TREE_OPERAND (t, number + 3), facts);
     return true;
   });
-  if (facts.takes_lock)
+  if (facts.takes_lock || has_attribute (callee, "untracked"))
     {
       facts.advances_global = false;
       facts.advanced.clear ();

@@ -22,6 +22,9 @@ struct callee_facts
      global's, or that of what the parameters with these numbers point to.  */
   bool advances_global = false;
   std::set<size_t> advanced{};
+  /* Whether the only globals that it uses are plain numbers, so that it can
+     reach an array through its arguments alone.  */
+  bool has_only_scalar_globals = false;
 };
 
 /* Whether TYPE is the library's class NAME; or is one of its generators of

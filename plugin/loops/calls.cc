@@ -3,6 +3,7 @@
 
 #include "guards/library.h"
 
+#include "library/types.h"
 #include "loops/callees.h"
 #include "loops/expressions.h"
 #include "loops/walker.h"
@@ -59,6 +60,20 @@ walker::call (tree called, variation &level)
                               : variation::none });
     }
 
+  /* Such an argument cannot show the callee an element of a histogram.  */
+  auto leads_to_no_array = [] (tree argument, const target &at) {
+    tree object = TREE_CODE (bare (argument)) == ADDR_EXPR
+                      ? get_base_address (TREE_OPERAND (bare (argument), 0))
+                      : NULL_TREE;
+    return !POINTER_TYPE_P (TREE_TYPE (argument))
+               ? !holds_data_pointers (TREE_TYPE (argument))
+               : object
+                     && (TREE_CODE (object) == STRING_CST
+                         || (DECL_P (object)
+                             && (at.is_inner
+                                     ? !holds_data_pointers (TREE_TYPE (object))
+                                     : at.root && is_number (object))));
+  };
   variation of_arguments = level;
   callee_facts facts = facts_of (callee);
   bool only_accesses = TREE_CODE (called) == CALL_EXPR && is_accessor (called);
@@ -82,8 +97,13 @@ walker::call (tree called, variation &level)
       level = variation::iteration;
       for (tree each : m_addressed)
         note_value (each, NULL_TREE, level);
-      m_before_call = found.uses.size ();
-      m_has_call = true;
+      if ((facts.uses_globals && !facts.has_only_scalar_globals)
+          || !std::equal (arguments.begin (), arguments.end (),
+                          targets.begin (), leads_to_no_array))
+        {
+          m_before_call = found.uses.size ();
+          m_has_call = true;
+        }
     }
   m_addressed = outer;
 
@@ -142,7 +162,8 @@ walker::check_call (tree callee, const callee_facts &facts,
   if (facts.advances_global)
     note (quoted_name (callee)
           + " changes a global that it also reads; give each iteration its own "
-            "state, or do that in the loop itself");
+            "state, do that in the loop itself, or mark the global 'untracked' "
+            "if its value does not matter");
   if (const char *problem = hidden_change (callee))
     {
       /* A bit's reference is a temporary, and says nothing of its vector.  */
@@ -173,6 +194,7 @@ walker::check_call (tree callee, const callee_facts &facts,
           = at.root && callee
             && (!has_body (callee) || is_generator (TREE_TYPE (at.root)));
       if (!at.is_inner && !at.path.empty () && is_common
+          && !is_untracked (arguments[i])
           && (!at.root
               || (is_unfollowed && facts.advanced.count (i)
                   && m_flow.written[at.root].empty ()

@@ -191,6 +191,78 @@ quoted_name (tree place)
 }
 
 bool
+is_number (tree e)
+{
+  return INTEGRAL_TYPE_P (TREE_TYPE (e)) || SCALAR_FLOAT_TYPE_P (TREE_TYPE (e));
+}
+
+bool
+is_untracked (tree place)
+{
+  for (place = bare (place);
+       handled_component_p (place) || TREE_CODE (place) == INDIRECT_REF
+       || TREE_CODE (place) == POINTER_PLUS_EXPR
+       || TREE_CODE (place) == ADDR_EXPR;
+       place = bare (TREE_OPERAND (place, 0)))
+    if (TREE_CODE (place) == COMPONENT_REF
+        && has_attribute (TREE_OPERAND (place, 1), "untracked"))
+      return true;
+  return VAR_P (place) && has_attribute (place, "untracked");
+}
+
+tree
+expand_call (tree called)
+{
+  tree callee = TREE_CODE (called) == CALL_EXPR && CALL_EXPR_FN (called)
+                    ? callee_of (called)
+                    : NULL_TREE;
+  if (!callee || !has_body (callee) || is_task (callee)
+      || has_attribute (callee, "weak")
+      || list_length (DECL_ARGUMENTS (callee)) != call_expr_nargs (called))
+    return NULL_TREE;
+
+  tree result = NULL_TREE;
+  bool is_simple = true;
+  walk (DECL_SAVED_TREE (callee), [&] (tree t) {
+    tree_code code = TREE_CODE (t);
+    if (code == RETURN_EXPR && !result && TREE_OPERAND (t, 0))
+      {
+        tree store = bare (TREE_OPERAND (t, 0));
+        if (TREE_CODE (store) == MODIFY_EXPR || TREE_CODE (store) == INIT_EXPR)
+          result = TREE_OPERAND (store, 1);
+        is_simple &= result && !find_tree (result, [] (tree part) {
+                       return VL_EXP_CLASS_P (part) || is_increment (part)
+                              || TREE_CODE (part) == MODIFY_EXPR;
+                     });
+        return false;
+      }
+    is_simple
+        &= code == BIND_EXPR || code == STATEMENT_LIST
+           || code == CLEANUP_POINT_EXPR || code == DEBUG_BEGIN_STMT
+           || code == BLOCK
+           || strcmp (get_tree_code_name (code), "must_not_throw_expr") == 0;
+    return is_simple;
+  });
+  if (!result || !is_simple)
+    return NULL_TREE;
+
+  std::function<tree (tree)> substitute = [&] (tree e) {
+    int index = 0;
+    for (tree parm = DECL_ARGUMENTS (callee); parm;
+         parm = DECL_CHAIN (parm), index++)
+      if (e == parm)
+        return CALL_EXPR_ARG (called, index);
+    if (!e || !EXPR_P (e))
+      return e;
+    tree copy = copy_node (e);
+    for (int i = 0; i < TREE_OPERAND_LENGTH (e); i++)
+      TREE_OPERAND (copy, i) = substitute (TREE_OPERAND (e, i));
+    return copy;
+  };
+  return substitute (result);
+}
+
+bool
 is_local (tree decl)
 {
   return (VAR_P (decl) && !is_global_var (decl))

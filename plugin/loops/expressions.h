@@ -41,6 +41,18 @@ bool is_accessor (tree called);
 /* For a message: the last name in the reference PLACE, in quotes.  */
 std::string quoted_name (tree place);
 
+/* Whether the value E is an integer or a real.  */
+bool is_number (tree e);
+
+/* Whether the reference PLACE is to an `untracked' variable or member, or to
+   what one points to.  */
+bool is_untracked (tree place);
+
+/* If CALLED is a call of a function that only returns an expression with no
+   calls or assignments, that expression in terms of the arguments; otherwise
+   null.  */
+tree expand_call (tree called);
+
 /* Whether DECL is a variable that lives in some function's frame.  */
 bool is_local (tree decl);
 

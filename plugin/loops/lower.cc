@@ -476,7 +476,7 @@ describe (const sharing &found)
       text += "; " + quoted_name (each.variable) + " is private";
   for (const histogram &each : found.histograms)
     text += "; it is a histogram in " + quoted_name (each.uses[0].place)
-            + (each.is_atomic ? ", under a lock" : "");
+            + (each.is_atomic ? ", updated atomically" : "");
   return text;
 }
 

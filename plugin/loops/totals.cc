@@ -3,6 +3,7 @@
 
 #include "loops/totals.h"
 
+#include "arguments.h"
 #include "compat.h"
 #include "frontend/parameters.h"
 #include "loops/expressions.h"
@@ -11,6 +12,7 @@
 #include "trees.h"
 
 // clang-format off
+#include "builtins.h"
 #include "gimple-expr.h"
 #include "gimplify.h"
 // clang-format on
@@ -162,6 +164,43 @@ readdress (tree copy, tree type, const std::function<tree (tree)> &change)
                 fold_convert (build_pointer_type (TREE_TYPE (copy)), address));
   TREE_SIDE_EFFECTS (result) = 1;
   return result;
+}
+
+/* The statement that accumulates PART into the element at ADDRESS by
+   compare-and-swap, with new variables of CHILD; or null if MADE is not a
+   simple enough update for that.  */
+tree
+accumulate_atomically (const update &made, tree address, tree part,
+                       function_builder &child)
+{
+  tree type = plain_type (made.place);
+  int width = exact_log2 (int_size_in_bytes (type));
+  if (made.is_extreme () || !is_number (made.place) || width < 0 || width > 3
+      || TREE_CODE (type) == BOOLEAN_TYPE || settings.check
+      || get_object_alignment (made.place) < tree_to_uhwi (TYPE_SIZE (type)))
+    return NULL_TREE;
+  auto sized = [=] (built_in_function for_bytes) {
+    return builtin_decl_explicit (
+        static_cast<built_in_function> (for_bytes + width));
+  };
+  tree load = sized (BUILT_IN_ATOMIC_LOAD_1);
+  tree bits = TREE_TYPE (TREE_TYPE (load));
+  tree relaxed = int_constant (__ATOMIC_RELAXED);
+  tree old = child.local (bits, "old");
+  tree sum = fold_convert (
+      type,
+      accumulate (made.operation, build1 (VIEW_CONVERT_EXPR, type, old), part));
+  tree has_swapped = build_call_expr (
+      sized (BUILT_IN_ATOMIC_COMPARE_EXCHANGE_1), 6, address, address_of (old),
+      build1 (VIEW_CONVERT_EXPR, bits, sum), boolean_true_node, relaxed,
+      relaxed);
+  tree leave = build1 (EXIT_EXPR, void_type_node, has_swapped);
+  tree loop = build1 (LOOP_EXPR, void_type_node, leave);
+  TREE_SIDE_EFFECTS (leave) = TREE_SIDE_EFFECTS (loop) = 1;
+  return when (
+      is_nonzero (address),
+      in_sequence (
+          { assign (old, build_call_expr (load, 2, address, relaxed)), loop }));
 }
 
 /* The value of the assignment or the statement FIRST is not used.  */
@@ -339,14 +378,19 @@ block_totals::add_histogram (const histogram &found)
                        fold_convert (ptr_type_node, address_of (part)));
       };
       for (const use &each : found.uses)
-        m_mover.wrap (each.made->statement, [=, start = identity (first),
-                                             where = m_where] (tree copy) {
-          return in_sequence (
-              { assign (part, start), assign (address, null_pointer_node), copy,
-                call (where, RUNTIME_FUNCTION (starpu_gcc_update_bin),
-                      { unshare_expr (described), address,
-                        address_of (part) }) });
-        });
+        {
+          tree store = accumulate_atomically (first, address, part, m_child);
+          if (!store)
+            store = call (
+                m_where, RUNTIME_FUNCTION (starpu_gcc_update_bin),
+                { unshare_expr (described), address, address_of (part) });
+          m_mover.wrap (
+              each.made->statement, [=, start = identity (first)] (tree copy) {
+                return in_sequence ({ assign (part, start),
+                                      assign (address, null_pointer_node), copy,
+                                      unshare_expr (store) });
+              });
+        }
     }
   else
     {

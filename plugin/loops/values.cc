@@ -112,6 +112,9 @@ walker::keeps_apart (tree index) const
     else if (definition != m_definitions.end () && definition->second
              && definitions < most_definitions)
       with (definition->second);
+    else if (tree expanded
+             = definitions < most_definitions ? expand_call (e) : NULL_TREE)
+      add ({ expanded, part.factor, part.symbols }, definitions + 1);
     else if (DECL_P (e))
       terms.push_back ({ e, part.factor, part.symbols });
     else
@@ -131,6 +134,25 @@ walker::keeps_apart (tree index) const
                          own->symbols.begin (), own->symbols.end (),
                          [] (tree a, tree b) { return same (a, b); });
             });
+}
+
+/* CALLED gives a pointer to AT.  If it is a call of a simple function, such as
+   one that returns `&m->data[i * m->ld + j]', note whether that is another
+   element or row in each iteration.  */
+void
+walker::look_through_call (tree called, target &at)
+{
+  tree expanded = expand_call (called);
+  if (!expanded || at.root)
+    return;
+  size_t uses = found.uses.size ();
+  int64_t weight = found.weight;
+  target inside = pointee (expanded);
+  found.uses.resize (uses);
+  found.weight = weight;
+  m_before_call = std::min (m_before_call, uses);
+  at.is_own |= inside.is_own;
+  at.is_own_pointer |= inside.is_own_pointer;
 }
 
 void
@@ -245,6 +267,7 @@ walker::pointee (tree pointer)
       variation level;
       at = call (t, level);
       at.address = std::max (at.address, level);
+      look_through_call (t, at);
       m_evaluated.insert_or_assign (t, std::pair (at.address, at));
       return at;
     }
@@ -365,7 +388,8 @@ walker::operation (tree t)
         if (use *made = record (use::writes, place, at))
           made->value = variation::iteration;
         if (m_frames.empty () && !at.is_inner && !at.is_own && !at.path.empty ()
-            && is_shared && !TREE_THIS_VOLATILE (place))
+            && is_shared && !TREE_THIS_VOLATILE (place)
+            && !is_untracked (place))
           found.hazards.push_back (
               { m_where, "several iterations may take their places from "
                              + quoted_name (place)

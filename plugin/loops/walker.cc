@@ -112,6 +112,9 @@ walker::record (use::kind_type kind, tree place, const target &at)
   found.weight += kind != use::reads || !at.root;
   if (at.is_inner || (!at.root && (m_watched || !m_frames.empty ())))
     return nullptr;
+  /* The user vouches for it, so it is simply shared.  */
+  if (!m_watched && is_untracked (place))
+    kind = use::synchronizes;
   use &added
       = found.uses.emplace_back (use{ kind, place, m_where, at.root, at.part,
                                       at.is_indexed, at.path, at.address });

@@ -78,6 +78,7 @@ private:
   variation read (tree reference, const target &at);
   void subscript (target &at, tree index);
   bool keeps_apart (tree index) const;
+  void look_through_call (tree called, target &at);
   void escape (tree pointer, const target &at);
 
   /* These are in calls.cc.  */

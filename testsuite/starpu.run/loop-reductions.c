@@ -130,6 +130,10 @@ histograms (int n, struct statistics *s)
   for (int i = 0; i < n / 10; i++)
     {
       global_bins[keys[i] / 3] += 4;
+      s->weights[keys[i] / 5] -= values[i];
+      pairs[keys[i] % 5][0] ^= (short)keys[i];
+      if (values[i] + 1 > peaks[keys[i] % 7])
+        peaks[keys[i] % 7] = values[i] + 1;
       fflush (stderr);
     }
 
