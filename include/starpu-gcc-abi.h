@@ -797,6 +797,12 @@ extern "C"
   void starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
                          const char *text);
 
+  /* The guard of `free' or `delete', for the block at ADDRESS.  The result is
+     the pointer to pass on to that function.  It is null if the runtime will
+     free the block itself, once the calls that use it have ended.  */
+  void *starpu_gcc_guard_free (uintptr_t address, size_t size, unsigned code,
+                               const char *text);
+
   /* A whole guard, before AddressSanitizer poisons the SIZE bytes of LOCAL.  */
   void starpu_gcc_end_of_scope (const char *text, int line, const void *local,
                                 size_t size);

@@ -82,9 +82,9 @@ runtime_sources = \
   runtime/observation/trace.cc runtime/observation/units.cc \
   runtime/observation/units.h runtime/api/call.h runtime/api/checks.cc \
   runtime/api/direct-calls.cc runtime/api/exceptions.cc \
-  runtime/api/execution.cc runtime/api/footprints.cc runtime/api/guard.cc \
-  runtime/api/guard.h runtime/api/guards.cc runtime/api/heap.cc \
-  runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/loops.cc \
+  runtime/api/execution.cc runtime/api/footprints.cc runtime/api/frees.cc \
+  runtime/api/guard.cc runtime/api/guard.h runtime/api/guards.cc \
+  runtime/api/heap.cc runtime/api/holds.cc runtime/api/lifecycle.cc runtime/api/loops.cc \
   runtime/api/nested-calls.cc runtime/api/nested-guards.cc \
   runtime/api/process-hooks.cc runtime/api/registrations.cc \
   runtime/api/results.cc runtime/api/runtime.h runtime/api/startup.cc \

@@ -50,6 +50,37 @@ declare_runtime ()
                                 NULL_TREE));
 }
 
+/* Whether ANNOUNCED is made by a call of free or of the library's `delete'.
+   The guard may then take over the block, and leave a null pointer to free.  */
+bool
+frees_block (const use &announced)
+{
+  auto *call = safe_dyn_cast<gcall *> (announced.origin);
+  tree callee = call ? gimple_call_fndecl (call) : NULL_TREE;
+  return announced.action == STARPU_GCC_FREE
+         || announced.action == STARPU_GCC_DELETE
+         || (announced.action == STARPU_GCC_END_LIFE && callee
+             && DECL_IS_OPERATOR_DELETE_P (callee)
+             && operand_equal_p (announced.base,
+                                 as_size (gimple_call_arg (call, 0))));
+}
+
+tree
+free_guard_function ()
+{
+  return declare_function (
+      "starpu_gcc_guard_free",
+      build_function_type (ptr_type_node,
+                           TYPE_ARG_TYPES (TREE_TYPE (guard_decl))));
+}
+
+void
+set_freed_pointer (gcall *freeing, tree pointer)
+{
+  gimple_call_set_arg (freeing, 0, pointer);
+  update_stmt (freeing);
+}
+
 /* The program's own line for STATEMENT, which may be null or be inlined from a
    library's header.  */
 location_t
@@ -190,11 +221,24 @@ emit_guard (const use_list &uses, gimple *marker, bool needs_test)
 {
   declare_runtime ();
   gimple_seq calls = nullptr;
+  gcall *freeing = nullptr;
+  tree left_to_free = NULL_TREE;
   for (const use &each : uses)
-    gimple_seq_add_seq (&calls, announce (each, guard_decl));
+    if (!frees_block (each))
+      gimple_seq_add_seq (&calls, announce (each, guard_decl));
+    else
+      {
+        freeing = as_a<gcall *> (each.origin);
+        gimple_seq_add_seq (&calls, announce (each, free_guard_function ()));
+        left_to_free = make_ssa_name (ptr_type_node);
+        gimple_call_set_lhs (as_a<gcall *> (gimple_seq_last_stmt (calls)),
+                             left_to_free);
+      }
   gimple_stmt_iterator position = gsi_for_stmt (marker);
   if (!needs_test)
     {
+      if (freeing)
+        set_freed_pointer (freeing, left_to_free);
       gsi_insert_seq_before (&position, calls, GSI_SAME_STMT);
       gsi_remove (&position, true);
       return;
@@ -219,6 +263,15 @@ emit_guard (const use_list &uses, gimple *marker, bool needs_test)
 
   position = gsi_start_bb (cold);
   gsi_insert_seq_after (&position, calls, GSI_CONTINUE_LINKING);
+  if (!freeing)
+    return;
+  gphi *chosen
+      = create_phi_node (make_ssa_name (ptr_type_node), single_succ (cold));
+  for (edge each : *single_succ (cold)->preds)
+    add_phi_arg (
+        chosen, each->src == cold ? left_to_free : gimple_call_arg (freeing, 0),
+        each, UNKNOWN_LOCATION);
+  set_freed_pointer (freeing, gimple_phi_result (chosen));
 }
 
 }

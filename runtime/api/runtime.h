@@ -25,6 +25,19 @@ enum class grain_setting
   late
 };
 
+/* Frees a heap block once the calls that use it have ended.  */
+struct deferred_free final : node
+{
+  void *block = nullptr;
+
+  bool
+  start () override
+  {
+    free (block);
+    return true;
+  }
+};
+
 /* Unless a member says otherwise, it needs the lock, which is
    `graph.mutex'.  */
 struct runtime
@@ -49,6 +62,7 @@ struct runtime
   node_pool<hold> holds;
   node_pool<node> grants;
   node_pool<result_node> results;
+  node_pool<deferred_free> frees;
   /* These need no lock.  The first is for calls that no thread made.  */
   earliest_failure unowned_failure;
   std::atomic<int64_t> time_without_workers{ 0 };

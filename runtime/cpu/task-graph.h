@@ -13,6 +13,7 @@
 #include "tasks/footprint.h"
 #include "tasks/frames.h"
 
+#include <deque>
 #include <starpu.h>
 
 namespace starpu_gcc
@@ -70,6 +71,10 @@ struct caller
     completion latest;
   };
   private_variable private_variables[32] = {};
+  /* The heap blocks that it has freed while calls still used them, oldest
+     first: the node that frees each, and its size; and their total size.  */
+  std::deque<std::pair<completion, size_t>> held_blocks;
+  size_t held_bytes = 0;
   /* Whether an acquire may have held back any of its pending calls.  */
   bool has_held_calls = false;
   guard_cache guards;

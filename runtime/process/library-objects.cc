@@ -70,6 +70,27 @@ heap_block_at (void *pointer, bool is_from_new)
   return byte_range::of (pointer, pointer ? malloc_usable_size (pointer) : 0);
 }
 
+bool
+has_standard_allocator (bool with_delete)
+{
+  auto are_from
+      = [] (const void *library, std::initializer_list<const char *> symbols) {
+          return std::all_of (
+              symbols.begin (), symbols.end (),
+              [=] (const char *each) { return definer_of (each) == library; });
+        };
+  static const bool has_free
+      = are_from (definer_of ("gnu_get_libc_version"),
+                  { "malloc", "malloc_usable_size", "free" });
+  static const bool has_delete
+      = are_from (definer_of ("_ZSt17__throw_bad_allocv", RTLD_NEXT),
+                  { "_Znwm", "_Znam", "_ZdlPv", "_ZdaPv", "_ZdlPvm", "_ZdaPvm",
+                    "_ZdlPvSt11align_val_t", "_ZdaPvSt11align_val_t",
+                    "_ZdlPvmSt11align_val_t", "_ZdaPvmSt11align_val_t",
+                    "_ZdlPvRKSt9nothrow_t", "_ZdaPvRKSt9nothrow_t" });
+  return has_free && (has_delete || !with_delete);
+}
+
 std::optional<stream_bytes>
 bytes_of (FILE *stream)
 {

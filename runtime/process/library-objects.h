@@ -21,6 +21,10 @@ namespace starpu_gcc
 /* The heap block at POINTER, which came from malloc or IS_FROM_NEW.  */
 std::optional<byte_range> heap_block_at (void *pointer, bool is_from_new);
 
+/* Whether `free' is the C library's own, and so may be called later by any
+   thread; and WITH_DELETE, whether `delete' only calls it.  */
+bool has_standard_allocator (bool with_delete);
+
 /* What stands for a stream when its uses are ordered: the object, the one that
    it passes its text on to, and the memory that the text goes through.  Some
    may be empty.  */

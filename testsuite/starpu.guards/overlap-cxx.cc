@@ -94,8 +94,9 @@ main ()
 
   CHECK (results[names.back ()] == 100 * (blocks - 1));
   HAVE_RUN (1);
-  inputs.pop_front ();
+  inputs.front ().back () = 0;
   HAVE_RUN (1);
+  inputs.pop_front ();
 
   for (std::string text : { "short", "one that is kept on the heap" })
     {
