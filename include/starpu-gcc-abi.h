@@ -261,6 +261,10 @@ extern "C"
      ARGUMENTS.  */
   typedef void starpu_gcc_lister (void *list, void *arguments);
 
+  /* Calls TASK with ARGUMENTS.  Its debugging information puts it at the line
+     of one call, which a backtrace thus shows.  */
+  typedef void starpu_gcc_relay (void (*task) (void *), void *arguments);
+
   /* What generated kernels need of a device.  */
   enum starpu_gcc_need
   {
@@ -608,8 +612,10 @@ extern "C"
   void starpu_gcc_remove_unit (struct starpu_gcc_unit *unit);
 
   /* Describe this thread's next task call.  IN_TASK says that it is written in
-     a task's body, which threads other than the worker may be running.  */
-  void starpu_gcc_call_site (const char *file, int line, int in_task);
+     a task's body, which threads other than the worker may be running.  RELAY
+     may be null.  */
+  void starpu_gcc_call_site (const char *file, int line, int in_task,
+                             starpu_gcc_relay *relay);
   void starpu_gcc_call_options (int priority, int target);
 
   /* Its argument INDEX is the address of LOCAL, which has SIZE bytes.  */

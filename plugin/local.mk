@@ -336,6 +336,8 @@ plugin_sources = \
   plugin/lowering/processors.h \
   plugin/lowering/programs.cc \
   plugin/lowering/programs.h \
+  plugin/lowering/relays.cc \
+  plugin/lowering/relays.h \
   plugin/lowering/results.cc \
   plugin/lowering/results.h \
   plugin/lowering/runtime.cc \

@@ -70,6 +70,8 @@ runtime_sources = \
   runtime/observation/advice.cc runtime/observation/advice.h \
   runtime/observation/automatic-waits.cc runtime/observation/automatic-waits.h \
   runtime/observation/calls.cc runtime/observation/copies.cc \
+  runtime/observation/causes.cc runtime/observation/causes.h \
+  runtime/observation/host-time.cc runtime/observation/host-time.h \
   runtime/observation/dependencies.cc runtime/observation/dependencies.h \
   runtime/observation/events.cc runtime/observation/events.h \
   runtime/observation/graph.cc runtime/observation/output-file.cc \

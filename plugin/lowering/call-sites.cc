@@ -7,6 +7,7 @@
 #include "guards/pass.h"
 #include "lowering/blocks.h"
 #include "lowering/call-sites.h"
+#include "lowering/relays.h"
 #include "lowering/runtime.h"
 #include "lowering/untracked.h"
 #include "arguments.h"
@@ -304,9 +305,12 @@ private:
     location_t where = gimple_location (gsi_stmt (*position));
     if (callee)
       describe_call (where, callee);
+    tree relay = wants_relays () ? define_relay (current_function_decl, where)
+                                 : null_pointer_node;
     insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_site),
                  { file_constant (where), line_constant (where),
-                   build_int_cst (integer_type_node, m_in_task && callee) });
+                   build_int_cst (integer_type_node, m_in_task && callee),
+                   relay });
     if (!m_options.empty ())
       insert_call (position, RUNTIME_FUNCTION (starpu_gcc_call_options),
                    std::exchange (m_options, {}));
@@ -315,6 +319,15 @@ private:
     if (m_deferred.count (marked))
       insert_call (position, RUNTIME_FUNCTION (starpu_gcc_expect_result),
                    { build_fold_addr_expr (callee) });
+    /* If the pointer led to no task, the relay must not be left for a later
+       call, by when its library may be closed.  */
+    if (!callee && wants_relays ())
+      gsi_insert_after (
+          position,
+          gimple_build_call (RUNTIME_FUNCTION (starpu_gcc_call_site), 4,
+                             null_pointer_node, integer_zero_node,
+                             integer_zero_node, null_pointer_node),
+          GSI_NEW_STMT);
   }
 
   bool m_in_task;
@@ -339,9 +352,9 @@ public:
   call_site_pass () : gimple_opt_pass (call_site_pass_data, g) {}
 
   bool
-  gate (function *) override
+  gate (function *current) override
   {
-    return enabled;
+    return enabled && !is_relay (current->decl);
   }
 
   unsigned

@@ -18,6 +18,7 @@ struct call_options
   const char *file = nullptr;
   int line = 0;
   bool in_task = false;
+  starpu_gcc_relay *relay = nullptr;
   int priority = STARPU_DEFAULT_PRIO;
   int target = STARPU_GCC_ANY_TARGET;
   /* The wrapper that need not return with its result, or null.  */
@@ -83,6 +84,7 @@ public:
   void run () override;
 
   const starpu_gcc_task *definition = nullptr;
+  starpu_gcc_relay *relay = nullptr;
   /* What the executor is to run it with, or null if it is not known to be
      short.  */
   const starpu_gcc_implementation *implementation = nullptr;
@@ -121,7 +123,7 @@ void run_direct_call (const starpu_gcc_implementation &implementation,
 failure run_staged (const starpu_gcc_implementation &implementation,
                     void *packed, const handle_binding &binding,
                     void *interfaces[], std::vector<scratch_memory> &scratch,
-                    site where);
+                    site where, starpu_gcc_relay *relay = nullptr);
 
 }
 

@@ -226,7 +226,8 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
     double start = clock_time ();
     failure failed = run_implementation (
         chosen, arguments.packed,
-        native_sizes.empty () ? nullptr : native_sizes.data (), origin);
+        native_sizes.empty () ? nullptr : native_sizes.data (), origin,
+        STARPU_GCC_SHARED, relay);
     duration = std::max (static_cast<float> (clock_time () - start), 1.F);
     if (failed.exception)
       keep_failure (failed, caller_of (*this).failed, order);
@@ -245,7 +246,8 @@ call::run_on_cpu (const starpu_gcc_implementation &chosen, int threads)
 failure
 run_staged (const starpu_gcc_implementation &implementation, void *packed,
             const handle_binding &binding, void *interfaces[],
-            std::vector<scratch_memory> &scratch, site where)
+            std::vector<scratch_memory> &scratch, site where,
+            starpu_gcc_relay *relay)
 {
   device_worker &worker = state.devices.own_worker ();
   const starpu_gcc_task &task = *implementation.task;
@@ -257,7 +259,8 @@ run_staged (const starpu_gcc_implementation &implementation, void *packed,
                           { binding.buffers.begin (), binding.buffers.end () },
                           where);
   else
-    failed = run_implementation (implementation, packed, nullptr, where);
+    failed = run_implementation (implementation, packed, nullptr, where,
+                                 STARPU_GCC_SHARED, relay);
   worker.driver.check_errors (task.name, where);
   staged.scatter ();
   return failed;
@@ -281,7 +284,7 @@ call::run_on_device (const starpu_gcc_implementation &chosen,
     }
   if (!is_dropped ())
     keep_failure (run_staged (chosen, arguments.packed, binding, interfaces,
-                              in_starpu->scratch, origin),
+                              in_starpu->scratch, origin, relay),
                   caller_of (*this).failed, handle ().serial);
   destroy_objects (objects, chosen, origin);
 }

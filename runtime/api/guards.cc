@@ -20,9 +20,9 @@ namespace
 class host_guard final : public guard
 {
 public:
-  host_guard (site where, int action, const char *text)
+  host_guard (site where, int action, const char *callee)
       : guard (task_graph::own_caller->guards, where, action),
-        m_self (*task_graph::own_caller), m_text (text)
+        m_self (*task_graph::own_caller), m_callee (callee)
   {
   }
 
@@ -33,9 +33,7 @@ public:
     follow_for_sanitizer ();
     update_guard_flag ();
     if (m_start != 0)
-      notify (&observer::guard_waited, m_where, m_action,
-              m_text ? m_text + strlen (m_text) + 1 : "",
-              clock_time () - m_start);
+      notify (&observer::guard_waited, reason (), clock_time () - m_start);
   }
 
   bool
@@ -85,6 +83,12 @@ public:
   }
 
 private:
+  wait_reason
+  reason () const
+  {
+    return { m_where, nullptr, m_action, m_callee };
+  }
+
   void
   lock ()
   {
@@ -110,7 +114,7 @@ private:
       m_start = clock_time ();
     begin_wait (range);
     state.graph.await (m_lock, users, m_where, m_what);
-    notify (&observer::waited, range, calls, m_where, m_what);
+    notify (&observer::waited, range, calls, reason ());
   }
 
   /* Wait for what USE conflicts with.  A call that an acquire holds back cannot
@@ -231,7 +235,8 @@ private:
   caller &m_self;
   runtime_lock m_lock;
 
-  const char *m_text;
+  /* The function that the action concerns, or an empty string.  */
+  const char *m_callee;
   const char *m_what = automatic_wait;
   /* When it began to wait, or 0.  */
   double m_start = 0;
@@ -276,7 +281,7 @@ guard_slowly (uintptr_t address, size_t size, unsigned code, const char *text)
   entry entered;
   if (parent)
     return guard_family (*parent, where, action, address, size);
-  host_guard current (where, action, text);
+  host_guard current (where, action, text + strlen (text) + 1);
   if (suspect != 0)
     current.is_guarded (std::exchange (suspect, 0));
   current.prepare (address, size);
@@ -324,7 +329,8 @@ can_read_at_once (byte_range range)
 }
 
 bool
-finish_if_unguarded (const void *wrapper, const void *caller, site where)
+finish_if_unguarded (const void *wrapper, const void *caller, const char *task,
+                     site where)
 {
   const guard_cache &cache = task_graph::own_caller->guards;
   uintptr_t inner = byte_range::of (wrapper, 0).begin;
@@ -333,7 +339,7 @@ finish_if_unguarded (const void *wrapper, const void *caller, site where)
     return false;
 
   entry entered;
-  host_guard current (where, STARPU_GCC_RETURN, nullptr);
+  host_guard current (where, STARPU_GCC_RETURN, task);
   if (!current.is_guarded (inner))
     {
       /* The source was written for guards, and so may lack an `acquire'.  */

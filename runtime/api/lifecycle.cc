@@ -180,6 +180,7 @@ need_starpu (site where)
     return false;
   state.first_file = where.file;
   state.first_use = { state.first_file.c_str (), where.line };
+  observation::moment start = observation::now ();
   state.is_started_by_us = !starpu_is_initialized ();
   if (state.is_started_by_us && !start_starpu (where))
     {
@@ -187,6 +188,7 @@ need_starpu (site where)
       return false;
     }
   attach (where);
+  state.observing.note_overhead (start, where);
 
   /* After the start, so as to run before the device libraries' handlers.  */
   static std::once_flag installed;
@@ -256,9 +258,12 @@ stop_using_starpu (runtime_lock &lock, site where, const char *what)
   drain (lock, where, what);
   starpu_task_wait_for_all ();
   state.segments.remove (all_addresses, true);
+  observation::moment start = observation::now ();
   detach ();
   if (state.is_started_by_us)
     starpu_shutdown ();
+  state.observing.note_overhead (
+      start, state.is_exiting ? std::nullopt : std::optional (where));
 }
 
 void

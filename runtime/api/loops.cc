@@ -106,10 +106,14 @@ public:
   {
     /* What the iterations use is not known.  */
     if (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS)
-      starpu_gcc_guard (0, 0,
-                        STARPU_GCC_UNKNOWN_BYTES
-                            + STARPU_GCC_ACTION_LIMIT * m_source.line,
-                        m_source.file);
+      {
+        double start = clock_time ();
+        starpu_gcc_guard (0, 0,
+                          STARPU_GCC_UNKNOWN_BYTES
+                              + STARPU_GCC_ACTION_LIMIT * m_source.line,
+                          m_source.file);
+        m_waited = clock_time () - start;
+      }
 
     std::exception_ptr thrown;
     {
@@ -150,7 +154,7 @@ public:
   {
     entry entered;
     notify (&observer::loop_ran, site{ m_source.file, m_source.line },
-            clock_time () - start, own_thread.innermost != nullptr);
+            clock_time () - start - m_waited, own_thread.innermost != nullptr);
   }
 
 private:
@@ -239,6 +243,8 @@ private:
   int64_t m_count;
   float m_work_each;
   float m_cost;
+  /* How long it waited for earlier calls, which is no part of its time.  */
+  double m_waited = 0;
 };
 
 /* Run the tiles of BAND from FIRST up to LIMIT, none of which depends on

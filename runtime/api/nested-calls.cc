@@ -47,6 +47,8 @@ public:
       decode (parent);
 
     entry entered;
+    if (is_decoded)
+      parent.observe_current ();
     const access_list &accesses = parent.current.accesses;
     if (may_defer
         && std::none_of (accesses.begin (), accesses.end (),
@@ -57,7 +59,7 @@ public:
       {
         if (state.has_threaded_blas)
           state.blas.limit ();
-        parent.offer (m_body, std::move (objects));
+        parent.offer (m_body, std::move (objects), m_options.relay);
         return true;
       }
 

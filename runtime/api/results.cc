@@ -64,6 +64,8 @@ deliver_later (const void *value, const delivery &to)
   if (!to.to.empty ())
     for (completion each : state.graph.record (made, { use }))
       made.follow (each);
+  if (is_pending && !to.to.empty ())
+    notify (&observer::result_deferred, to.to);
   if (!to.variable.empty ())
     note_private (to.variable, made.handle ());
   self.arm_guards ();
@@ -88,8 +90,9 @@ await_results (site where, byte_range place)
   double start = clock_time ();
   begin_wait (place);
   state.graph.await (lock, std::move (users), where, "using a result");
-  notify (&observer::guard_waited, where, STARPU_GCC_LOAD, "",
-          clock_time () - start);
+  wait_reason why{ where, nullptr, STARPU_GCC_LOAD };
+  notify (&observer::waited, place, awaited::writers, why);
+  notify (&observer::guard_waited, why, clock_time () - start);
   follow_for_sanitizer ();
   update_guard_flag ();
 }
@@ -129,6 +132,7 @@ await_result (completion call, bool can_throw, site where)
       runtime_lock lock (state.graph.mutex);
       begin_wait (all_addresses);
       state.graph.await (lock, { call }, where, "using a result");
+      notify (&observer::result_awaited, where);
       follow_for_sanitizer ();
       receive_side_effects (true);
       update_guard_flag ();
@@ -200,6 +204,7 @@ starpu_gcc_deliver (void *value, void *to, size_t size, unsigned how,
       runtime_lock lock (state.graph.mutex);
       caller &self = *task_graph::own_caller;
       state.graph.await (lock, { self.latest }, where, "storing a result");
+      notify (&observer::result_awaited, where);
       follow_for_sanitizer ();
       late->pool->push_back (late);
       if (self.failed.order () <= self.last_call)

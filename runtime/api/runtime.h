@@ -192,7 +192,8 @@ bool can_read_at_once (byte_range range);
 /* A wrapper, which is at WRAPPER and returns to CALLER unless that is null, has
    made the call at WHERE.  If either lacks guards, finish the thread's calls.
    The result tells whether that was so.  This needs no lock.  */
-bool finish_if_unguarded (const void *wrapper, const void *caller, site where);
+bool finish_if_unguarded (const void *wrapper, const void *caller,
+                          const char *task, site where);
 
 /* nested-guards.cc */
 

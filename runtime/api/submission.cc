@@ -418,6 +418,7 @@ private:
     deferred.is_cancelled.store (false, std::memory_order_relaxed);
     deferred.owner = &m_self;
     deferred.definition = m_made.task;
+    deferred.relay = m_options.relay;
     deferred.estimate = &m_estimate;
     deferred.observed = notify (&observer::call_made, m_made);
     deferred.objects = std::move (objects);
@@ -710,13 +711,14 @@ make_call (const starpu_gcc_task &definition, void *packed,
 using namespace starpu_gcc;
 
 void
-starpu_gcc_call_site (const char *file, int line, int in_task)
+starpu_gcc_call_site (const char *file, int line, int in_task,
+                      starpu_gcc_relay *relay)
 {
   /* The wrapper is likely to run the body, and so to leave this for another
      call.  */
   if (__atomic_load_n (&starpu_gcc_in_order, __ATOMIC_RELAXED)
       == STARPU_GCC_SHARED)
-    next_call = { file, line, in_task != 0 };
+    next_call = { file, line, in_task != 0, relay };
 }
 
 void
@@ -752,6 +754,7 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
       = { std::exchange (next_call.file, nullptr),
           next_call.line,
           std::exchange (next_call.in_task, false),
+          std::exchange (next_call.relay, nullptr),
           std::exchange (next_call.priority, STARPU_DEFAULT_PRIO),
           std::exchange (next_call.target, STARPU_GCC_ANY_TARGET),
           std::exchange (next_call.expected, nullptr),
@@ -800,9 +803,9 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
     return;
   /* Only guarded code says where a call is.  Other code may have entered a
      `try' block without telling us.  */
-  bool has_finished
-      = finish_if_unguarded (__builtin_return_address (0),
-                             options.file ? nullptr : return_address, where);
+  bool has_finished = finish_if_unguarded (
+      __builtin_return_address (0), options.file ? nullptr : return_address,
+      definition->name, where);
   uint64_t failed = task_graph::own_caller->failed.order ();
   if (failed != earliest_failure::none && definition->can_throw
       && !definition->result && (!has_finished || failed > earlier))

@@ -166,7 +166,7 @@ void
 note_wait (byte_range range, awaited calls, site where, const char *what)
 {
   receive_side_effects (true);
-  notify (&observer::waited, range, calls, where, what);
+  notify (&observer::waited, range, calls, wait_reason{ where, what });
 }
 
 }

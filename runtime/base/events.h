@@ -29,6 +29,18 @@ enum class awaited
   last_users
 };
 
+/* Why a thread waits at some line.  */
+struct wait_reason
+{
+  site where;
+  /* What the program does there; or null for a guard.  */
+  const char *what;
+  /* A guard's starpu_gcc_action, and the function that this concerns, if
+     any.  */
+  int action = 0;
+  const char *callee = "";
+};
+
 class observer
 {
 public:
@@ -49,6 +61,17 @@ public:
                                   bool is_idle)
       = 0;
 
+  /* A task makes CALL while its previous one, of task EARLIER with some USES,
+     is pending.  */
+  virtual void sibling_made (const footprint &call,
+                             const starpu_gcc_task &earlier,
+                             const access_list &uses)
+      = 0;
+
+  /* This thread's task has waited so many NANOSECONDS for its nested calls,
+     with none that it could run.  */
+  virtual void task_idled (double nanoseconds) = 0;
+
   /* CALL cannot run on a device, for REASON.  */
   virtual void fell_back (step &call, std::string_view reason) = 0;
 
@@ -65,16 +88,17 @@ public:
      the wait is over.  */
   virtual void still_waiting (site where, int seconds) = 0;
 
-  /* This thread has waited for the CALLS of RANGE, for WHAT at WHERE.  */
-  virtual void waited (byte_range range, awaited calls, site where,
-                       const char *what)
+  /* This thread has waited for the CALLS of RANGE.  */
+  virtual void waited (byte_range range, awaited calls, const wait_reason &why)
       = 0;
 
-  /* A guard at WHERE has waited for NANOSECONDS, before an ACTION that is a
-     call of CALLEE unless that is empty.  */
-  virtual void guard_waited (site where, int action, const char *callee,
-                             double nanoseconds)
-      = 0;
+  /* A guard has waited for NANOSECONDS in all.  */
+  virtual void guard_waited (const wait_reason &why, double nanoseconds) = 0;
+
+  /* The result of this thread's latest call is to be stored at PLACE; or the
+     thread has waited for that result, at WHERE.  */
+  virtual void result_deferred (byte_range place) = 0;
+  virtual void result_awaited (site where) = 0;
 
   /* The task that is called at WHERE was linked without its guards.  */
   virtual void guards_lost (site where) = 0;

@@ -101,7 +101,8 @@ child::run (bool is_idle)
                                 *implementation->task, where, is_idle));
     failure thrown = run_implementation (
         *implementation, arguments.packed,
-        native_sizes.empty () ? nullptr : native_sizes.data (), where);
+        native_sizes.empty () ? nullptr : native_sizes.data (), where,
+        STARPU_GCC_SHARED, relay);
     has_succeeded = !thrown.exception;
     if (!has_succeeded)
       kin.failed.offer (std::move (thrown), order);
@@ -209,8 +210,17 @@ family::add_child (site where)
 }
 
 void
+family::observe_current () const
+{
+  if (has_pending () && m_children.back ()->implementation)
+    notify (&observer::sibling_made, current,
+            *m_children.back ()->implementation->task,
+            m_children.back ()->accesses);
+}
+
+void
 family::offer (const starpu_gcc_implementation &implementation,
-               std::unique_ptr<kept_objects> objects)
+               std::unique_ptr<kept_objects> objects, starpu_gcc_relay *relay)
 {
   /* A result is delivered by this thread, so a call cannot be left to follow
      that.  */
@@ -232,7 +242,7 @@ family::offer (const starpu_gcc_implementation &implementation,
 
   child &made = add_child (current.where);
   made.implementation = &implementation;
-
+  made.relay = relay;
   made.objects = std::move (objects);
   made.of_caller = surroundings::of_this_thread ();
   made.native_sizes = current.native_sizes;
@@ -340,6 +350,8 @@ family::await (const child &awaited)
 {
   double idle_since = 0;
   double asked = 0;
+  /* This is added up only for an observer.  */
+  double idle_time = 0;
   for (unsigned turn = 0; !awaited.is_done; turn++)
     {
       nested_job *next = m_cores.nested.take_back (*m_queue, *this);
@@ -371,7 +383,11 @@ family::await (const child &awaited)
                                 millisecond),
               [&] { return !awaited.is_done; });
         }
+      if (subscriber.load (std::memory_order_relaxed))
+        idle_time += clock_time () - now;
     }
+  if (idle_time > 0 && own_thread.innermost->implementation.task)
+    notify (&observer::task_idled, idle_time);
 }
 
 /* Child INDEX is done, and so is all that its result must follow.  */

@@ -39,6 +39,7 @@ struct child final : nested_job
 
   const starpu_gcc_implementation *implementation = nullptr;
   site where{};
+  starpu_gcc_relay *relay = nullptr;
   /* Its place among its siblings, from 1; and that of the last one before the
      `try' block that it is in.  */
   uint64_t order = 0;
@@ -106,10 +107,13 @@ public:
     return *m_thread;
   }
 
+  /* Let any observer compare the call `current' with the one before it.  */
+  void observe_current () const;
+
   /* Defer the call `current', whose OBJECTS have been kept, to run with
-     IMPLEMENTATION.  */
+     IMPLEMENTATION, and through RELAY unless that is null.  */
   void offer (const starpu_gcc_implementation &implementation,
-              std::unique_ptr<kept_objects> objects);
+              std::unique_ptr<kept_objects> objects, starpu_gcc_relay *relay);
 
   /* Run a call at once, with the arguments of run_implementation.  Its failure
      is kept as a child's is, and the result is then false.  */

@@ -10,6 +10,10 @@
 namespace starpu_gcc::observation
 {
 
+/* The time that one worker would take over all the calls.  It is at least that
+   of their critical PATH.  */
+moment total_work (const run_totals &totals, const chain &path);
+
 /* What any number of workers could gain, with PATH as the critical one.  */
 double speed_up_bound (const run_totals &totals, const chain &path);
 

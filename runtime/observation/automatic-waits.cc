@@ -48,8 +48,21 @@ explain_wait (int action, const std::string &callee)
              + "; compile its file with -fplugin-arg-starpu-guard-all, or mark "
                "it 'untracked' if it leaves their memory alone";
     case STARPU_GCC_RETURN:
+      if (!callee.empty ())
+        return "task " + name
+               + " is called from code with no guards, so each call ends "
+                 "before it returns; put the attribute on the declaration that "
+                 "the caller's file sees, or compile that file with "
+                 "-fplugin-arg-starpu-guard-all";
       return "all calls end before a return to code with no guards; compile "
              "that with -fplugin-arg-starpu-guard-all";
+    case STARPU_GCC_USE_FILE:
+    case STARPU_GCC_USE_ISTREAM:
+    case STARPU_GCC_USE_OSTREAM:
+    case STARPU_GCC_USE_STATE:
+      return subject
+             + " uses a stream, or state of the C library, that a call uses "
+               "too; use that in the host alone, or in tasks alone";
     case STARPU_GCC_UNKNOWN_BYTES:
       return "all calls end, as there is no telling which bytes " + subject
              + " uses; move it after them";
@@ -65,18 +78,29 @@ explain_wait (int action, const std::string &callee)
       return "all calls end before the program does";
     default:
       return subject
-             + " writes memory that a call uses; give each call memory of its "
-               "own";
+             + " writes memory that an earlier call uses; write it before the "
+               "calls, or use several such buffers in turn";
     }
 }
 
 }
 
-void
-automatic_waits::add (site where, int action, const char *callee,
-                      double nanoseconds)
+std::string
+advise_on_wait (const wait_reason &why)
 {
-  cost &total = m_costs[{ where.text (), action, callee }];
+  std::string text = why.where.text () + ": The host waits here between calls";
+  if (why.what)
+    return text + ", because of " + why.what
+           + ". Move that after the calls, or remove it, as the host waits by "
+             "itself for what it uses. If it must stay, make more calls "
+             "before it.";
+  return text + ": " + explain_wait (why.action, why.callee) + ".";
+}
+
+void
+automatic_waits::add (const wait_reason &why, double nanoseconds)
+{
+  cost &total = m_costs[{ why.where.text (), why.action, why.callee }];
   total.count++;
   total.nanoseconds += nanoseconds;
 }

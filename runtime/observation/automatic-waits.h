@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_AUTOMATIC_WAITS_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_AUTOMATIC_WAITS_H
 
-#include "base/error.h"
+#include "base/events.h"
 
 #include <map>
 #include <string>
@@ -13,11 +13,13 @@
 namespace starpu_gcc::observation
 {
 
+/* What to tell the user if such waits keep calls from overlapping.  */
+std::string advise_on_wait (const wait_reason &why);
+
 class automatic_waits
 {
 public:
-  /* The arguments are those of `observer::guard_waited'.  */
-  void add (site where, int action, const char *callee, double nanoseconds);
+  void add (const wait_reason &why, double nanoseconds);
 
   void
   note_lost_guards (site where)

@@ -12,9 +12,8 @@ namespace starpu_gcc::observation
 struct run_observer::task_texts
 {
   event common;
-  /* How to name a buffer or a region, written or not, as the cause of a
-     dependency.  */
-  std::map<std::pair<const char *, bool>, text_id> causes;
+  /* By the region or the parameter, and whether it is written.  */
+  std::map<std::pair<const void *, bool>, use_source *> sources;
   std::map<std::pair<const char *, int>, text_id> places;
 };
 
@@ -27,27 +26,10 @@ struct observed_thread
 {
   text_id lane = 0;
   moment device_ready = 0;
-  step_pointer *last_pause = nullptr;
-  text_id pause_cause = 0;
+  latest_steps *latest = nullptr;
 };
 
 thread_local observed_thread own;
-
-std::string
-describe_cause (const starpu_gcc_task &task, const byte_access &use)
-{
-  std::string text
-      = use.writes () ? "" : "earlier calls that write the input in ";
-  if (use.region && use.region->shape == STARPU_GCC_ANYWHERE
-      && use.region->parameter < 0)
-    text += "the unbounded footprint";
-  else
-    text += std::string (use.parameter || use.region->parameter >= 0
-                             ? "parameter '"
-                             : "'")
-            + use.name () + "'";
-  return text + " of task '" + task.name + "'";
-}
 
 }
 
@@ -100,30 +82,82 @@ run_observer::begin_step (task_texts &texts, site where)
   return call;
 }
 
+latest_steps &
+run_observer::own_steps ()
+{
+  if (!own.latest)
+    own.latest = &m_latest_steps.emplace_back ();
+  return *own.latest;
+}
+
+/* USE belongs to a call of TASK, which is MADE unless that is null.  */
+buffer_use
+run_observer::describe_use (const starpu_gcc_task &task, const byte_access &use,
+                            const footprint *made)
+{
+  const char *unbounded = made ? made->unbounded : nullptr;
+  const void *key = use.region;
+  if (!use.region)
+    key = use.parameter;
+  else if (unbounded && use.region->shape == STARPU_GCC_ANYWHERE
+           && use.region->parameter < 0)
+    key = unbounded;
+  use_source *&source = texts_for (task).sources[{ key, use.writes () }];
+  if (!source)
+    source = &m_sources.emplace_back (
+        task, use, unbounded ? unbounded : "a pointer",
+        unbounded ? made->unbounded_region : nullptr);
+  return { use.range, source };
+}
+
+/* The writes come first.  Bytes that CALL both reads and writes then count as
+   updated, and not as another call's result.  */
+void
+run_observer::add_uses (const step_pointer &call, const footprint &made)
+{
+  m_written.clear ();
+  for (bool writes : { true, false })
+    for (const byte_access &buffer : made.accesses)
+      {
+        if (buffer.writes () != writes)
+          continue;
+        buffer_use use = describe_use (*made.task, buffer, &made);
+        byte_range range = buffer.range;
+        auto same = std::find_if (
+            m_written.begin (), m_written.end (),
+            [&] (auto &each) { return each.first == use.source->name; });
+        if (!writes)
+          use.is_halo = same != m_written.end ()
+                        && range.begin <= same->second.end
+                        && same->second.begin <= range.end;
+        else if (same == m_written.end ())
+          m_written.emplace_back (use.source->name, range);
+        else
+          same->second = { std::min (same->second.begin, range.begin),
+                           std::max (same->second.end, range.end) };
+
+        if (buffer.is_constant ())
+          m_records.uses.add_copy (call, use);
+        else
+          for (size_t i = 0, rows = buffer.rows (); i < rows; i++)
+            m_records.uses.add_use (call, buffer.row (i), buffer.mode, use);
+      }
+}
+
 const step_pointer &
 run_observer::begin_ordered_call (const footprint &made)
 {
-  const starpu_gcc_task &task = *made.task;
-  task_texts &texts = texts_for (task);
-  const step_pointer &call = begin_step (texts, made.where);
+  const step_pointer &call = begin_step (texts_for (*made.task), made.where);
   call->number = ++m_records.calls_made;
+  m_records.host.begin_work (call->facts.place, now ());
   if (m_records.is_remote)
     return call;
 
-  for (const byte_access &buffer : made.accesses)
-    {
-      text_id &cause = texts.causes[{ buffer.name (), buffer.writes () }];
-      if (!cause)
-        cause = intern (describe_cause (task, buffer));
-      if (buffer.is_constant ())
-        m_records.uses.follow_users (call, buffer.range, false, cause);
-      else
-        for (size_t i = 0, rows = buffer.rows (); i < rows; i++)
-          m_records.uses.add_use (call, buffer.row (i), buffer.mode, cause);
-    }
-  /* Last, so that a dependency which is there anyway gets the blame.  */
-  if (own.last_pause)
-    call->follow (*own.last_pause, own.pause_cause, false);
+  add_uses (call, made);
+  latest_steps &latest = own_steps ();
+  if (latest.pause.get ())
+    call->follow (latest.pause, { 0, link_kind::wait }, false);
+  latest.call = call;
   return call;
 }
 
@@ -146,7 +180,10 @@ run_observer::unordered_call_made (const starpu_gcc_task &task, site where,
   if (is_inner)
     call->facts.kind = event_kind::inner_call;
   else
-    call->number = ++m_records.calls_made;
+    {
+      call->number = ++m_records.calls_made;
+      m_records.host.begin_work (call->facts.place, now ());
+    }
   return call;
 }
 
@@ -161,6 +198,38 @@ run_observer::nested_call_made (const starpu_gcc_task &task, site where,
       = own_thread.innermost
         && own_thread.innermost->implementation.task == &task;
   return call;
+}
+
+/* Only conflicts that the program could avoid are counted.  */
+void
+run_observer::sibling_made (const footprint &call,
+                            const starpu_gcc_task &earlier,
+                            const access_list &uses)
+{
+  records_lock lock (m_records.mutex);
+  for (const byte_access &later : call.accesses)
+    for (const byte_access &use : uses)
+      if (later.writes () && later.conflicts_with (use))
+        if (cause why
+            = explain_conflict (describe_use (*call.task, later, &call),
+                                describe_use (earlier, use, nullptr));
+            why.kind != link_kind::value)
+          {
+            m_records.nested_conflicts[why.advice]++;
+            return;
+          }
+}
+
+void
+run_observer::task_idled (double nanoseconds)
+{
+  event facts;
+  facts.kind = event_kind::idling;
+  facts.end = now ();
+  facts.start = facts.end - static_cast<moment> (nanoseconds);
+  records_lock lock (m_records.mutex);
+  facts.lane = own_lane ();
+  m_records.add (facts);
 }
 
 void
@@ -205,6 +274,8 @@ run_observer::ended (step &call)
   if (facts.venue != STARPU_GCC_CPU && facts.venue != in_caller)
     facts.start
         = std::max (facts.start, std::exchange (own.device_ready, facts.end));
+  if (facts.kind == event_kind::call)
+    m_records.host.end_work (facts.place, facts.end);
   call.has_ended.store (true, std::memory_order_release);
 }
 
@@ -214,36 +285,74 @@ run_observer::program_built ()
   own.device_ready = now ();
 }
 
+/* Begin a step that takes no time, and only orders others.  */
+const step_pointer &
+run_observer::begin_instant ()
+{
+  event facts;
+  facts.kind = event_kind::pause;
+  const step_pointer &instant = m_records.begin (facts);
+  instant->has_ended = true;
+  return instant;
+}
+
+/* Begin one that this thread's later calls follow.  Its first link is to the
+   wait before it, which thus keeps the blame if this one adds nothing.  */
+const step_pointer &
+run_observer::begin_pause ()
+{
+  const step_pointer &pause = begin_instant ();
+  step_pointer &latest = own_steps ().pause;
+  if (latest.get ())
+    pause->follow (latest, { 0, link_kind::wait }, false);
+  return latest = pause;
+}
+
 void
-run_observer::waited (byte_range range, awaited calls, site where,
-                      const char *what)
+run_observer::waited (byte_range range, awaited calls, const wait_reason &why)
 {
   records_lock lock (m_records.mutex);
   if (m_records.is_remote)
     return;
-  event facts;
-  facts.kind = event_kind::pause;
-  const step_pointer &pause = m_records.begin (facts);
-  pause->has_ended = true;
+  const step_pointer &pause = begin_pause ();
+  pause->advice = intern (advise_on_wait (why));
   pause->follows_all = range == all_addresses;
   if (!pause->follows_all)
-    m_records.uses.follow_users (pause, range, calls != awaited::writers, 0);
+    m_records.uses.follow_users (pause, range, calls != awaited::writers,
+                                 { pause->advice, link_kind::wait });
   if (calls == awaited::last_users)
     m_records.uses.forget (range);
-  if (own.last_pause)
-    pause->follow (*own.last_pause, 0, false);
-  else
-    own.last_pause = &m_last_pauses.emplace_back ();
-  *own.last_pause = pause;
-  own.pause_cause = intern (what + (" at " + where.text ()));
 }
 
 void
-run_observer::guard_waited (site where, int action, const char *callee,
-                            double nanoseconds)
+run_observer::guard_waited (const wait_reason &why, double nanoseconds)
 {
   records_lock lock (m_records.mutex);
-  m_records.waits.add (where, action, callee, nanoseconds);
+  m_records.waits.add (why, nanoseconds);
+}
+
+/* The call does not wait for the other users of PLACE; only the store does.  */
+void
+run_observer::result_deferred (byte_range place)
+{
+  records_lock lock (m_records.mutex);
+  if (!own_steps ().call.get ())
+    return;
+  const step_pointer &store = begin_instant ();
+  store->follow (own_steps ().call, {}, false);
+  m_records.uses.add_use (store, place, STARPU_GCC_READ_WRITE, { place });
+}
+
+void
+run_observer::result_awaited (site where)
+{
+  records_lock lock (m_records.mutex);
+  if (own_steps ().call.get ())
+    begin_pause ()->follow (
+        own_steps ().call,
+        { intern (advise_on_wait ({ where, nullptr, STARPU_GCC_LOAD })),
+          link_kind::wait },
+        false);
 }
 
 void
@@ -265,6 +374,14 @@ run_observer::add_loop (event_kind kind, site where, double nanoseconds,
   records_lock lock (m_records.mutex);
   facts.place = intern (where.text ());
   facts.lane = own_lane ();
+  /* The program's first loop has also started StarPU.  */
+  facts.start
+      = std::clamp (m_records.host.overhead_end, facts.start, facts.end);
+  if (kind == event_kind::loop && !in_task)
+    {
+      m_records.host.begin_work (facts.place, facts.start);
+      m_records.host.end_work (facts.place, facts.end);
+    }
   m_records.add (facts);
 }
 

@@ -19,7 +19,7 @@ drop_settled (std::vector<step_pointer> &steps, size_t first)
   auto begin = steps.begin () + static_cast<ptrdiff_t> (first);
   const step *longest
       = std::max_element (begin, steps.end (), [] (auto &a, auto &b) {
-          return a->longest.duration < b->longest.duration;
+          return a->longest.whole ().duration < b->longest.whole ().duration;
         })->get ();
   steps.erase (std::remove_if (begin, steps.end (),
                                [=] (const step_pointer &each) {
@@ -70,7 +70,8 @@ step_list::copy () const
 }
 
 void
-dependencies::cell::add_use (const step_pointer &user, int mode, text_id cause)
+dependencies::cell::add_use (const step_pointer &user, int mode,
+                             const buffer_use &use, explainer &explain)
 {
   bool commutes = mode == STARPU_GCC_COMMUTE;
   /* The readers follow the writers, and so can stand for them.  */
@@ -79,26 +80,34 @@ dependencies::cell::add_use (const step_pointer &user, int mode, text_id cause)
       std::swap (writers, readers);
       readers.clear ();
       commuting = writers.size ();
+      written = read;
     }
   /* A reduction works on a copy, which is merged afterwards.  */
   if (mode == STARPU_GCC_REDUCE)
-    return writers.append (user, commuting);
+    {
+      written = use;
+      return writers.append (user, commuting);
+    }
 
+  cause why = writers.size () > 0 ? explain (use, written) : cause ();
   std::for_each_n (
       writers.begin (), commutes ? commuting : writers.size (),
-      [&] (const step_pointer &writer) { user->follow (writer, cause, true); });
+      [&] (const step_pointer &writer) { user->follow (writer, why, true); });
+  (mode == STARPU_GCC_READ ? read : written) = use;
   if (commutes)
     {
       if (writers.size () > commuting)
-        user->follow (writers.end ()[-1], cause, false);
+        user->follow (writers.end ()[-1], why, false);
       return writers.append (user, commuting);
     }
   if (mode == STARPU_GCC_READ)
     readers.append (user, 0);
   else
     {
+      if (readers.size () > 0)
+        why = explain (use, read);
       for (const step_pointer &reader : readers)
-        user->follow (reader, cause, true);
+        user->follow (reader, why, true);
       readers.clear ();
       writers.clear ();
       writers.append (user, 0);
@@ -124,12 +133,14 @@ dependencies::first_cell_of (byte_range range)
   lower.writers = next->writers.copy ();
   lower.readers = next->readers.copy ();
   lower.commuting = next->commuting;
+  lower.written = next->written;
+  lower.read = next->read;
   return starts_before ? first_cell_of (range) : lower;
 }
 
 void
 dependencies::add_use (const step_pointer &user, byte_range range, int mode,
-                       text_id cause)
+                       const buffer_use &use)
 {
   if (m_cells.size () > most_cells)
     {
@@ -140,7 +151,7 @@ dependencies::add_use (const step_pointer &user, byte_range range, int mode,
   for (byte_range left = range; !left.empty ();)
     {
       cell &part = first_cell_of (left);
-      part.add_use (user, mode, cause);
+      part.add_use (user, mode, use, m_explain);
       left.begin = part.range.end;
       /* The parts are now alike, and the next use need visit only one.  */
       if (replaces && left.empty ())
@@ -151,15 +162,24 @@ dependencies::add_use (const step_pointer &user, byte_range range, int mode,
 }
 
 void
+dependencies::add_copy (const step_pointer &reader, const buffer_use &use)
+{
+  m_cells.for_each_in (use.whole, [&] (const cell &part) {
+    for (const step_pointer &writer : part.writers)
+      reader->follow (writer, m_explain (use, part.written), true);
+  });
+}
+
+void
 dependencies::follow_users (const step_pointer &later, byte_range range,
-                            bool with_readers, text_id cause)
+                            bool with_readers, cause why)
 {
   m_cells.for_each_in (range, [&] (const cell &part) {
     for (const step_pointer &writer : part.writers)
-      later->follow (writer, cause, true);
+      later->follow (writer, why, true);
     if (with_readers)
       for (const step_pointer &reader : part.readers)
-        later->follow (reader, cause, true);
+        later->follow (reader, why, true);
   });
 }
 

@@ -46,18 +46,40 @@ private:
   std::unique_ptr<std::vector<step_pointer>> m_many;
 };
 
+struct use_source;
+
+/* One call's use of a buffer or a region.  */
+struct buffer_use
+{
+  /* From its first byte to its last.  */
+  byte_range whole{};
+  /* This is null where a call's result is stored.  */
+  use_source *source = nullptr;
+  /* Whether it is a read in or next to a part of the same array that the call
+     writes.  */
+  bool is_halo = false;
+};
+
 class dependencies
 {
 public:
-  /* USER comes next to RANGE, in a starpu_gcc_mode, by a parameter that CAUSE
-     names.  */
-  void add_use (const step_pointer &user, byte_range range, int mode,
-                text_id cause);
+  /* Tells why the LATER use must follow the EARLIER one.  */
+  using explainer = cause (const buffer_use &later, const buffer_use &earlier);
 
-  /* LATER follows the writers of RANGE, and if WITH_READERS the readers too.
-     Nothing need wait for it.  */
+  explicit dependencies (explainer &explain) : m_explain (explain) {}
+
+  /* USER comes next to RANGE, in a starpu_gcc_mode.  That is part of USE.  */
+  void add_use (const step_pointer &user, byte_range range, int mode,
+                const buffer_use &use);
+
+  /* READER follows the writers of the bytes of USE, which it copies.  So
+     nothing need wait for it.  */
+  void add_copy (const step_pointer &reader, const buffer_use &use);
+
+  /* LATER, which is no call, follows the writers of RANGE, and if WITH_READERS
+     the readers too.  Nothing need wait for it.  */
   void follow_users (const step_pointer &later, byte_range range,
-                     bool with_readers, text_id cause);
+                     bool with_readers, cause why);
 
   void forget (byte_range range);
 
@@ -76,12 +98,18 @@ private:
     step_list readers{};
     /* The writers from this index on may run in any order.  */
     size_t commuting = 0;
+    /* The latest writer's use stands for all of theirs; likewise a
+       reader's.  */
+    buffer_use written{};
+    buffer_use read{};
 
-    void add_use (const step_pointer &user, int mode, text_id cause);
+    void add_use (const step_pointer &user, int mode, const buffer_use &use,
+                  explainer &explain);
   };
 
   cell &first_cell_of (byte_range range);
 
+  explainer &m_explain;
   address_map<cell> m_cells;
   bool m_has_forgotten = false;
 };

@@ -40,11 +40,14 @@ enum class event_kind : uint8_t
      loop.  */
   loop,
   loop_help,
+  /* Part of a call's time, in which it only waits for its nested calls.  */
+  idling,
   /* Between the host and a device.  */
   copy,
   /* Between ranks.  */
   message,
-  /* The program waits for some calls.  */
+  /* The program waits for some calls, or a call's result is stored.  This only
+     orders other steps.  */
   pause,
   /* This says only that its lane is a worker's.  */
   worker

@@ -33,7 +33,7 @@ std::string
 dot_string (const std::string &text)
 {
   std::string result = "\"";
-  for (char each : text)
+  for (char each : show_as_utf8 (text, false))
     if (each == '"' || each == '\\')
       result += { '\\', each };
     /* Graphviz reads `a&lt;' as `a<'.  */
@@ -65,7 +65,7 @@ public:
       return;
     m_nodes[settled.number] = settled.facts;
     for (const link &each : settled.links)
-      if (each.is_data)
+      if (each.joins_calls ())
         m_edges.emplace_back (settled.number, each.earlier->number);
   }
 

@@ -5,6 +5,7 @@
 #define STARPU_GCC_RUNTIME_OBSERVATION_OUTPUT_H
 
 #include "observation/automatic-waits.h"
+#include "observation/host-time.h"
 #include "observation/output-file.h"
 #include "observation/steps.h"
 
@@ -14,11 +15,14 @@ namespace starpu_gcc::observation
 /* What is known only at the end.  */
 struct run_summary
 {
-  chain critical_path;
+  chains critical_paths;
   bool is_path_complete;
   int ranks;
   std::string machine_advice;
   const automatic_waits &waits;
+  const host_time &host;
+  /* How often each piece of advice applied to two calls that a task made.  */
+  const std::map<text_id, uint64_t> &nested_conflicts;
 };
 
 class output

@@ -208,7 +208,7 @@ run_observer::message_shared (const starpu_gcc_task *task, byte_range range,
   facts.lane = intern ("from rank " + std::to_string (from));
   facts.start = now ();
   const step_pointer &begun = m_records.begin (facts);
-  m_records.uses.follow_users (begun, range, false, 0);
+  m_records.uses.follow_users (begun, range, false, {});
   number_step (begun, to);
   return is_ours ? begun.get () : nullptr;
 }

@@ -45,7 +45,7 @@ recorder::sweep ()
   for (step_pointer &each : m_unsettled)
     if (each->can_settle () && !(each->follows_all && kept > 0))
       {
-        each->settle (m_critical_path);
+        each->settle (m_critical_paths);
         pass_on (*each);
         each->drop_links ();
       }
@@ -67,10 +67,11 @@ recorder::calls_unfinished () const
 void
 recorder::finish (int ranks, const std::string &machine_advice)
 {
+  host.finish ();
   sweep ();
   for (const auto &each : outputs)
-    each->finish ({ m_critical_path, !uses.has_forgotten (), ranks,
-                    machine_advice, waits });
+    each->finish ({ m_critical_paths, !uses.has_forgotten (), ranks,
+                    machine_advice, waits, host, nested_conflicts });
   outputs.clear ();
 }
 

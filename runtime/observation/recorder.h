@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_RECORDER_H
 
-#include "observation/dependencies.h"
+#include "observation/causes.h"
 #include "observation/output.h"
 
 #include <mutex>
@@ -19,8 +19,10 @@ public:
   std::mutex mutex;
 
   std::vector<std::unique_ptr<output>> outputs;
-  dependencies uses;
+  dependencies uses{ explain_conflict };
   automatic_waits waits;
+  host_time host;
+  std::map<text_id, uint64_t> nested_conflicts;
 
   /* Rank 0 does all the sums.  Another only keeps its events, to send.  */
   bool is_remote = false;
@@ -47,7 +49,7 @@ private:
 
   std::vector<step_pointer> m_unsettled;
   size_t m_next_sweep = 0;
-  chain m_critical_path;
+  chains m_critical_paths;
 };
 
 using records_lock = std::lock_guard<std::mutex>;

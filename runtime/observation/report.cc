@@ -73,7 +73,8 @@ public:
       text += describe_calls () + " in " + show_time (elapsed ()) + "\n"
               + lay_out (task_rows ()) + lay_out (loop_rows ())
               + lay_out (worker_rows ()) + lay_out (route_rows ())
-              + describe_path (summary) + summary.waits.describe ();
+              + describe_path (summary);
+    text += describe_host (summary) + summary.waits.describe ();
     for (const std::string &advice : give_advice (m_totals, summary))
       text += "\nadvice: " + advice + "\n";
     fflush (stdout);
@@ -151,14 +152,10 @@ private:
     for (const auto &[place, loop] : m_totals.loops)
       {
         const std::string &path = text_of (place);
-        double cores = 1
-                       + static_cast<double> (loop.help)
-                             / static_cast<double> (
-                                 std::max<moment> (loop.runs.time, 1));
-        sorted.emplace (loop.runs.time,
-                        row{ path.substr (path.rfind ('/') + 1),
-                             std::to_string (loop.runs.count),
-                             show_time (loop.runs.time), show_number (cores) });
+        sorted.emplace (loop.runs.time, row{ path.substr (path.rfind ('/') + 1),
+                                             std::to_string (loop.runs.count),
+                                             show_time (loop.runs.time),
+                                             show_number (loop.cores ()) });
       }
     std::vector<row> rows = { { "loop", "runs", "time", "cores" } };
     for (const auto &[time, cells] : sorted)
@@ -179,9 +176,7 @@ private:
     std::vector<row> rows = { { "worker", "calls", "time", "busy" } };
     auto add_row = [&] (int rank, const std::string &name, const tally &used) {
       rows.push_back (lane_row (rank, name, used));
-      rows.back ().push_back (
-          std::to_string ((100 * used.time + elapsed () / 2) / elapsed ())
-          + "%");
+      rows.back ().push_back (show_share (used.time, elapsed ()));
     };
     /* A program may have thousands of threads, so they share a row.  */
     std::map<int, tally> callers;
@@ -210,14 +205,31 @@ private:
   std::string
   describe_path (const run_summary &summary) const
   {
-    const chain &path = summary.critical_path;
+    const chain &path = summary.critical_paths.whole ();
     if (path.calls == 0)
       return "";
-    return "\ntotal work " + show_time (m_totals.work.time) + ", critical path "
-           + (summary.is_path_complete ? "" : "at least ")
+    return "\ntotal work " + show_time (total_work (m_totals, path))
+           + ", critical path " + (summary.is_path_complete ? "" : "at least ")
            + show_time (path.duration) + " (" + show_count (path.calls, "call")
            + "), so at most " + show_number (speed_up_bound (m_totals, path))
-           + " times as fast as one worker\n";
+           + " times as fast as one worker"
+           + (m_totals.has_shared_calls
+                  ? ", unless more workers share the work inside calls\n"
+                  : "\n");
+  }
+
+  /* Rank 0 does not know when the other ranks' calls are pending.  */
+  static std::string
+  describe_host (const run_summary &summary)
+  {
+    const host_time &host = summary.host;
+    if (summary.ranks > 1)
+      return "";
+    return "\nthe run took " + show_time (host.elapsed)
+           + ": the host's own sequential code " + show_time (host.sequential)
+           + " (" + show_share (host.sequential, host.elapsed)
+           + "), starting and stopping StarPU " + show_time (host.overhead)
+           + "\n";
   }
 
   run_totals m_totals;

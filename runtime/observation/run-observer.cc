@@ -84,6 +84,15 @@ run_observer::activate (site where, int rank, uint32_t available,
   start_recording ();
 }
 
+void
+run_observer::note_overhead (moment start, std::optional<site> where)
+{
+  if (!subscriber)
+    return;
+  records_lock lock (m_records.mutex);
+  m_records.host.add_overhead (where ? intern (where->text ()) : 0, start);
+}
+
 /* The files belong to the process that first runs a task.  */
 void
 run_observer::note_fork (bool is_child)

@@ -8,7 +8,9 @@
 #include "observation/recorder.h"
 #include "ranks/network.h"
 
+#include <deque>
 #include <list>
+#include <optional>
 #include <unordered_map>
 
 namespace starpu_gcc::observation
@@ -16,6 +18,13 @@ namespace starpu_gcc::observation
 
 /* Whether any of those variables is set.  */
 bool is_asked_for ();
+
+/* A thread's latest call and its latest wait.  */
+struct latest_steps
+{
+  step_pointer call;
+  step_pointer pause;
+};
 
 class run_observer final : public observer
 {
@@ -31,6 +40,10 @@ public:
   void join_ranks (network &means, const job_place &place, int64_t tag);
   void collect_ranks (network &means, int64_t tag);
 
+  /* StarPU has been starting or stopping since START: for the line WHERE, or
+     with none as the program ends.  */
+  void note_overhead (moment start, std::optional<site> where);
+
   /* The process has forked, and this IS_CHILD or the parent.  */
   void note_fork (bool is_child);
 
@@ -42,16 +55,20 @@ public:
                              bool is_inner) override;
   step *nested_call_made (const starpu_gcc_task &task, site where,
                           bool is_idle) override;
+  void sibling_made (const footprint &call, const starpu_gcc_task &earlier,
+                     const access_list &uses) override;
+  void task_idled (double nanoseconds) override;
   void fell_back (step &call, std::string_view reason) override;
   void used_on_device (step &call, const byte_access &used) override;
   void started (step &call, int target) override;
   void ended (step &call) override;
   void program_built () override;
   void still_waiting (site where, int seconds) override;
-  void waited (byte_range range, awaited calls, site where,
-               const char *what) override;
-  void guard_waited (site where, int action, const char *callee,
-                     double nanoseconds) override;
+  void waited (byte_range range, awaited calls,
+               const wait_reason &why) override;
+  void guard_waited (const wait_reason &why, double nanoseconds) override;
+  void result_deferred (byte_range place) override;
+  void result_awaited (site where) override;
   void guards_lost (site where) override;
   void loop_ran (site where, double nanoseconds, bool in_task) override;
   void loop_helped (site where, double nanoseconds, bool in_task) override;
@@ -83,6 +100,12 @@ private:
   task_texts &texts_for (const starpu_gcc_task &definition);
   const step_pointer &begin_step (task_texts &texts, site where);
   const step_pointer &begin_ordered_call (const footprint &made);
+  buffer_use describe_use (const starpu_gcc_task &task, const byte_access &use,
+                           const footprint *made);
+  void add_uses (const step_pointer &call, const footprint &made);
+  const step_pointer &begin_instant ();
+  const step_pointer &begin_pause ();
+  latest_steps &own_steps ();
   event describe_task (const starpu_gcc_task &task);
   void number_step (const step_pointer &shared, int runner);
   text_id own_lane ();
@@ -100,8 +123,13 @@ private:
 
   std::vector<text_id> m_worker_lanes;
   unsigned m_caller_lanes = 0;
-  /* For each thread that has waited.  */
-  std::deque<step_pointer> m_last_pauses;
+  /* One for each of the program's threads.  */
+  std::deque<latest_steps> m_latest_steps;
+  /* Those of all the tasks that have been called.  */
+  std::deque<use_source> m_sources;
+  /* What the call that is being made writes of each array, from the first byte
+     to the last, by the array's name.  Reused, to avoid allocating.  */
+  std::vector<std::pair<text_id, byte_range>> m_written;
 
   /* StarPU may copy long before the call that needs it starts.  Those copies
      are here by the host's address.  */

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <tuple>
 
 namespace starpu_gcc::observation
 {
@@ -38,18 +39,55 @@ step_pointer::recycle (step &unused)
 }
 
 void
-step::follow (const step_pointer &earlier, text_id cause, bool is_data)
+chain::add_call (const event &call)
 {
-  if (earlier.get () == this || (number && earlier->last_follower == number))
+  duration += call.duration ();
+  calls++;
+  if (call.duration () > longest_call)
+    std::tie (longest_call, longest_task, longest_place, longest_venue)
+        = std::tuple (call.duration (), call.task, call.place, call.venue);
+
+  text_id advice = std::exchange (next_advice, 0);
+  if (!advice)
     return;
-  if (is_data)
-    earlier->last_follower = number;
+  auto *found
+      = std::find_if (blames.begin (), blames.end (), [=] (const blame &each) {
+          return each.advice == advice;
+        });
+  if (found == blames.end ())
+    {
+      found = std::min_element (
+          blames.begin (), blames.end (),
+          [] (const blame &a, const blame &b) { return a.time < b.time; });
+      *found = { advice, 0 };
+    }
+  found->time += static_cast<float> (call.duration ());
+}
+
+void
+step::follow (const step_pointer &earlier, cause why, bool is_data)
+{
+  if (earlier.get () == this)
+    return;
+  /* Two calls have one link, with the cause that is hardest to remove.  */
+  if (number && earlier->last_follower == number)
+    {
+      if (cause &kept = links[earlier->followers_link].why;
+          why.kind < kept.kind)
+        kept = why;
+      return;
+    }
+  if (is_data && number)
+    {
+      earlier->last_follower = number;
+      earlier->followers_link = links.size ();
+    }
   if (links.empty () && !spare_links.empty ())
     {
       links.swap (spare_links.back ());
       spare_links.pop_back ();
     }
-  links.push_back ({ earlier, cause, is_data });
+  links.push_back ({ earlier, why, is_data });
 }
 
 void
@@ -71,35 +109,40 @@ step::can_settle () const
 }
 
 void
-step::settle (chain &longest_so_far)
+step::settle (chains &longest_so_far)
 {
-  text_id cause = 0;
+  auto consider = [this] (const chains &earlier, cause why) {
+    auto own_kind = static_cast<size_t> (why.kind);
+    for (size_t kind = own_kind; kind < link_kinds; kind++)
+      if (chain &kept = longest.by_kind[kind];
+          earlier.by_kind[kind].duration > kept.duration)
+        {
+          kept = earlier.by_kind[kind];
+          if (kind == own_kind && why.advice)
+            kept.next_advice = why.advice;
+        }
+  };
   for (const link &each : links)
     {
-      if (each.earlier->longest.duration > longest.duration)
-        std::tie (longest, cause)
-            = std::pair (each.earlier->longest, each.cause);
+      consider (each.earlier->longest, each.why);
       /* A message that is asked for early has to wait for its value.  */
       if (facts.kind == event_kind::message)
         facts.start
             = std::clamp (each.earlier->facts.end, facts.start, facts.end);
     }
   if (follows_all)
-    longest = longest_so_far;
+    consider (longest_so_far, { advice, link_kind::wait });
   is_settled = true;
   if (facts.kind != event_kind::call)
     return;
 
-  longest.duration += facts.duration ();
-  longest.longest_call = std::max (longest.longest_call, facts.duration ());
-  longest.calls++;
-  /* Boyer and Moore's vote finds a majority without a list.  */
-  if (longest.lead == 0)
-    longest.cause = cause;
-  if (cause)
-    longest.lead = longest.cause == cause ? longest.lead + 1 : longest.lead - 1;
-  if (longest.duration > longest_so_far.duration)
-    longest_so_far = longest;
+  for (size_t kind = 0; kind < link_kinds; kind++)
+    {
+      chain &own = longest.by_kind[kind];
+      own.add_call (facts);
+      if (own.duration > longest_so_far.by_kind[kind].duration)
+        longest_so_far.by_kind[kind] = own;
+    }
 }
 
 }

@@ -6,6 +6,7 @@
 
 #include "observation/events.h"
 
+#include <array>
 #include <atomic>
 #include <memory>
 #include <utility>
@@ -16,16 +17,71 @@ namespace starpu_gcc::observation
 /* Calls after this many keep only the links that the longest chain needs.  */
 constexpr uint64_t calls_with_all_links = 100000;
 
+/* What makes one step follow another, from the hardest to remove to the
+   easiest.  */
+enum class link_kind : uint8_t
+{
+  /* The later one reads what the earlier one wrote.  */
+  value,
+  /* They conflict in some other way, which the program may not need.  */
+  shared_memory,
+  /* The host waits between them.  */
+  wait
+};
+
+constexpr size_t link_kinds = 3;
+
+struct cause
+{
+  /* What to tell the user, if this proves to be the obstacle.  */
+  text_id advice = 0;
+  link_kind kind = link_kind::value;
+};
+
 /* Calls that must run one after another.  */
 struct chain
 {
-  moment duration = 0;
-  moment longest_call = 0;
-  uint64_t calls = 0;
+  /* Some advice, and the time of the calls that its links delay.  */
+  struct blame
+  {
+    text_id advice = 0;
+    float time = 0;
+  };
 
-  /* What makes most of its links, if anything does; and by what margin.  */
-  text_id cause = 0;
-  uint32_t lead = 0;
+  moment duration = 0;
+  uint64_t calls = 0;
+  moment longest_call = 0;
+  text_id longest_task = 0;
+  text_id longest_place = 0;
+  int longest_venue = in_caller;
+
+  /* The heaviest causes so far.  A new one takes the place of the lightest.  */
+  std::array<blame, 3> blames{};
+  /* The advice of the links since its last call, for the next call.  */
+  text_id next_advice = 0;
+
+  void add_call (const event &call);
+};
+
+/* For each kind of link, the longest chain that is left if the easier kinds are
+   removed.  Each blames only links of its own kind.  So comparing two tells
+   what the user would gain by following the advice of the longer.  */
+struct chains
+{
+  std::array<chain, link_kinds> by_kind{};
+
+  const chain &
+  operator[] (link_kind kind) const
+  {
+    return by_kind[static_cast<size_t> (kind)];
+  }
+
+  /* The chain with all the links that the program has.  */
+  const chain &
+  whole () const
+  {
+    return by_kind.back ();
+  }
 };
 
 struct step;
@@ -82,9 +138,12 @@ private:
 struct link
 {
   step_pointer earlier;
-  text_id cause;
+  cause why;
   /* Otherwise it is a pause or a `commute' that keeps the two apart.  */
   bool is_data;
+
+  /* Whether it is drawn as an arrow.  */
+  bool joins_calls () const;
 };
 
 struct step
@@ -92,29 +151,40 @@ struct step
   uint32_t references = 0;
   /* The thread that runs it sets this once FACTS are complete.  */
   std::atomic<bool> has_ended{ false };
+  /* Whether it is a wait for all calls, which needs no links; and if so, the
+     advice that those would have.  */
   bool follows_all = false;
+  text_id advice = 0;
 
-  /* Once it has ended, and all that it follows are settled: the longest chain
-     that ends with it.  */
+  /* Once it has ended, and all that it follows are settled: the longest chains
+     that end with it.  */
   bool is_settled = false;
-  chain longest;
+  chains longest;
 
-  /* Its place among the calls, from 1, and that of the last to follow it.  */
+  /* Its place among the calls, from 1; that of the last call to follow it; and
+     which of that call's links leads here.  */
   uint64_t number = 0;
   uint64_t last_follower = 0;
+  size_t followers_link = 0;
 
   std::vector<link> links;
   event facts;
 
-  void follow (const step_pointer &earlier, text_id cause, bool is_data);
+  void follow (const step_pointer &earlier, cause why, bool is_data);
   bool can_settle () const;
 
-  /* LONGEST_SO_FAR is among all steps.  */
-  void settle (chain &longest_so_far);
+  /* LONGEST_SO_FAR are among all steps.  */
+  void settle (chains &longest_so_far);
 
   /* Without this, each step would keep all those before it.  */
   void drop_links ();
 };
+
+inline bool
+link::joins_calls () const
+{
+  return is_data && earlier->number != 0;
+}
 
 inline step_pointer::step_pointer (step *shared) : m_step (shared)
 {

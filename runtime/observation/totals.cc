@@ -24,6 +24,14 @@ task_totals::all_calls () const
   return sum;
 }
 
+double
+loop_totals::cores () const
+{
+  return 1
+         + static_cast<double> (help)
+               / static_cast<double> (std::max<moment> (runs.time, 1));
+}
+
 void
 run_totals::add (const event &added)
 {
@@ -37,6 +45,11 @@ run_totals::add (const event &added)
       lane.is_worker = true;
       return;
     }
+  if (added.kind == event_kind::idling)
+    {
+      idling += added.duration ();
+      return;
+    }
 
   tally one = { 1, added.is_recursive ? 0 : added.duration (), added.bytes };
   first_start = std::min (first_start, added.start);
@@ -48,13 +61,24 @@ run_totals::add (const event &added)
       is_help ? void (loop.help += one.time) : void (loop.runs += one);
       /* A task's own time includes that of the loops that it reaches.  */
       lane.used.time += is_help || added.venue == in_caller ? one.time : 0;
-      work.time += is_help && added.venue != in_caller ? one.time : 0;
+      if (is_help && added.venue != in_caller)
+        {
+          work.time += one.time;
+          has_shared_calls = true;
+        }
+      else if (!is_help && added.venue == in_caller)
+        {
+          loop.outer_runs += one;
+          if (one.time < short_work)
+            loop.short_runs += one;
+        }
       return;
     }
   if (added.kind != event_kind::inner_call || added.is_stolen)
     lane.used += one;
   if (added.is_stolen)
     work.time += one.time;
+  has_shared_calls |= added.is_stolen;
   if (added.kind == event_kind::call)
     work += one;
   if (added.kind == event_kind::message)
@@ -67,6 +91,11 @@ run_totals::add (const event &added)
   if (added.kind == event_kind::copy)
     task.copies += one;
   task.inner_calls += added.kind == event_kind::inner_call;
+  if (added.kind == event_kind::call && one.time < short_work)
+    {
+      task.short_calls += one;
+      task.short_place = added.place;
+    }
   if (added.fallback
       && (added.venue == STARPU_GCC_CPU || added.venue == in_caller))
     task.fallbacks[added.fallback]++;

@@ -20,11 +20,17 @@ struct tally
   tally &operator+= (const tally &other);
 };
 
+/* Handing work to another core takes a good part of this.  */
+constexpr moment short_work = 5000;
+
 struct task_totals
 {
   tally venues[venue_count];
   /* Those of the caller's that a task made.  */
   uint64_t inner_calls = 0;
+  /* The other calls that were short, and the place of one of them.  */
+  tally short_calls;
+  text_id short_place = 0;
   tally transfers;
   /* Those of them that are within a machine.  */
   tally copies;
@@ -39,6 +45,13 @@ struct loop_totals
   tally runs;
   /* The time of other threads than those that reached it.  */
   moment help = 0;
+  /* The runs that are in no task or other loop, and the short ones among
+     them.  */
+  tally outer_runs;
+  tally short_runs;
+
+  /* How many threads worked on it, on average.  */
+  double cores () const;
 };
 
 struct lane_totals
@@ -61,7 +74,11 @@ struct run_totals
 
   /* Without the calls that tasks make, whose time is in those tasks'.  */
   tally work;
+  /* The part of that in which tasks only waited for their nested calls.  */
+  moment idling = 0;
   tally messages;
+  /* Whether other threads took on some of a call's work.  */
+  bool has_shared_calls = false;
   unsigned workers = 0;
   moment first_start = INT64_MAX;
   moment last_end = 0;

@@ -5,6 +5,7 @@
    whose version must change with it.  */
 
 #include "observation/output.h"
+#include "observation/units.h"
 
 #include <charconv>
 #include <cstring>
@@ -33,7 +34,7 @@ std::string
 json_string (const std::string &text)
 {
   std::string result = "\"";
-  for (char each : text)
+  for (char each : show_as_utf8 (text, true))
     if (static_cast<unsigned char> (each) < ' ' || each == '"' || each == '\\')
       {
         char escape[8];
@@ -138,7 +139,7 @@ public:
   add (const step &settled) override
   {
     const event &facts = settled.facts;
-    if (facts.kind == event_kind::pause)
+    if (facts.kind == event_kind::pause || facts.kind == event_kind::idling)
       return;
     name_lane (facts);
     if (facts.is_transfer ())
@@ -200,7 +201,7 @@ private:
 
     if (settled.number <= calls_with_all_links)
       for (const link &each : settled.links)
-        if (each.is_data && m_arrows < most_arrows)
+        if (each.joins_calls () && m_arrows < most_arrows)
           add_arrow (each.earlier->facts, facts);
   }
 

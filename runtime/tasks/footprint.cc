@@ -377,7 +377,11 @@ footprint::decode_slowly (const int64_t *sizes,
     mode = use.writes () || use.has_flag (STARPU_GCC_IS_ATOMIC)
                ? STARPU_GCC_READ_WRITE
                : mode.value_or (STARPU_GCC_READ);
-    unbounded = unbounded ? unbounded : use.name ();
+    if (!unbounded)
+      {
+        unbounded = use.name ();
+        unbounded_region = use.region;
+      }
     return true;
   };
   accesses.erase (
@@ -393,6 +397,7 @@ footprint::decode_slowly (const int64_t *sizes,
       native_sizes.clear ();
       mode = STARPU_GCC_READ_WRITE;
       unbounded = doubtful->name;
+      unbounded_region = doubtful;
     }
 
   bytes = 0;
@@ -448,6 +453,7 @@ bool
 footprint::decode (const int64_t *sizes, const registration_map &registered)
 {
   unbounded = nullptr;
+  unbounded_region = nullptr;
   unsized = nullptr;
   native_sizes.clear ();
   if ((task->result && (task->is_checked || regions.keeps_objects_apart))

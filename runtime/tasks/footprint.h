@@ -38,8 +38,10 @@ struct footprint
   /* Whether any is a region, and whether any is a part of a buffer.  */
   bool has_regions = false;
   bool has_parts = false;
-  /* What made it use all of memory, or null.  */
+  /* What made it use all of memory, or null; and its region, if it has
+     one.  */
   const char *unbounded = nullptr;
+  const starpu_gcc_region *unbounded_region = nullptr;
   /* A buffer whose bytes a device cannot be given, or null.  */
   const starpu_gcc_parameter *unsized = nullptr;
   /* The size of each parameter's buffer, for calls that native code may

@@ -15,10 +15,26 @@ namespace starpu_gcc
 namespace
 {
 
+/* Call the native code of IMPLEMENTATION, through RELAY unless that is null.
+   The result is whether it has run.  */
+bool
+try_native (const starpu_gcc_implementation &implementation, void *packed,
+            const int64_t *sizes, starpu_gcc_relay *relay)
+{
+  int has_run = 0;
+  auto run = [&] { implementation.native (packed, sizes, &has_run); };
+  if (relay)
+    relay ([] (void *work) { (*static_cast<decltype (run) *> (work)) (); },
+           &run);
+  else
+    run ();
+  return has_run;
+}
+
 /* Call INVOKE, and check that it leaves the vectors of TASK where they are.  */
 void
 invoke_with_vectors (const starpu_gcc_task &task, void (*invoke) (void *),
-                     void *packed, site where)
+                     void *packed, site where, starpu_gcc_relay *relay)
 {
   void *before
       = memcpy (alloca (task.arguments_size), packed, task.arguments_size);
@@ -36,7 +52,7 @@ invoke_with_vectors (const starpu_gcc_task &task, void (*invoke) (void *),
   };
   try
     {
-      invoke (packed);
+      relay ? relay (invoke, packed) : invoke (packed);
     }
   catch (...)
     {
@@ -75,7 +91,7 @@ current_target ()
 failure
 run_implementation (const starpu_gcc_implementation &implementation,
                     void *packed, const int64_t *sizes, site where,
-                    starpu_gcc_order order)
+                    starpu_gcc_order order, starpu_gcc_relay *relay)
 {
   const starpu_gcc_task &task = *implementation.task;
   frame current{ implementation, where, {}, order };
@@ -87,13 +103,12 @@ run_implementation (const starpu_gcc_implementation &implementation,
   try
     {
       program_scope outside_runtime;
-      int has_run = 0;
-      if (implementation.native && sizes)
-        implementation.native (packed, sizes, &has_run);
+      bool has_run = implementation.native && sizes
+                     && try_native (implementation, packed, sizes, relay);
       if (!has_run && linked (task).has_vector)
-        invoke_with_vectors (task, invoke, packed, where);
+        invoke_with_vectors (task, invoke, packed, where, relay);
       else if (!has_run)
-        invoke (packed);
+        relay ? relay (invoke, packed) : invoke (packed);
     }
   catch (abi::__forced_unwind &)
     {

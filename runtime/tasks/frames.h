@@ -100,11 +100,12 @@ int current_target ();
 
 /* Call IMPLEMENTATION with PACKED arguments, for the call at WHERE.  Its native
    code is tried first if there are SIZES, which has each buffer's in bytes.
-   The calls that it makes run in some ORDER.  The result is what it has
-   thrown.  */
+   The calls that it makes run in some ORDER.  A call that was deferred may have
+   a RELAY to run through.  The result is what it has thrown.  */
 failure run_implementation (const starpu_gcc_implementation &implementation,
                             void *packed, const int64_t *sizes, site where,
-                            starpu_gcc_order order = STARPU_GCC_SHARED);
+                            starpu_gcc_order order = STARPU_GCC_SHARED,
+                            starpu_gcc_relay *relay = nullptr);
 
 /* Destroy the OBJECTS of the call at WHERE, which has run with CHOSEN.  A
    destructor is the program's code, and counts as part of the task.  */

@@ -23,6 +23,12 @@ make_step (uint64_t number)
   return made;
 }
 
+cause
+no_cause (const buffer_use &, const buffer_use &)
+{
+  return {};
+}
+
 number_set
 followed_by (const step &later)
 {
@@ -41,14 +47,14 @@ TEST (dependencies, agree_with_a_model_of_each_byte)
   };
   std::vector<byte_model> bytes (4000);
   std::minstd_rand chance;
-  dependencies found;
+  dependencies found (no_cause);
   for (uint64_t number = 1; number <= 5000; number++)
     {
       size_t size = 1 + chance () % (chance () % 50 ? 6 : 600);
       uintptr_t begin = chance () % (bytes.size () - size);
       int mode = static_cast<int> (chance () % STARPU_GCC_COMMUTE);
       step_pointer call = make_step (number);
-      found.add_use (call, { begin, begin + size }, mode, 0);
+      found.add_use (call, { begin, begin + size }, mode, {});
 
       number_set expected;
       for (size_t i = begin; i < begin + size; i++)
@@ -69,11 +75,11 @@ TEST (dependencies, agree_with_a_model_of_each_byte)
 
 TEST (dependencies, keep_the_longest_of_very_many_readers)
 {
-  dependencies found;
-  chain longest;
+  dependencies found (no_cause);
+  chains longest;
   auto call = [&] (uint64_t number, int mode, moment duration) {
     step_pointer made = make_step (calls_with_all_links + number);
-    found.add_use (made, { 8, 16 }, mode, 0);
+    found.add_use (made, { 8, 16 }, mode, {});
     made->facts.end = duration;
     made->settle (longest);
     size_t links = made->links.size ();
@@ -83,7 +89,7 @@ TEST (dependencies, keep_the_longest_of_very_many_readers)
   for (uint64_t number = 1; number < 1000; number++)
     call (number, STARPU_GCC_READ, number == 7 ? 500 : 10);
   EXPECT_LT (call (1000, STARPU_GCC_WRITE, 1), 10U);
-  EXPECT_EQ (longest.duration, 501);
+  EXPECT_EQ (longest.whole ().duration, 501);
 }
 
 }
