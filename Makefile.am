@@ -45,7 +45,7 @@ include plugin/local.mk
 whole_plugin = whole/plugin-kernels.cc whole/plugin-kernels-skeletons.cc \
   whole/plugin-kernels-polyhedral.cc \
   whole/plugin-translation.cc whole/plugin-frontend.cc whole/plugin-lowering.cc \
-  whole/plugin-checks.cc whole/plugin-paths.cc whole/plugin-cuda.cc \
+  whole/plugin-checks.cc whole/plugin-generic.cc whole/plugin-cuda.cc \
   whole/plugin-guards.cc whole/plugin-loops.cc whole/plugin-footprints.cc \
   whole/plugin-library.cc whole/plugin.cc
 whole_runtime = whole/runtime.cc
@@ -133,6 +133,7 @@ tidy_flags = $(DEFS) $(CPPFLAGS) $(AM_CXXFLAGS)
 .PHONY: layers
 layers:
 	$(srcdir)/build-aux/check-layers $(srcdir)/runtime $(runtime_layers)
+	$(srcdir)/build-aux/check-layers $(srcdir)/plugin $(plugin_layers)
 
 .PHONY: tidy
 tidy: $(addprefix tidy/,$(whole_plugin) $(whole_runtime)) tidy/info \

@@ -1,106 +1,40 @@
-/* Polynomials over unknown numbers, and what can be proved of them.
+/* Polynomials over symbols, which stand for unknown numbers and addresses.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #ifndef STARPU_GCC_PLUGIN_FORMULA_H
 #define STARPU_GCC_PLUGIN_FORMULA_H
 
+#include "basic-polynomial.h"
+
 #include <array>
 #include <cstddef>
-#include <cstdint>
-#include <optional>
-#include <tuple>
-#include <vector>
+#include <functional>
 
 namespace starpu_gcc
 {
 
-/* An unknown number or address.  Later ones are greater, and 0 is none.  */
+/* A symbol that is made later is greater.  0 means no symbol.  */
 using symbol = int;
 
-/* Its arithmetic wraps around at 64 bits.  */
-class formula
+/* The factors of a term, greatest first, and padded with 0.  */
+using symbol_product = std::array<symbol, 4>;
+
+class formula : public basic_polynomial<formula, symbol_product, std::greater<>>
 {
 public:
-  static constexpr size_t highest_degree = 4;
-
-  /* In falling order, and padded with 0.  */
-  using product = std::array<symbol, highest_degree>;
-
-  struct term
-  {
-    product factors;
-    int64_t coefficient;
-
-    bool
-    operator== (const term &other) const
-    {
-      return factors == other.factors && coefficient == other.coefficient;
-    }
-
-    bool
-    operator<(const term &other) const
-    {
-      return std::tie (factors, coefficient)
-             < std::tie (other.factors, other.coefficient);
-    }
-  };
+  using product = symbol_product;
+  static constexpr size_t highest_degree = std::tuple_size_v<product>;
 
   formula (int64_t constant = 0);
   static formula of (symbol unknown);
 
-  /* In falling order of their factors, so that the constant comes last.  */
-  const std::vector<term> &
-  terms () const
-  {
-    return m_terms;
-  }
-
-  std::optional<int64_t> as_constant () const;
-  int64_t constant_term () const;
-  /* The symbol that is all there is to it, or 0.  */
+  /* The symbol that the whole formula is, or 0 if it is anything else.  */
   symbol as_symbol () const;
   symbol newest_symbol () const;
-  /* Whether no term but the constant is negative.  */
-  bool grows () const;
 
-  formula operator+ (const formula &other) const;
-  formula operator- (const formula &other) const;
-  formula scaled (int64_t factor) const;
-  /* Nothing if the product is too intricate.  */
+  /* The product, unless it has too many terms or too high a degree.  */
   std::optional<formula> times (const formula &other) const;
-  std::optional<formula> exactly_divided (int64_t divisor) const;
-  /* With its coefficients taken as signed numbers of BITS bits.  */
-  formula wrapped (unsigned bits) const;
-
-  bool
-  operator== (const formula &other) const
-  {
-    return m_terms == other.m_terms;
-  }
-
-  bool
-  operator!= (const formula &other) const
-  {
-    return !(*this == other);
-  }
-
-  bool
-  operator<(const formula &other) const
-  {
-    return m_terms < other.m_terms;
-  }
-
-private:
-  void add (const term &added);
-
-  std::vector<term> m_terms;
 };
-
-/* Formulas that are known not to be negative.  */
-using facts = std::vector<formula>;
-
-/* Whether it follows from KNOWN that CLAIM is not negative either.  */
-bool proves (const facts &known, const formula &claim);
 
 }
 

@@ -1,8 +1,14 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
+# From the bottom up; see build-aux/check-layers.  GCC's headers are `foreign',
+# so the kernel generator may include none.
+plugin_layers = basic-polynomial.h kernels foreign . generic library frontend \
+  cuda guards footprints translation checks lowering loops arguments.cc plugin.cc
+
 plugin_sources = \
   plugin/arguments.cc \
   plugin/arguments.h \
+  plugin/basic-polynomial.h \
   plugin/checks/accumulation.cc \
   plugin/checks/accumulation.h \
   plugin/checks/bodies.cc \
@@ -45,6 +51,8 @@ plugin_sources = \
   plugin/footprints/bounds.h \
   plugin/footprints/calls.cc \
   plugin/footprints/containers.cc \
+  plugin/footprints/derived.cc \
+  plugin/footprints/derived.h \
   plugin/footprints/describe.cc \
   plugin/footprints/effects.cc \
   plugin/footprints/effects.h \
@@ -74,12 +82,12 @@ plugin_sources = \
   plugin/footprints/targets.cc \
   plugin/footprints/targets.h \
   plugin/footprints/unseen.cc \
+  plugin/footprints/watched-values.cc \
+  plugin/footprints/watching.cc \
   plugin/formula.cc \
   plugin/formula.h \
   plugin/frontend/attributes.cc \
   plugin/frontend/attributes.h \
-  plugin/frontend/cxx.cc \
-  plugin/frontend/cxx.h \
   plugin/frontend/declarations.cc \
   plugin/frontend/declarations.h \
   plugin/frontend/extents.cc \
@@ -111,6 +119,21 @@ plugin_sources = \
   plugin/frontend/widening.cc \
   plugin/frontend/widening.h \
   plugin/gcc.h \
+  plugin/generic/bodies.cc \
+  plugin/generic/bodies.h \
+  plugin/generic/call-graph.cc \
+  plugin/generic/call-graph.h \
+  plugin/generic/calls.cc \
+  plugin/generic/calls.h \
+  plugin/generic/cxx.cc \
+  plugin/generic/cxx.h \
+  plugin/generic/debug-mode.cc \
+  plugin/generic/debug-mode.h \
+  plugin/generic/loops.h \
+  plugin/generic/records.cc \
+  plugin/generic/records.h \
+  plugin/generic/written.cc \
+  plugin/generic/written.h \
   plugin/guards/callees.cc \
   plugin/guards/callees.h \
   plugin/guards/checking.cc \
@@ -360,27 +383,9 @@ plugin_sources = \
   plugin/lowering/wrapper.h \
   plugin/messages.cc \
   plugin/messages.h \
-  plugin/paths/arithmetic.cc \
-  plugin/paths/calls.cc \
-  plugin/paths/expressions.cc \
-  plugin/paths/library.cc \
-  plugin/paths/loops.cc \
-  plugin/paths/memory.cc \
-  plugin/paths/memory.h \
-  plugin/paths/objects.cc \
-  plugin/paths/statements.cc \
-  plugin/paths/symbols.cc \
-  plugin/paths/symbols.h \
-  plugin/paths/tracer.cc \
-  plugin/paths/tracer.h \
-  plugin/paths/watching.cc \
   plugin/plugin.cc \
   plugin/targets.h \
-  plugin/translation/bodies.cc \
-  plugin/translation/bodies.h \
   plugin/translation/calls.cc \
-  plugin/translation/debug-mode.cc \
-  plugin/translation/debug-mode.h \
   plugin/translation/expressions.cc \
   plugin/translation/implicit.cc \
   plugin/translation/implicit.h \
@@ -397,6 +402,4 @@ plugin_sources = \
   plugin/translation/translate.h \
   plugin/translation/translator.h \
   plugin/translation/types.cc \
-  plugin/translation/written.cc \
-  plugin/translation/written.h \
   plugin/trees.h

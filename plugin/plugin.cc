@@ -6,8 +6,8 @@
 #include "checks/reductions.h"
 #include "checks/tasks.h"
 #include "checks/verbose.h"
+#include "footprints/regions.h"
 #include "frontend/attributes.h"
-#include "frontend/cxx.h"
 #include "frontend/declarations.h"
 #include "frontend/linking.h"
 #include "frontend/macros.h"
@@ -16,24 +16,24 @@
 #include "frontend/modules.h"
 #include "frontend/pragmas.h"
 #include "frontend/precompiled.h"
+#include "generic/bodies.h"
+#include "generic/cxx.h"
+#include "guards/checking.h"
 #include "guards/pass.h"
+#include "loops/counted.h"
 #include "loops/lower.h"
 #include "lowering/body-hash.h"
 #include "lowering/call-sites.h"
+#include "lowering/clones.h"
 #include "lowering/launch-pragmas.h"
-
 #include "lowering/loop-sizes.h"
 #include "lowering/scoped-arrays.h"
 #include "lowering/statements.h"
 #include "lowering/tasks.h"
-#include "translation/bodies.h"
 #include "translation/offload.h"
 #include "trees.h"
 
 #include "c-family/c-pragma.h"
-#include "footprints/regions.h"
-#include "guards/checking.h"
-#include "lowering/clones.h"
 #include "plugin-version.h"
 
 #define EXPORTED __attribute__ ((visibility ("default")))
@@ -83,7 +83,7 @@ on_function (void *data, void *)
     return;
   for (tree each : with_nested_functions (function))
     {
-      lower_pragmas (each);
+      lower_pragmas (each, loops::make_counted);
       lower_scoped_arrays (each);
     }
 }
@@ -99,7 +99,7 @@ parse_file ()
 
   /* GCC has no event for these.  */
   for (tree each : cxx::coroutine_bodies ())
-    lower_pragmas (each);
+    lower_pragmas (each, loops::make_counted);
 
   std::vector<task> tasks = model_tasks ();
   if (!seen_error () && !pch_file)

@@ -3,9 +3,9 @@
 
 #include "checks/accumulation.h"
 
-#include "paths/tracer.h"
+#include "generic/cxx.h"
 
-namespace starpu_gcc::paths
+namespace starpu_gcc::footprints
 {
 
 namespace
@@ -104,12 +104,19 @@ only_member (const std::set<int> &masks)
 
 }
 
+tree
+complex_part_type (tree type)
+{
+  if (cxx::is_std (type, "complex") && COMPLETE_TYPE_P (type))
+    type = TREE_TYPE (first_field (type));
+  return TREE_CODE (type) == COMPLEX_TYPE ? TREE_TYPE (type) : NULL_TREE;
+}
+
 const char *
 merge_rule::problem (const parameter &buffer) const
 {
   tree type = buffer.element;
-  if (buffer.reduction == STARPU_GCC_MULTIPLY
-      && (TREE_CODE (type) == COMPLEX_TYPE || complex_member (type)))
+  if (buffer.reduction == STARPU_GCC_MULTIPLY && complex_part_type (type))
     return "is a complex product, whose zeros and infinities depend on the "
            "order of its factors";
   if (sets_flags && (adds_bits || has_unseen_updates))
@@ -143,10 +150,10 @@ merge_rule::replacements () const
          | (sets_flags ? STARPU_GCC_NONZERO_REPLACES : 0);
 }
 
-accumulation::accumulation (symbol_table &symbols, const parameter &buffer,
+accumulation::accumulation (atom_table &atoms, const parameter &buffer,
                             merge_rule &rule)
-    : m_symbols (symbols), m_operator (buffer.reduction),
-      m_type (complex_member (buffer.element)), m_rule (rule)
+    : m_atoms (atoms), m_operator (buffer.reduction),
+      m_type (complex_part_type (buffer.element)), m_rule (rule)
 {
   if (!m_type)
     m_type = buffer.element;
@@ -156,13 +163,11 @@ std::optional<flaw>
 accumulation::check (const formula &value, const formula &element,
                      bool is_conditional)
 {
-  const symbol_facts &replaced = m_symbols[element.as_symbol ()];
-  if (!has_same_values (replaced.type, m_type)
-      && !(TREE_CODE (m_type) == COMPLEX_TYPE
-           && has_same_values (replaced.type, TREE_TYPE (m_type))))
+  const atom &replaced = m_atoms[element.as_symbol ()];
+  if (!has_same_values (replaced.type, m_type))
     return flaw{ "is updated as another type here", false };
   m_is_conditional = is_conditional;
-  verdict found = follow (value, { replaced.operands[0], replaced.type });
+  verdict found = follow (value, { replaced.operands[0] });
   return found && may_cancel (value) ? no_exact_merge : found;
 }
 
@@ -186,12 +191,15 @@ accumulation::absorbs (int64_t constant) const
 bool
 accumulation::may_cancel (const formula &value)
 {
-  std::set<symbol> parts = m_symbols.sources ({ value });
-  return std::any_of (parts.begin (), parts.end (), [&] (symbol each) {
-    const symbol_facts &part = m_symbols[each];
-    return part.code == MINUS_EXPR && m_symbols.is_derived (part.operands[0])
-           && m_symbols.is_derived (part.operands[1]);
+  bool found = false;
+  m_atoms.visit (value, [&] (symbol name) {
+    const atom &part = m_atoms[name];
+    found |= part.operation == MINUS_EXPR
+             && m_atoms.is_derived (part.operands[0])
+             && m_atoms.is_derived (part.operands[1]);
+    return part.is_derived;
   });
+  return found;
 }
 
 int
@@ -206,16 +214,16 @@ accumulation::verdict
 accumulation::follow (const formula &value, const origin &from,
                       const formula &context)
 {
-  if (!m_symbols.is_derived (value))
-    return m_symbols.tests_for_nan (context) && is_extreme (m_operator)
-               ? follow_choice (value, from, context)
-               : follow_plain (value, from);
+  if (!m_atoms.is_derived (value))
+    return follow_plain (value, from);
   if (!value.as_symbol ())
-    return is_bool (m_type) && m_symbols.is_truth (value) ? follow (
-               negation (value), { from.address, from.type, !from.is_negated })
-                                                          : no_exact_merge;
-  /* In a loop, a value is accumulated if it is so given that it was before. */
-  if (!m_seen.emplace (value, context, from.address, from.type, from.is_negated)
+    return is_bool (m_type) && is_truth (m_atoms, value)
+               ? follow (m_atoms.negation (value), from.negated ())
+               : no_exact_merge;
+  /* This is an induction: a value that a loop carries is accumulated if each
+     iteration keeps it so.  */
+  if (!m_seen.emplace (value, context, from.address, from.is_negated,
+                       from.is_converted)
            .second)
     return {};
   if (m_depth > longest_chain)
@@ -230,26 +238,28 @@ accumulation::verdict
 accumulation::follow_symbol (const formula &value, const origin &from,
                              const formula &context)
 {
-  const symbol_facts &node = m_symbols[value.as_symbol ()];
-  switch (node.code)
-    {
-    case ARRAY_REF:
-      return follow_element (node, from);
-    case COND_EXPR:
-      return follow_choice (value, from, context);
-    case TREE_LIST:
-      for (size_t i = 0; i < node.operands.size (); i += 2)
-        if (verdict found
-            = follow (node.operands[i + 1], from, node.operands[i]))
-          return found;
-      return {};
-    case COMPLEX_EXPR:
-    case REALPART_EXPR:
-    case IMAGPART_EXPR:
-      return follow_complex (node, from);
-    default:
-      return follow_operation (node, from);
-    }
+  const atom &node = m_atoms[value.as_symbol ()];
+  if (node.code == op::select)
+    return follow_choice (value, from, context);
+  if (node.code == op::carried)
+    return follow_loop (value.as_symbol (), from, context);
+  return node.operation == ARRAY_REF ? follow_element (node, from)
+                                     : follow_operation (node, from);
+}
+
+/* The atoms of a loop's body have other values in each iteration.  So an
+   address in one can be compared only with an address from before the loop. */
+accumulation::verdict
+accumulation::follow_loop (symbol carried, const origin &from,
+                           const formula &context)
+{
+  const std::vector<formula> &operands = m_atoms[carried].operands;
+  if (operands.empty ())
+    return not_followed;
+  verdict found = follow (operands[0], from, context);
+  if (!found && m_atoms.rank (from.address) > carried)
+    return not_followed;
+  return found ? found : follow (operands[1], from, operands[2]);
 }
 
 /* VALUE does not depend on the buffer at all.  */
@@ -268,21 +278,22 @@ accumulation::follow_plain (const formula &value, const origin &from)
   /* As in `if (x == 0) *product = 0', which is an accumulation for numbers, but
      not for an infinity.  */
   bool is_shortcut
-      = (constant || m_symbols[value.as_symbol ()].code == REAL_CST)
+      = (constant || m_atoms[value.as_symbol ()].operation == REAL_CST)
         && m_is_conditional && m_operator != STARPU_GCC_ADD
         && m_operator != STARPU_GCC_XOR;
   return flaw{ overwritten.problem, !is_shortcut };
 }
 
 accumulation::verdict
-accumulation::follow_element (const symbol_facts &element, const origin &from)
+accumulation::follow_element (const atom &element, const origin &from)
 {
   if (from.is_negated && m_operator != STARPU_GCC_XOR)
     return other_operator;
-  if (element.operands[0] == from.address)
-    return has_same_values (element.type, from.type) ? verdict ()
-                                                     : not_followed;
-  if ((element.operands[0] - from.address).as_constant ())
+  formula distance
+      = m_atoms.expand (element.operands[0]) - m_atoms.expand (from.address);
+  if (distance == 0)
+    return has_same_values (element.type, m_type) ? verdict () : not_followed;
+  if (distance.as_constant ())
     return flaw{ "is stored in another element here", true };
   return flaw{ "may be stored in another element here", false };
 }
@@ -305,7 +316,7 @@ accumulation::add_selection (const formula &offered, int taken,
       || (for_number && order != better))
     return order == new_is_less || order == new_is_greater ? other_operator
                                                            : no_exact_merge;
-  if (!m_symbols.fits (offered, m_type))
+  if (from.is_converted && !fits (m_atoms, offered, m_type))
     return no_exact_merge;
   if (!SCALAR_FLOAT_TYPE_P (m_type))
     return {};
@@ -320,10 +331,10 @@ accumulation::verdict
 accumulation::follow_choice (const formula &value, const origin &from,
                              const formula &context)
 {
-  const symbol_facts &node = m_symbols[value.as_symbol ()];
-  if (node.is_derived && !m_symbols.is_derived (node.operands[0])
+  const atom &node = m_atoms[value.as_symbol ()];
+  if (!m_atoms.is_derived (node.operands[0])
       && !(is_extreme (m_operator)
-           && m_symbols.tests_for_nan (node.operands[0])))
+           && tests_for_nan (m_atoms, node.operands[0])))
     {
       m_is_conditional = true;
       verdict found = follow (node.operands[1], from, context);
@@ -331,7 +342,7 @@ accumulation::follow_choice (const formula &value, const origin &from,
     }
 
   auto selections
-      = find_selections (m_symbols, value, context, possible_relations ());
+      = find_selections (m_atoms, value, context, possible_relations ());
   if (!selections)
     return no_exact_merge;
   m_is_conditional = true;
@@ -346,35 +357,17 @@ accumulation::follow_choice (const formula &value, const origin &from,
   return {};
 }
 
-/* The two parts of a complex sum are sums of their own.  */
+/* Why the total may not be computed in NODE's type, if it may not.  */
 accumulation::verdict
-accumulation::follow_complex (const symbol_facts &node, const origin &from)
-{
-  bool is_whole = TREE_CODE (from.type) == COMPLEX_TYPE;
-  if (TREE_CODE (m_type) != COMPLEX_TYPE || m_operator != STARPU_GCC_ADD
-      || is_whole != (node.code == COMPLEX_EXPR))
-    return no_exact_merge;
-  tree part = TREE_TYPE (m_type);
-  int64_t size = int_size_in_bytes (part);
-  if (!is_whole)
-    return follow (
-        node.operands[0],
-        { from.address - (node.code == IMAGPART_EXPR ? size : 0), m_type });
-  verdict found = follow (node.operands[0], { from.address, part });
-  return found ? found
-               : follow (node.operands[1], { from.address + size, part });
-}
-
-/* Why NODE's type may not be that of a step on the way FROM that number.  */
-accumulation::verdict
-accumulation::check_type (const symbol_facts &node, const origin &from)
+accumulation::check_type (const atom &node)
 {
   tree type = node.type;
-  if (node.kind == symbol_kind::truth)
+  if (node.code == op::both || node.code == op::is_zero
+      || TREE_CODE_CLASS (node.operation) == tcc_comparison)
     return is_bool (m_type) ? verdict () : no_exact_merge;
   if (!type)
     return not_followed;
-  if (holds_all_of (type, from.type))
+  if (holds_all_of (type, m_type))
     return {};
   /* The other operators give the same low bits in any type that has them.  */
   if (INTEGRAL_TYPE_P (type) && INTEGRAL_TYPE_P (m_type) && !is_bool (type)
@@ -385,15 +378,15 @@ accumulation::check_type (const symbol_facts &node, const origin &from)
 }
 
 accumulation::verdict
-accumulation::check_number_operator (const symbol_facts &node, size_t own_side,
+accumulation::check_number_operator (const atom &node, size_t own_side,
                                      const origin &from)
 {
   const formula &other = node.operands[1 - own_side];
   /* A mask may only spell out that the total wraps around.  */
-  if (node.code == BIT_AND_EXPR && !is_extreme (m_operator)
+  if (node.operation == BIT_AND_EXPR && !is_extreme (m_operator)
       && has_all_bits (other, m_type))
     return {};
-  if (operator_of (node.code, own_side) != m_operator)
+  if (operator_of (node.operation, own_side) != m_operator)
     return other_operator;
   m_rule.adds_bits = true;
   if (!is_extreme (m_operator))
@@ -412,23 +405,22 @@ accumulation::check_number_operator (const symbol_facts &node, size_t own_side,
 
 /* A bool is computed with as an integer, which is then compared with 0.  */
 accumulation::verdict
-accumulation::check_truth_operator (const symbol_facts &node, size_t own_side,
+accumulation::check_truth_operator (const atom &node, size_t own_side,
                                     const origin &from)
 {
   const formula &own = node.operands[own_side];
   const formula &other = node.operands[1 - own_side];
-  const symbol_facts &before = m_symbols[own.as_symbol ()];
-  bool own_is_truth = !before.type || is_bool (before.type);
-  bool are_truths = own_is_truth && m_symbols.fits (other, boolean_type_node);
+  bool own_is_truth = fits (m_atoms, own, boolean_type_node);
+  bool are_truths = own_is_truth && fits (m_atoms, other, boolean_type_node);
   std::optional<starpu_gcc_operator> operation;
-  switch (node.code)
+  switch (node.code == op::both ? TRUTH_ANDIF_EXPR : node.operation)
     {
     case TRUTH_ANDIF_EXPR:
       operation = STARPU_GCC_AND;
       break;
     case BIT_AND_EXPR:
     case BIT_IOR_EXPR:
-      operation = operator_of (node.code, own_side);
+      operation = operator_of (node.operation, own_side);
       break;
     case MULT_EXPR:
       if (own_is_truth)
@@ -436,13 +428,13 @@ accumulation::check_truth_operator (const symbol_facts &node, size_t own_side,
       break;
     case PLUS_EXPR:
       /* Nothing may be added that turns 1 into 0.  */
-      if (own_is_truth && m_symbols.fits (other, short_unsigned_type_node))
+      if (own_is_truth && fits (m_atoms, other, short_unsigned_type_node))
         operation = STARPU_GCC_OR;
       break;
     case MIN_EXPR:
     case MAX_EXPR:
       if (are_truths)
-        operation = node.code == MIN_EXPR ? STARPU_GCC_AND : STARPU_GCC_OR;
+        operation = node.operation == MIN_EXPR ? STARPU_GCC_AND : STARPU_GCC_OR;
       break;
     case BIT_XOR_EXPR:
     case TRUTH_XOR_EXPR:
@@ -461,29 +453,31 @@ accumulation::check_truth_operator (const symbol_facts &node, size_t own_side,
 }
 
 accumulation::verdict
-accumulation::follow_operation (const symbol_facts &node, const origin &from)
+accumulation::follow_operation (const atom &node, const origin &from)
 {
-  if (node.code == CALL_EXPR)
+  /* Sums are made part by part, so this is a part of some other result.  */
+  if (node.operation == REALPART_EXPR || node.operation == IMAGPART_EXPR)
+    return m_operator == STARPU_GCC_ADD ? other_operator : no_exact_merge;
+  if (node.operation == CALL_EXPR)
     return other_operator;
-  if (verdict found = check_type (node, from))
+  if (verdict found = check_type (node))
     return found;
-  if (node.code == CONVERT_EXPR || node.code == FIX_TRUNC_EXPR)
+  if (node.operation == CONVERT_EXPR || node.operation == FIX_TRUNC_EXPR)
     {
       /* Narrowing may turn an integer that is true into one that is false.  */
       if (is_bool (m_type) && !is_bool (node.type)
           && TYPE_PRECISION (node.type) < TYPE_PRECISION (integer_type_node))
         return no_exact_merge;
-      return follow (node.operands[0], from);
+      return follow (node.operands[0], { from.address, from.is_negated, true });
     }
-  if (node.code == EQ_EXPR && node.operands.size () == 1)
-    return follow (node.operands[0],
-                   { from.address, from.type, !from.is_negated });
+  if (node.code == op::is_zero)
+    return follow (node.operands[0], from.negated ());
   if (node.operands.size () != 2)
     return not_followed;
 
-  size_t own_side = m_symbols.is_derived (node.operands[0]) ? 0 : 1;
+  size_t own_side = m_atoms.is_derived (node.operands[0]) ? 0 : 1;
   /* Using the total twice is surely wrong only in a sum or a product.  */
-  if (m_symbols.is_derived (node.operands[1 - own_side]))
+  if (m_atoms.is_derived (node.operands[1 - own_side]))
     return m_operator <= STARPU_GCC_MULTIPLY && !is_bool (m_type)
                ? other_operator
                : no_exact_merge;

@@ -7,7 +7,7 @@
 #include "checks/selection.h"
 #include "frontend/model.h"
 
-namespace starpu_gcc::paths
+namespace starpu_gcc::footprints
 {
 
 /* A reduction_obstacle, without its place.  */
@@ -19,6 +19,10 @@ struct flaw
 
 constexpr flaw not_followed{ "cannot be followed", false };
 constexpr flaw overwritten{ "is overwritten here", true };
+
+/* The type of the parts of TYPE if it is complex, in C's way or in C++'s; or
+   else null.  */
+tree complex_part_type (tree type);
 
 /* The kinds of update that a task makes to one buffer.  One merge must be able
    to stand for any sequence of them.  */
@@ -42,12 +46,12 @@ struct merge_rule
   int replacements () const;
 };
 
-/* Judges the derived symbols of a trace that watches BUFFER, and adds
+/* Judges the derived values of a run that watches BUFFER, and adds
    the updates that it finds to RULE.  */
 class accumulation
 {
 public:
-  accumulation (symbol_table &symbols, const parameter &buffer,
+  accumulation (atom_table &atoms, const parameter &buffer,
                 merge_rule &rule);
 
   /* Why VALUE may not replace the watched ELEMENT, if it may not.  The store
@@ -68,9 +72,16 @@ private:
   struct origin
   {
     formula address;
-    tree type;
     /* Whether it is a bool, and the value must be its opposite.  */
     bool is_negated = false;
+    /* Whether the value goes through a conversion that may change it.  */
+    bool is_converted = false;
+
+    origin
+    negated () const
+    {
+      return { address, !is_negated, is_converted };
+    }
   };
 
   using verdict = std::optional<flaw>;
@@ -80,28 +91,29 @@ private:
   verdict follow_symbol (const formula &value, const origin &from,
                          const formula &context);
   verdict follow_plain (const formula &value, const origin &from);
-  verdict follow_element (const symbol_facts &element, const origin &from);
+  verdict follow_element (const atom &element, const origin &from);
   verdict follow_choice (const formula &value, const origin &from,
                          const formula &context);
-  verdict follow_complex (const symbol_facts &node, const origin &from);
-  verdict follow_operation (const symbol_facts &node, const origin &from);
-  verdict check_type (const symbol_facts &node, const origin &from);
-  verdict check_number_operator (const symbol_facts &node, size_t own_side,
+  verdict follow_loop (symbol carried, const origin &from,
+                       const formula &context);
+  verdict follow_operation (const atom &node, const origin &from);
+  verdict check_type (const atom &node);
+  verdict check_number_operator (const atom &node, size_t own_side,
                                  const origin &from);
-  verdict check_truth_operator (const symbol_facts &node, size_t own_side,
+  verdict check_truth_operator (const atom &node, size_t own_side,
                                 const origin &from);
   verdict add_selection (const formula &offered, int taken, const origin &from);
   int possible_relations () const;
 
-  symbol_table &m_symbols;
+  atom_table &m_atoms;
   const starpu_gcc_operator m_operator;
-  /* An element's type, as a number.  */
+  /* The type of an element, or of each part of a complex one.  */
   tree m_type;
   merge_rule &m_rule;
   bool m_is_conditional = false;
   int m_depth = 0;
   /* What has been followed, or is being.  */
-  std::set<std::tuple<formula, formula, formula, tree, bool>> m_seen;
+  std::set<std::tuple<formula, formula, formula, bool, bool>> m_seen;
 };
 
 }

@@ -7,7 +7,7 @@
 #include "footprints/effects.h"
 #include "footprints/regions.h"
 #include "messages.h"
-#include "translation/bodies.h"
+#include "generic/bodies.h"
 
 namespace starpu_gcc
 {

@@ -4,15 +4,15 @@
 #include "checks/reductions.h"
 
 #include "checks/accumulation.h"
-#include "paths/tracer.h"
-#include "translation/bodies.h"
+#include "footprints/interpreter.h"
 
-/* Merging gives the sequential answer if two things hold.  Nothing but the
-   buffer depends on what the buffer holds, which this file checks.  And each
-   element only gets values that are accumulated from its own, which
-   `accumulation' checks.  */
+/* Merging private copies gives the sequential answer if two things hold.
+   Nothing but the buffer depends on what the buffer holds, which this file
+   checks.  And each element only gets values that are accumulated from its own,
+   which `accumulation' checks.  Both read the list of accesses that the
+   footprint interpreter makes while it watches the buffer.  */
 
-namespace starpu_gcc::paths
+namespace starpu_gcc::footprints
 {
 
 namespace
@@ -20,279 +20,260 @@ namespace
 
 constexpr flaw passed_to_function{ "may be used by a function here", false };
 
-/* A store in the buffer.  */
-struct element_store
+/* Whether FUNCTION, which may be null, is trusted to accumulate into a buffer
+   that it is given.  A function of another file is.  One of the C library does
+   not accumulate, and one of this file was followed if it could be.  */
+bool
+is_trusted (tree function)
 {
-  formula value;
-  std::vector<guard> guards;
-  location_t location;
-  int time;
-  /* Whether an argument can turn it off.  */
-  bool is_optional;
-};
+  return function && !find_body (written_as (function))
+         && !fndecl_built_in_p (function) && !has_attribute (function, "leaf")
+         && !known_entry (function);
+}
 
-/* Traces one implementation for what it does with one reduction.  */
-class reduction_tracer : public tracer
+/* Checks what one implementation does with one reduction's buffer.  */
+class reduction_checker
 {
 public:
-  reduction_tracer (const task &owner, const parameter &buffer,
-                    merge_rule &rule)
-      : m_task (owner), m_buffer (buffer),
-        m_accumulation (symbols, buffer, rule)
+  reduction_checker (const parameter &buffer, merge_rule &rule)
+      : m_buffer (buffer), m_rule (rule), m_accumulation (m_atoms, buffer, rule)
   {
   }
 
-  std::optional<reduction_obstacle> check (tree function);
-
-  /* Whether code that is not seen may update the buffer.  */
-  bool is_handed_on = false;
+  std::optional<reduction_obstacle> check (const task &owner, tree function);
 
 private:
-  void on_entry (const std::vector<formula> &arguments) override;
-  void on_access (const memory_access &access) override;
-  void on_escape (const formula &value, bool writable) override;
-  void on_unseen_call (tree function,
-                       const std::vector<formula> &arguments) override;
-  void on_branch (const formula &value) override;
-  void on_lost_track () override;
+  bool is_optional (const access &use);
+  bool leads_to_watched (const formula &pointer);
+  void note (const flaw &found, const access &use);
+  void check_use (const access &use);
+  void check_argument (const access &use);
+  void check_buffer_access (const access &use);
+  void check_other_access (const access &use);
+  void check_stores (const std::vector<const access *> &stores,
+                     bool is_certain);
 
-  void access_buffer (const memory_access &access);
-  void access_elsewhere (const memory_access &access);
-  void check_leaks ();
-  void check_stores (const formula &element,
-                     const std::vector<element_store> &stores, bool is_certain);
-  void note (const flaw &found, location_t where, int time);
-  void note (const flaw &found, const formula &value = 0);
-
-  const task &m_task;
   const parameter &m_buffer;
+  merge_rule &m_rule;
+  findings m_found;
+  atom_table &m_atoms = m_found.atoms;
   accumulation m_accumulation;
-  facts m_extents;
-
-  /* By the value that they replace.  Those that replace the same one are on
-     different paths.  */
-  std::map<formula, std::vector<element_store>> m_stores;
-
-  /* The bases that have gone out of sight; and those that have gone to code
-     that is not trusted to accumulate, with the first place.  */
-  std::set<symbol> m_escaped;
-  std::map<symbol, location_t> m_untrusted;
-  /* The pointers that have been used, though they may point anywhere.  */
-  std::set<symbol> m_strays;
+  /* The atoms that the task's extents are made of.  */
+  std::set<symbol> m_sizes;
+  /* The stores in the buffer, by the value that they replace.  Those that
+     replace the same one are on different paths.  */
+  std::map<formula, std::vector<const access *>> m_stores;
 
   std::optional<reduction_obstacle> m_obstacle;
-  int m_obstacle_time = 0;
+  const access *m_obstacle_use = nullptr;
 };
 
-/* Keep FOUND if it is the first mistake, or there is no better obstacle.  */
-void
-reduction_tracer::note (const flaw &found, location_t where, int time)
+/* Whether USE depends on an argument that is in no extent, and not on data.  A
+   caller may then never let it happen.  */
+bool
+reduction_checker::is_optional (const access &use)
 {
+  return std::any_of (
+      use.guards.begin (), use.guards.end (), [&] (const formula &guard) {
+        bool is_option = false;
+        bool is_data = false;
+        m_atoms.visit (guard, [&] (symbol name) {
+          const atom &part = m_atoms[name];
+          is_option |= part.code == op::argument && !m_sizes.count (name);
+          is_data |= part.operation == MEM_REF || part.is_derived;
+          return true;
+        });
+        return is_option && !is_data;
+      });
+}
+
+/* Whether POINTER may lead to the buffer, or to a derived value.  */
+bool
+reduction_checker::leads_to_watched (const formula &pointer)
+{
+  std::set<symbol> bases = reachable_bases (m_found, pointer);
+  return std::any_of (bases.begin (), bases.end (), [&] (symbol each) {
+    return each == m_found.buffer || m_found.objects[each].holds_derived;
+  });
+}
+
+/* USE has the flaw FOUND.  Keep the first sure mistake, or with none the first
+   flaw.  */
+void
+reduction_checker::note (const flaw &found, const access &use)
+{
+  bool is_mistake = found.is_mistake && !is_optional (use)
+                    && !m_accumulation.may_cancel (use.value);
   if (m_obstacle
-      && std::pair (!m_obstacle->is_mistake, m_obstacle_time)
-             <= std::pair (!found.is_mistake, time))
+      && std::pair (!m_obstacle->is_mistake, m_obstacle_use)
+             <= std::pair (!is_mistake, &use))
     return;
-  m_obstacle = { where, found.problem, found.is_mistake };
-  m_obstacle_time = time;
-}
-
-/* Likewise for what is being done now, with VALUE.  */
-void
-reduction_tracer::note (const flaw &found, const formula &value)
-{
-  note ({ found.problem, found.is_mistake && !is_optional (m_extents)
-                             && !m_accumulation.may_cancel (value) },
-        user_location (), tick ());
+  m_obstacle = { use.location, found.problem, is_mistake };
+  m_obstacle_use = &use;
 }
 
 void
-reduction_tracer::on_entry (const std::vector<formula> &arguments)
+reduction_checker::check_use (const access &use)
 {
-  if (arguments.size () == m_task.parameters.size ())
-    for (const buffer_argument &each : buffers (m_task, arguments))
-      {
-        m_extents.insert (m_extents.end (), each.factors.begin (),
-                          each.factors.end ());
-        if (each.declared == &m_buffer)
-          watch (each, arguments[&m_buffer - m_task.parameters.data ()]);
-      }
-}
-
-void
-reduction_tracer::on_lost_track ()
-{
-  note (not_followed);
-}
-
-void
-reduction_tracer::on_branch (const formula &value)
-{
-  /* Other operators can be spelled with a test, as a maximum often is.  */
-  if (m_buffer.reduction == STARPU_GCC_ADD && symbols.is_derived (value)
-      && TREE_CODE (m_buffer.element) != BOOLEAN_TYPE)
-    note ({ "is tested here", true }, value);
-}
-
-void
-reduction_tracer::on_escape (const formula &value, bool writable)
-{
-  symbol base = symbols.base (value);
-  if (symbols.is_derived (value))
-    note (base ? not_followed : flaw{ "is passed on here", true }, value);
-  m_escaped.insert (base);
-  /* The elements of a constant span can still be written.  */
-  if (!writable
-      && (base == symbols.watched.base || m_buffer.kind == STARPU_GCC_VECTOR))
-    m_untrusted.try_emplace (base, user_location ());
-}
-
-void
-reduction_tracer::on_unseen_call (tree function,
-                                  const std::vector<formula> &arguments)
-{
-  /* A function of another file is trusted to accumulate.  One of the C library
-     does not, and one of this file would have been followed if it could be.  */
-  bool is_trusted = function && !find_body (function)
-                    && !fndecl_built_in_p (function)
-                    && !has_attribute (function, "leaf");
-  for (const formula &each : arguments)
-    if (symbols.is_derived (each))
-      note (passed_to_function);
-    else if (!is_trusted)
-      m_untrusted.try_emplace (symbols.base (each), user_location ());
-  if (any_derived (here.guards))
-    note ({ "decides whether a function is called here", false });
-}
-
-void
-reduction_tracer::on_access (const memory_access &access)
-{
-  const formula &address = access.bytes.address;
-  if (symbols.is_derived (address)
-      || symbols.is_derived (access.bytes.size.value_or (0)))
-    note (symbols.is_stray (address) ? not_followed
-                                     : flaw{ "is used as an index here", true },
-          address);
-  else if (symbols.is_watched (address))
-    access_buffer (access);
-  else
-    access_elsewhere (access);
-}
-
-void
-reduction_tracer::access_buffer (const memory_access &access)
-{
-  if (access.kind == memory_access::read)
+  switch (use.kind)
     {
-      if (!access.type)
-        note ({ "is copied here", false });
+    case use_kind::test:
+      /* Other operators can be spelled with a test, as a maximum often is.  */
+      if (m_buffer.reduction == STARPU_GCC_ADD
+          && TREE_CODE (m_buffer.element) != BOOLEAN_TYPE)
+        note ({ "is tested here", true }, use);
+      return;
+    case use_kind::output:
+      if (m_atoms.is_derived (use.value))
+        note ({ "is passed on here", true }, use);
+      return;
+    case use_kind::argument:
+      return check_argument (use);
+    case use_kind::call:
+      if (any_derived (m_atoms, use.guards))
+        note ({ "decides whether a function is called here", false }, use);
+      return;
+    case use_kind::loss:
+      return note (not_followed, use);
+    case use_kind::bytes:
+    case use_kind::value:
+      break;
     }
-  else if (access.type)
-    m_stores[watched_element (access.bytes.address, access.type)].push_back (
-        { *access.stored, here.guards, user_location (), tick (),
-          is_optional (m_extents) });
-  else if (access.stored != 0 || !m_accumulation.absorbs (0)
-           || any_derived (here.guards))
-    note ({ overwritten.problem, !m_obstacle });
+  if (symbol base = m_atoms.base (use.address);
+      m_atoms.is_derived (use.address))
+    note (base && !m_atoms[base].is_derived
+              ? flaw{ "is used as an index here", true }
+              : not_followed,
+          use);
+  else if (m_atoms.root (use.address) == m_found.buffer)
+    check_buffer_access (use);
+  else
+    check_other_access (use);
 }
 
 void
-reduction_tracer::access_elsewhere (const memory_access &access)
+reduction_checker::check_argument (const access &use)
 {
-  const formula &address = access.bytes.address;
-  symbol base = symbols.base (address);
-  const symbol_facts &object = symbols[base];
-  if (symbols.is_stray (address))
-    m_strays.insert (base ? base
-                          : symbols.anything (ptr_type_node).as_symbol ());
-  /* The library copies bytes, whatever they hold.  */
-  if (access.may_be_empty)
-    m_untrusted.try_emplace (base, user_location ());
-  if (access.kind == memory_access::read)
+  if (m_atoms.is_derived (use.value))
+    return note (passed_to_function, use);
+  if (!leads_to_watched (use.value))
     return;
-
-  bool is_local = object.kind == symbol_kind::local;
-  if (is_local && !access.may_be_empty
-      && (address - formula::of (base)).as_constant ())
-    return;
-  /* The tracer has no cell for what is stored there.  */
-  bool is_own = is_local || object.kind == symbol_kind::allocation
-                || symbols.is_stray (address);
-  if (access.stored && symbols.is_derived (*access.stored))
-    note ({ "is stored elsewhere here", !is_own }, *access.stored);
-  else if (any_derived (here.guards))
-    note ({ "is tested to decide another store here", !is_own });
+  std::set<symbol> bases = reachable_bases (m_found, use.value);
+  bool reaches_copy
+      = std::any_of (bases.begin (), bases.end (), [&] (symbol each) {
+          return m_found.objects[each].holds_derived;
+        });
+  /* The elements of a constant span can still be written.  */
+  bool only_reads = !use.writes
+                    && (m_atoms.root (use.value) == m_found.buffer
+                        || m_buffer.kind == STARPU_GCC_VECTOR);
+  if (reaches_copy || only_reads || !is_trusted (use.callee))
+    note (passed_to_function, use);
+  m_rule.has_unseen_updates = true;
 }
 
-/* See whether a derived value, or a pointer into the buffer, may have been used
-   without being recognized.  */
 void
-reduction_tracer::check_leaks ()
+reduction_checker::check_buffer_access (const access &use)
 {
-  const watched_buffer &watched = symbols.watched;
-  auto meet = [] (const std::set<symbol> &a, const std::set<symbol> &b) {
-    return std::any_of (a.begin (), a.end (),
-                        [&] (symbol each) { return b.count (each); });
-  };
-  std::set<symbol> escaped = symbols.reachable (m_escaped);
-  std::set<symbol> used = symbols.reachable (m_strays);
-  is_handed_on = escaped.count (watched.base);
-  if (!watched.base || meet (watched.forgotten, watched.guessed)
-      || meet (watched.forgotten, escaped) || meet (watched.forgotten, used)
-      || meet (watched.holders, escaped) || symbols.lead_to_watched (m_strays)
-      || (is_handed_on && !m_strays.empty ())
-      || symbols.lead_to_watched (watched.destroyed))
-    note (not_followed, m_buffer.location, tick ());
-  for (auto [base, where] : m_untrusted)
-    if (!m_obstacle && symbols.lead_to_watched ({ base }))
-      note (passed_to_function, where, tick ());
+  if (use.kind == use_kind::value)
+    {
+      if (use.writes)
+        m_stores[use.replaced_value].push_back (&use);
+    }
+  else if (!use.writes)
+    note ({ "is copied here", false }, use);
+  else if (!use.is_zeroing || !m_accumulation.absorbs (0)
+           || any_derived (m_atoms, use.guards))
+    note ({ overwritten.problem, !m_obstacle }, use);
 }
 
-/* Check the STORES, one of which may replace the value ELEMENT.  A flaw in them
+void
+reduction_checker::check_other_access (const access &use)
+{
+  const atom &root = m_atoms[m_atoms.root (use.address)];
+  /* The interpreter itself marks the private objects that are written.  */
+  if (use.writes && root.code == op::object)
+    return;
+  bool is_shared = root.code == op::argument || root.code == op::global
+                   || root.code == op::load;
+  if (m_atoms.is_derived (use.value))
+    note ({ "is stored elsewhere here", is_shared }, use);
+  else if (use.writes && any_derived (m_atoms, use.guards))
+    note ({ "is tested to decide another store here", is_shared }, use);
+  else if (leads_to_watched (use.address)
+           || (m_atoms.base (use.value) && leads_to_watched (use.value)))
+    note (not_followed, use);
+}
+
+/* Check the STORES, one of which may replace an element's value.  A flaw in them
    is a mistake only if it IS_CERTAIN that their values have been followed.  */
 void
-reduction_tracer::check_stores (const formula &element,
-                                const std::vector<element_store> &stores,
-                                bool is_certain)
+reduction_checker::check_stores (const std::vector<const access *> &stores,
+                                 bool is_certain)
 {
-  auto is_irrelevant = [&] (const formula &holds) {
-    return !symbols.is_derived (holds) && !symbols.tests_for_nan (holds)
+  auto is_irrelevant = [&] (const formula &guard) {
+    return !m_atoms.is_derived (guard) && !tests_for_nan (m_atoms, guard)
            && std::all_of (stores.begin (), stores.end (),
-                           [&] (const element_store &each) {
-                             return has_guard (each.guards, holds);
+                           [&] (const access *each) {
+                             return std::count (each->guards.begin (),
+                                                each->guards.end (), guard);
                            });
   };
+  const formula &element = stores.front ()->replaced_value;
   formula outcome = element;
   bool is_conditional = false;
-  for (const element_store &each : stores)
+  for (const access *each : stores)
     {
-      is_certain &= !each.is_optional;
+      is_certain &= !is_optional (*each);
       formula reached = 1;
-      for (const guard &one : each.guards)
+      for (const formula &guard : each->guards)
         {
-          is_conditional |= !one.enters_loop;
-          if (!is_irrelevant (one.holds))
-            reached = symbols.both (reached, one.holds);
+          /* A drift stands for a loop's test.  */
+          is_conditional |= m_atoms[guard.as_symbol ()].code != op::drift;
+          if (!is_irrelevant (guard))
+            reached = m_atoms.make (op::both, { reached, guard });
         }
-      outcome = reached == 1 && stores.size () == 1
-                    ? each.value
-                    : symbols.choice (reached, each.value, outcome);
+      /* Stores that no guard tells apart may each be the one that is made.  */
+      if (reached == 1 && stores.size () > 1)
+        reached = m_atoms.unknown_truth ();
+      outcome = m_atoms.make (op::select, { reached, each->value, outcome });
     }
   if (std::optional<flaw> found
       = m_accumulation.check (outcome, element, is_conditional))
     note ({ found->problem, found->is_mistake && is_certain },
-          stores.front ().location, stores.front ().time);
+          *stores.front ());
 }
 
-/* What keeps FUNCTION from working on a private copy, if anything does.  */
+/* What keeps FUNCTION, which implements OWNER, from working on a private copy,
+   if anything does.  */
 std::optional<reduction_obstacle>
-reduction_tracer::check (tree function)
+reduction_checker::check (const task &owner, tree function)
 {
-  trace (function);
-  check_leaks ();
+  std::set<size_t> changed_vectors;
+  for (const std::optional<formula> &size :
+       interpreter (m_found, &m_buffer)
+           .run_task (owner, function, changed_vectors))
+    m_atoms.visit (size.value_or (0), [this] (symbol name) {
+      return m_sizes.insert (name).second;
+    });
+
+  bool has_leaked
+      = std::any_of (m_found.objects.begin (), m_found.objects.end (),
+                     [] (const auto &each) {
+                       return each.second.holds_derived
+                              && each.second.is_read_blindly;
+                     });
+  if (has_leaked || !m_found.buffer)
+    {
+      access &leak = m_found.accesses.emplace_back (access{ 0, 0, false });
+      leak.kind = use_kind::loss;
+      leak.location = m_buffer.location;
+    }
+  for (const access &each : m_found.accesses)
+    check_use (each);
   bool is_followed = !m_obstacle || m_obstacle->is_mistake;
   for (const auto &[element, stores] : m_stores)
-    check_stores (element, stores, is_followed);
+    check_stores (stores, is_followed);
   return m_obstacle;
 }
 
@@ -318,19 +299,20 @@ plan_reduction (const task &owner, parameter &buffer)
   if (owner.result ())
     add (reduction_obstacle{ buffer.location,
                              "may decide what the task returns", false });
-  paths::merge_rule rule;
+  footprints::merge_rule rule;
+  auto check_rule = [&] {
+    if (const char *problem = rule.problem (buffer))
+      add (reduction_obstacle{ buffer.location, problem, false });
+  };
+  /* What holds of every body is the better reason.  */
+  check_rule ();
   for (const implementation &each : owner.implementations)
     if (each.target == STARPU_GCC_CPU && find_body (each.function))
-      {
-        paths::reduction_tracer traced (owner, buffer, rule);
-        add (traced.check (each.function));
-        rule.has_unseen_updates |= traced.is_handed_on;
-      }
+      add (footprints::reduction_checker (buffer, rule).check (owner, each.function));
     else
       rule.has_unseen_updates = true;
 
-  if (const char *problem = rule.problem (buffer))
-    add (reduction_obstacle{ buffer.location, problem, false });
+  check_rule ();
   if (!buffer.obstacle)
     buffer.replacements = rule.replacements ();
 }

@@ -8,7 +8,7 @@
    relation of the numbers that it compares, and for each outcome of the
    conditions that are not derived.  */
 
-namespace starpu_gcc::paths
+namespace starpu_gcc::footprints
 {
 
 namespace
@@ -74,25 +74,25 @@ struct compared_pair
 class choice_evaluator
 {
 public:
-  explicit choice_evaluator (symbol_table &symbols) : m_symbols (symbols) {}
+  explicit choice_evaluator (atom_table &atoms) : m_atoms (atoms) {}
 
   std::optional<std::vector<selection>>
   run (const formula &choice, const formula &context, int possible);
 
 private:
   bool is_choice (const formula &value);
-  bool is_compound (const symbol_facts &test);
+  bool is_compound (symbol name);
   void survey_truth (const formula &truth);
   void survey_value (const formula &value);
   std::optional<bool> holds (const formula &truth);
   std::optional<bool> holds (symbol test);
-  std::optional<bool> comparison_holds (const symbol_facts &test);
+  std::optional<bool> comparison_holds (const atom &test);
   formula outcome (const formula &value);
   std::optional<bool> is_nan (const formula &value);
   bool select_by_pair (const formula &choice, int possible);
   bool select_plainly (const formula &choice);
 
-  symbol_table &m_symbols;
+  atom_table &m_atoms;
   size_t m_nodes = 0;
   std::vector<compared_pair> m_pairs;
   /* The conditions that are not derived, and their outcomes in this case.  */
@@ -107,42 +107,42 @@ private:
 bool
 choice_evaluator::is_choice (const formula &value)
 {
-  const symbol_facts &described = m_symbols[value.as_symbol ()];
-  return described.is_derived && described.code == COND_EXPR
+  const atom &described = m_atoms[value.as_symbol ()];
+  return described.is_derived && described.code == op::select
          && std::none_of (m_pairs.begin (), m_pairs.end (),
                           [&] (const compared_pair &each) {
                             return each.old_value == value;
                           });
 }
 
-/* Whether TEST is made of other truth values that matter here.  */
+/* Whether the truth value NAME is made of others that matter here.  */
 bool
-choice_evaluator::is_compound (const symbol_facts &test)
+choice_evaluator::is_compound (symbol name)
 {
-  if (test.code == TRUTH_ANDIF_EXPR || test.code == TRUTH_OR_EXPR)
-    return true;
+  const atom &test = m_atoms[name];
+  if (test.code == op::both)
+    return test.is_derived || tests_for_nan (m_atoms, formula::of (name));
   return test.is_derived
-         && (test.code == COND_EXPR
-             || (test.code == EQ_EXPR && test.operands.size () == 1));
+         && (test.code == op::select || test.code == op::is_zero);
 }
 
 void
 choice_evaluator::survey_truth (const formula &truth)
 {
   symbol newest = truth.newest_symbol ();
-  const symbol_facts &test = m_symbols[newest];
+  const atom &test = m_atoms[newest];
   if (!newest || ++m_nodes > most_choice_nodes)
     return;
-  if (is_compound (test))
+  if (is_compound (newest))
     for (const formula &each : test.operands)
       survey_truth (each);
   else if (!test.is_derived)
     m_conditions[newest] = false;
-  else if (relations_of (test.code))
+  else if (relations_of (test.operation))
     for (size_t old_side : { 0, 1 })
       if (compared_pair found{ test.operands[old_side],
                                test.operands[1 - old_side] };
-          !m_symbols.is_derived (found.new_value)
+          !m_atoms.is_derived (found.new_value)
           && !std::count (m_pairs.begin (), m_pairs.end (), found))
         m_pairs.push_back (found);
 }
@@ -152,7 +152,7 @@ choice_evaluator::survey_value (const formula &value)
 {
   if (!is_choice (value) || ++m_nodes > most_choice_nodes)
     return;
-  const std::vector<formula> &parts = m_symbols[value.as_symbol ()].operands;
+  const std::vector<formula> &parts = m_atoms[value.as_symbol ()].operands;
   survey_truth (parts[0]);
   survey_value (parts[1]);
   survey_value (parts[2]);
@@ -167,42 +167,41 @@ choice_evaluator::holds (const formula &truth)
   std::optional<bool> result = holds (truth.newest_symbol ());
   if (!result || truth.as_symbol ())
     return result;
-  return m_symbols.is_truth (truth) ? std::optional (!*result) : std::nullopt;
+  return is_truth (m_atoms, truth) ? std::optional (!*result) : std::nullopt;
 }
 
 std::optional<bool>
 choice_evaluator::holds (symbol test)
 {
-  const symbol_facts &described = m_symbols[test];
+  const atom &described = m_atoms[test];
   const std::vector<formula> &parts = described.operands;
-  if (!is_compound (described))
+  if (!is_compound (test))
     return described.is_derived ? comparison_holds (described)
                                 : m_conditions.at (test);
   std::optional<bool> first = holds (parts[0]);
-  if (described.code == EQ_EXPR)
+  if (described.code == op::is_zero)
     return first ? std::optional (!*first) : first;
-  if (described.code == COND_EXPR)
+  if (described.code == op::select)
     return first ? holds (parts[*first ? 1 : 2]) : first;
-  bool deciding = described.code == TRUTH_OR_EXPR;
-  if (first == deciding)
+  if (first == false)
     return first;
   std::optional<bool> second = holds (parts[1]);
-  return first || second == deciding ? second : first;
+  return first || second == false ? second : first;
 }
 
 std::optional<bool>
-choice_evaluator::comparison_holds (const symbol_facts &test)
+choice_evaluator::comparison_holds (const atom &test)
 {
-  if (!m_pair || !relations_of (test.code))
+  if (!m_pair || !relations_of (test.operation))
     return {};
   const formula &left = test.operands[0];
   const formula &right = test.operands[1];
-  if (test.code == UNORDERED_EXPR && left == right && left == m_pair->old_value)
+  if (test.operation == UNORDERED_EXPR && left == right && left == m_pair->old_value)
     return (m_relation & (old_is_nan | both_are_nan)) != 0;
   if (*m_pair == compared_pair{ right, left })
-    return (m_relation & *relations_of (test.code)) != 0;
+    return (m_relation & *relations_of (test.operation)) != 0;
   if (*m_pair == compared_pair{ left, right })
-    return (m_relation & *relations_of (swap_tree_comparison (test.code))) != 0;
+    return (m_relation & *relations_of (swap_tree_comparison (test.operation))) != 0;
   return {};
 }
 
@@ -212,7 +211,7 @@ choice_evaluator::outcome (const formula &value)
 {
   if (!is_choice (value))
     return value;
-  const std::vector<formula> &parts = m_symbols[value.as_symbol ()].operands;
+  const std::vector<formula> &parts = m_atoms[value.as_symbol ()].operands;
   std::optional<bool> taken = holds (parts[0]);
   return taken ? outcome (parts[*taken ? 1 : 2]) : value;
 }
@@ -221,11 +220,11 @@ choice_evaluator::outcome (const formula &value)
 std::optional<bool>
 choice_evaluator::is_nan (const formula &value)
 {
-  if (m_symbols[value.as_symbol ()].code == FLOAT_EXPR)
+  if (m_atoms[value.as_symbol ()].operation == FLOAT_EXPR)
     return false;
   for (auto [test, result] : m_conditions)
-    if (const symbol_facts &described = m_symbols[test];
-        described.code == UNORDERED_EXPR && described.operands[0] == value
+    if (const atom &described = m_atoms[test];
+        described.operation == UNORDERED_EXPR && described.operands[0] == value
         && described.operands[1] == value)
       return result;
   return {};
@@ -259,7 +258,7 @@ choice_evaluator::select_plainly (const formula &choice)
   formula result = outcome (choice);
   if (result == choice && is_choice (choice))
     return false;
-  if (!m_symbols.is_derived (result) && is_nan (result) == true)
+  if (!m_atoms.is_derived (result) && is_nan (result) == true)
     m_found.push_back ({ {}, result, new_nan_relations });
   else
     m_found.push_back ({ result, 0, 0 });
@@ -297,10 +296,10 @@ choice_evaluator::run (const formula &choice, const formula &context,
 }
 
 std::optional<std::vector<selection>>
-find_selections (symbol_table &symbols, const formula &choice,
+find_selections (atom_table &atoms, const formula &choice,
                  const formula &context, int possible)
 {
-  return choice_evaluator (symbols).run (choice, context, possible);
+  return choice_evaluator (atoms).run (choice, context, possible);
 }
 
 }

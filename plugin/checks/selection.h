@@ -4,9 +4,9 @@
 #ifndef STARPU_GCC_PLUGIN_CHECKS_SELECTION_H
 #define STARPU_GCC_PLUGIN_CHECKS_SELECTION_H
 
-#include "paths/symbols.h"
+#include "footprints/derived.h"
 
-namespace starpu_gcc::paths
+namespace starpu_gcc::footprints
 {
 
 /* How a new number stands to the derived one that it is compared with.  Sets of
@@ -37,7 +37,7 @@ struct selection
 /* All the ways for the derived CHOICE to turn out where CONTEXT holds, or
    nothing if one of them is no such selection.  Numbers can only be in the
    POSSIBLE relations.  */
-std::optional<std::vector<selection>> find_selections (symbol_table &symbols,
+std::optional<std::vector<selection>> find_selections (atom_table &atoms,
                                                        const formula &choice,
                                                        const formula &context,
                                                        int possible);

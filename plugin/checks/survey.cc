@@ -3,29 +3,11 @@
 
 #include "checks/survey.h"
 #include "frontend/markers.h"
-#include "translation/bodies.h"
+#include "generic/bodies.h"
 #include "trees.h"
 
 namespace starpu_gcc
 {
-
-namespace
-{
-
-/* FOUND, and all that EDGES lead to from there.  */
-std::unordered_set<tree>
-reachable (std::vector<tree> found,
-           std::unordered_map<tree, std::vector<tree>> &edges)
-{
-  std::unordered_set<tree> seen (found.begin (), found.end ());
-  for (size_t i = 0; i < found.size (); i++)
-    for (tree next : edges[found[i]])
-      if (seen.insert (next).second)
-        found.push_back (next);
-  return seen;
-}
-
-}
 
 void
 survey::read_call (tree function, tree call)
@@ -47,16 +29,12 @@ survey::read_call (tree function, tree call)
 void
 survey::read_function (tree function)
 {
-
   tree body = find_body (function).value_or (written_function{}).body;
   walk_in_order (body, [&] (tree t) {
     if (TREE_CODE (t) == CALL_EXPR)
       read_call (function, t);
     else if (TREE_CODE (t) == FUNCTION_DECL)
-      {
-        m_callees[function].push_back (t);
-        m_called_from[t].push_back (function);
-      }
+      m_calls.add_call (function, t);
     else if (TREE_CODE (t) == DECL_EXPR)
       registers_memory |= has_attribute (DECL_EXPR_DECL (t), "registered");
     return true;
@@ -84,8 +62,8 @@ survey::survey (const std::vector<task> &all)
     read_function (each);
 
   /* In a task, calls have finished when they return.  */
-  std::unordered_set<tree> in_tasks = reachable (bodies, m_callees);
-  std::unordered_set<tree> calling = reachable (entries, m_called_from);
+  std::unordered_set<tree> in_tasks = m_calls.reached_from (bodies);
+  std::unordered_set<tree> calling = m_calls.reaching (entries);
   for (tree each : functions)
     {
       bool in_task = false;

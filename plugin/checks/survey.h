@@ -5,6 +5,7 @@
 #define STARPU_GCC_PLUGIN_CHECKS_SURVEY_H
 
 #include "frontend/model.h"
+#include "generic/call-graph.h"
 #include "messages.h"
 
 namespace starpu_gcc
@@ -33,8 +34,7 @@ private:
   void read_function (tree function);
   void read_call (tree function, tree call);
 
-  std::unordered_map<tree, std::vector<tree>> m_callees;
-  std::unordered_map<tree, std::vector<tree>> m_called_from;
+  call_graph m_calls;
   std::set<std::pair<warning_kind, location_t>> m_reported;
 };
 

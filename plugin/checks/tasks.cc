@@ -4,7 +4,7 @@
 #include "checks/tasks.h"
 
 #include "checks/types.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "messages.h"
 #include "targets.h"
 #include "trees.h"

@@ -3,7 +3,7 @@
 
 #include "checks/types.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "messages.h"
 #include "trees.h"
 

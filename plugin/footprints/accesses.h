@@ -9,6 +9,26 @@
 namespace starpu_gcc::footprints
 {
 
+/* While a buffer is watched, the list of accesses also has these events.  Each
+   concerns the access's `value'.  */
+enum class use_kind
+{
+  /* Bytes whose values are not followed are read or written.  */
+  bytes,
+  /* One number or pointer is loaded or stored.  */
+  value,
+  /* The value decides a branch.  */
+  test,
+  /* It is printed.  */
+  output,
+  /* It goes to `callee', which is not followed.  */
+  argument,
+  /* Code that is not followed runs.  */
+  call,
+  /* The analysis has lost track of a derived value.  */
+  loss
+};
+
 struct access
 {
   formula address;
@@ -35,6 +55,13 @@ struct access
   int cell = 0;
   /* The function that makes it out of our sight, or null.  */
   tree callee = NULL_TREE;
+
+  /* These are set only while a buffer is watched.  A store in that buffer has
+     the element that it replaces too.  */
+  use_kind kind = use_kind::bytes;
+  formula value{};
+  formula replaced_value{};
+  bool is_zeroing = false;
 };
 
 /* What is known of a private object, wherever in the function that was
@@ -49,6 +76,13 @@ struct object_facts
   bool has_loose_pointers = false;
   bool is_changed = false;
   std::optional<formula> size;
+
+  /* While a buffer is watched: whether the object has held a derived value,
+     whether it has been read where no cell had its value, and a number that
+     changes with each store.  */
+  bool holds_derived = false;
+  bool is_read_blindly = false;
+  int64_t version = 0;
 };
 
 /* A call of a task, from a function that is not one.  */
@@ -84,6 +118,8 @@ struct findings
   /* What starpu_gcc_rank returns.  */
   symbol rank = 0;
   bool registers_memory = false;
+  /* The base of the watched buffer's elements, or 0.  */
+  symbol buffer = 0;
 };
 
 /* What a choice's `detail' says that its lows are.  */

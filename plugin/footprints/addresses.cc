@@ -7,8 +7,8 @@
 #define STARPU_GCC_WITH_CXX_FRONT_END
 #include "footprints/addresses.h"
 #include "footprints/effects.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
 #include "frontend/markers.h"
 #include "trees.h"
 
@@ -109,22 +109,20 @@ private:
   bool
   call (tree t)
   {
-    tree called = TREE_OPERAND (t, 1);
-    tree callee = called && TREE_CODE (called) == ADDR_EXPR
-                      ? TREE_OPERAND (called, 0)
-                      : NULL_TREE;
+    tree called = called_expression (t);
+    tree callee = direct_callee (t);
     if (called && !callee)
       value (called);
     uint64_t arguments = 0;
-    for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
-      if (value (TREE_OPERAND (t, i)))
+    for (size_t i = 0; i < argument_count (t); i++)
+      if (value (call_argument (t, i)))
         {
-          note (address_use::unknown, i - 3 >= 64);
-          arguments |= uint64_t{ 1 } << (i - 3) % 64;
+          note (address_use::unknown, i >= 64);
+          arguments |= uint64_t{ 1 } << i % 64;
         }
     if (arguments == 0)
       return false;
-    if (!callee || TREE_CODE (callee) != FUNCTION_DECL)
+    if (!callee)
       return note (address_use::unknown);
     if (has_name (callee, statement_marker))
       return false;

@@ -138,18 +138,22 @@ atom_table::make (atom described)
           for (symbol factor : part.factors)
             {
               described.rank = std::max (described.rank, m_atoms[factor].rank);
+              described.is_derived |= m_atoms[factor].is_derived;
               described.depth
                   = std::max (described.depth, m_atoms[factor].depth + 1);
             }
-      described.range = range_of_operation (described);
+      if (described.code != op::exact)
+        described.range = range_of_operation (described);
       /* Whatever walks a value recurses this deep.  */
-      constexpr int deepest = 60;
+      const int deepest = described.is_derived ? 2000 : 60;
+      bool is_derived = described.is_derived;
       if (described.depth > deepest && described.is_pointer)
         place->second = wild_pointer ().as_symbol ();
       else if (described.depth > deepest)
         place->second = unknown (described.range).as_symbol ();
       else
         place->second = add (std::move (described));
+      m_atoms[place->second].is_derived = is_derived;
     }
   return formula::of (place->second);
 }
@@ -199,6 +203,16 @@ atom_table::negation (const formula &truth)
       tested.code == op::is_natural)
     return at_least (-1, tested.operands[0]);
   return formula (1) - truth;
+}
+
+bool
+atom_table::is_derived (const formula &value) const
+{
+  for (const formula::term &each : value.terms ())
+    for (symbol factor : each.factors)
+      if (m_atoms[factor].is_derived)
+        return true;
+  return false;
 }
 
 symbol

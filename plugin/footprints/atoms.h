@@ -42,6 +42,10 @@ enum class op
   /* A pointer with the base of one of its `lows'; with none, any pointer.  If a
      loop changes it, `parameter' is that loop's counter.  */
   choice,
+  /* A real or a derived value that a loop changes, as an iteration begins.  If
+     it is derived, its operands are its value before the loop, its value at the
+     end of an iteration, and the tests for NaN that hold there.  */
+  carried,
 
   /* Operations.  */
 
@@ -74,7 +78,11 @@ enum class op
   shift_right,
   minimum,
   maximum,
-  select
+  select,
+  /* `operation' on the operands, in `type'.  See derived.h.  An ARRAY_REF is an
+     element of the watched buffer, and a MEM_REF any other value in memory;
+     their first operand is the address.  */
+  exact
 };
 
 /* An end that is missing is at the limit of the type.  */
@@ -123,6 +131,11 @@ struct atom
   bool is_text = false;
   /* Where it was loaded.  */
   location_t location = UNKNOWN_LOCATION;
+
+  /* These are set only while a buffer is watched.  See derived.h.  */
+  bool is_derived = false;
+  tree_code operation = ERROR_MARK;
+  tree type = NULL_TREE;
 };
 
 interval range_of (int bits, bool is_unsigned);
@@ -180,6 +193,7 @@ public:
      wraps.  */
   formula unwrap (const formula &value, int bits);
 
+  bool is_derived (const formula &value) const;
   symbol rank (const formula &value);
   interval range (const formula &value);
   /* The base of the pointer VALUE, or 0.  */

@@ -5,9 +5,9 @@
 #include "footprints/interpreter.h"
 
 #include "frontend/markers.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
-#include "translation/debug-mode.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
+#include "generic/debug-mode.h"
 #include "footprints/recursion.h"
 
 namespace starpu_gcc::footprints
@@ -117,7 +117,7 @@ interpreter::enter (call_site site)
       for (recursion *each : m_recursions)
         if (each->function == function)
           return call_again (*each, site);
-      if (m_tasks || is_from_library (function)
+      if (m_tasks || m_watched || is_from_library (function)
           || !m_recursive.insert (function).second)
         return {};
       throw recursion_found{ function };
@@ -190,6 +190,7 @@ interpreter::activate (const call_site &site, const written_function &written)
   m_calls.resize (calls);
   m_recursions.resize (recursions);
   std::tie (m_switch, m_stores, m_catchers, m_depth, m_stated) = kept;
+  m_followed_call = is_followed_through ? site.call : NULL_TREE;
   if (!is_followed_through)
     return {};
   if (!is_scalar (type))
@@ -235,15 +236,16 @@ interpreter::dispatch (call_site &site)
   if (has_name (function, task_marker) || has_name (function, parallel_marker))
     return 0;
   if (is_from_library (function)
-      && translation::debug_mode::always_holds (function))
+      && debug_mode::always_holds (function))
     return 1;
   if (is_from_library (function)
-      && translation::debug_mode::only_copies (function))
+      && debug_mode::only_copies (function))
     {
       copy (site.arguments[0], site.arguments[1], TREE_TYPE (site.types[0]));
       return site.arguments[0];
     }
-  if (is_ignored (function))
+  if (is_ignored (function)
+      && !(m_watched && has_attribute (function, "untracked")))
     {
       for (size_t i = 0; i < site.arguments.size (); i++)
         if (symbol base = m_atoms.base (site.arguments[i]);
@@ -280,12 +282,15 @@ interpreter::dispatch (call_site &site)
 formula
 interpreter::call (tree t, const std::optional<formula> &into)
 {
-  /* Both kinds of call have their arguments in the same place.  */
-  tree called = TREE_OPERAND (t, 1);
+  tree called = called_expression (t);
   tree type = TREE_TYPE (t);
   call_site site{ t, NULL_TREE, {}, {}, into };
   if (called && TREE_CODE (called) != OBJ_TYPE_REF)
-    site.function = m_atoms[evaluate (called).as_symbol ()].decl;
+    {
+      formula pointer = evaluate (called);
+      lose (pointer);
+      site.function = m_atoms[pointer.as_symbol ()].decl;
+    }
   if (site.function && TREE_CODE (site.function) != FUNCTION_DECL)
     site.function = NULL_TREE;
   if (has_name (site.function, statement_marker))
@@ -301,23 +306,22 @@ interpreter::call (tree t, const std::optional<formula> &into)
       || has_name (site.function, "__builtin_dynamic_object_size"))
     return -1;
 
-  bool constructs = TREE_CODE (t) == AGGR_INIT_EXPR && AGGR_INIT_VIA_CTOR_P (t);
-  if (!into && TREE_CODE (t) == AGGR_INIT_EXPR && !is_scalar (type))
-    site.into = address (AGGR_INIT_EXPR_SLOT (t));
+  bool constructs = constructs_slot (t);
+  if (!into && result_slot (t) && !is_scalar (type))
+    site.into = address (result_slot (t));
   else if (!into && AGGREGATE_TYPE_P (type))
     site.into = make_object (t);
   std::vector<tree> declared
       = called ? parameter_types (TREE_TYPE (TREE_TYPE (called)))
                : std::vector<tree> ();
-  for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
+  for (tree each : call_arguments (t))
     {
-      tree each = TREE_OPERAND (t, i);
       size_t index = site.types.size ();
       site.types.push_back (index < declared.size ()
                                     && POINTER_TYPE_P (declared[index])
                                 ? declared[index]
                                 : object_type (each));
-      if (constructs && i == 3)
+      if (constructs && index == 0)
         site.arguments.push_back (*site.into);
       else if (is_scalar (object_type (each))
                || TREE_CODE (bare_value (each)) == TARGET_EXPR)
@@ -335,7 +339,7 @@ interpreter::call (tree t, const std::optional<formula> &into)
   std::optional<formula> built = site.into;
   if (constructs)
     site.into.reset ();
-  formula result = dispatch (site);
+  formula result = m_watched ? dispatch_watched (site) : dispatch (site);
   if (site.function && TREE_THIS_VOLATILE (site.function))
     stop (!TREE_NOTHROW (site.function) && flag_exceptions);
   return built ? *built : result;

@@ -4,9 +4,9 @@
 
 #include "footprints/effects.h"
 #include "footprints/interpreter.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
+#include "generic/written.h"
 #include "trees.h"
 
 namespace starpu_gcc::footprints

@@ -6,9 +6,9 @@
 
 #include "frontend/markers.h"
 #include "library/blas.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
-#include "translation/debug-mode.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
+#include "generic/debug-mode.h"
 
 #include "cgraph.h"
 
@@ -27,10 +27,7 @@ struct own_effects : effects
 bool
 is_indirect (tree call)
 {
-  tree called = TREE_OPERAND (call, 1);
-  return called
-         && (TREE_CODE (called) != ADDR_EXPR
-             || TREE_CODE (TREE_OPERAND (called, 0)) != FUNCTION_DECL);
+  return called_expression (call) && !direct_callee (call);
 }
 
 /* The variable that the lvalue T is a part of, or null.  */
@@ -59,12 +56,10 @@ collect_pointed_to (tree t, std::vector<tree> &found)
       found.push_back (each);
     else if (TREE_CODE (each) == DECL_EXPR && VAR_P (DECL_EXPR_DECL (each)))
       collect_pointed_to (DECL_INITIAL (DECL_EXPR_DECL (each)), found);
-    else if ((TREE_CODE (each) == CALL_EXPR
-              || TREE_CODE (each) == AGGR_INIT_EXPR)
-             && !is_indirect (each))
+    else if (is_call (each) && !is_indirect (each))
       {
-        for (int i = 3; i < TREE_OPERAND_LENGTH (each); i++)
-          collect_pointed_to (TREE_OPERAND (each, i), found);
+        for (tree argument : call_arguments (each))
+          collect_pointed_to (argument, found);
         return false;
       }
     return true;
@@ -108,12 +103,7 @@ read_call (tree call, own_effects &found)
         read_tree (each, found);
     }
 
-  tree called = TREE_OPERAND (call, 1);
-  tree callee = called && TREE_CODE (called) == ADDR_EXPR
-                    ? TREE_OPERAND (called, 0)
-                    : NULL_TREE;
-  if (callee && TREE_CODE (callee) != FUNCTION_DECL)
-    callee = NULL_TREE;
+  tree callee = direct_callee (call);
   if (callee
       && (is_ignored (callee) || TREE_THIS_VOLATILE (callee)
           || (!known_entry (callee) && find_body (written_as (callee)))))
@@ -122,9 +112,8 @@ read_call (tree call, own_effects &found)
   const known_function *known = callee ? known_entry (callee) : nullptr;
   if (known && !strpbrk (known->arguments, "wexozcaFRDTq") && !known->action)
     return;
-  for (int i = 3; i < TREE_OPERAND_LENGTH (call); i++)
-    if (tree each = TREE_OPERAND (call, i);
-        each
+  for (tree each : call_arguments (call))
+    if (each
         && (is_writable_pointer (TREE_TYPE (each))
             || AGGREGATE_TYPE_P (TREE_TYPE (each))))
       found.stores = true;
@@ -147,15 +136,13 @@ read_tree (tree t, own_effects &found)
     }
   else if (code == THROW_EXPR)
     found.throws = true;
-  else if (code == CALL_EXPR || code == AGGR_INIT_EXPR)
+  else if (is_call (t))
     read_call (t, found);
   else if (code == ASM_EXPR)
     found.stores = true;
   else if (code == ADDR_EXPR && is_writable_pointer (TREE_TYPE (t)))
     found.written.insert (variable_of (TREE_OPERAND (t, 0)));
-  else if (code == MODIFY_EXPR || code == INIT_EXPR || code == PREINCREMENT_EXPR
-           || code == POSTINCREMENT_EXPR || code == PREDECREMENT_EXPR
-           || code == POSTDECREMENT_EXPR)
+  else if (code == MODIFY_EXPR || code == INIT_EXPR || is_increment (t))
     {
       tree variable = variable_of (TREE_OPERAND (t, 0));
       found.written.insert (variable);
@@ -220,7 +207,7 @@ std::vector<tree>
 possible_callees (tree call)
 {
   static const std::vector<tree> all = find_pointed_to ();
-  tree called = TREE_OPERAND (call, 1);
+  tree called = called_expression (call);
   tree type = TREE_TYPE (TREE_TYPE (called));
   auto types_of = [] (tree function_type) {
     std::vector<tree> types = parameter_types (function_type);
@@ -253,15 +240,6 @@ possible_callees (tree call)
   return found;
 }
 
-tree
-written_as (tree function)
-{
-  return c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
-                 && DECL_CLONED_FUNCTION_P (function)
-             ? DECL_CLONED_FUNCTION (function)
-             : function;
-}
-
 bool
 is_ignored (tree function)
 {
@@ -269,7 +247,7 @@ is_ignored (tree function)
     return true;
   if (tree owner = DECL_CONTEXT (function);
       owner && TYPE_P (owner)
-      && translation::debug_mode::is_bookkeeping (owner))
+      && debug_mode::is_bookkeeping (owner))
     return true;
   /* The markers of pragmas, and the counts of smart pointers.  */
   for (const char *name :

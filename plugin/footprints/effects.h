@@ -7,8 +7,9 @@
 #ifndef STARPU_GCC_PLUGIN_FOOTPRINTS_EFFECTS_H
 #define STARPU_GCC_PLUGIN_FOOTPRINTS_EFFECTS_H
 
-#include "trees.h"
+#include "generic/calls.h"
 #include "library/table.h"
+#include "trees.h"
 
 namespace starpu_gcc::footprints
 {
@@ -39,10 +40,6 @@ const effects &effects_of (tree function);
 /* The functions of this file that CALL, which is virtual or through a pointer,
    may reach.  */
 std::vector<tree> possible_callees (tree call);
-
-/* The function whose body stands for FUNCTION's, as with a constructor's
-   variants.  */
-tree written_as (tree function);
 
 /* Whether a call of FUNCTION does nothing that a footprint need hold.  */
 bool is_ignored (tree function);

@@ -3,10 +3,10 @@
 
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
 #include "footprints/recursion.h"
 #include "kernels/solver.h"
 
@@ -50,6 +50,8 @@ interpreter::bind_parameter (const parameter &bound, int index,
                index };
     leaf.range = range_of (TREE_CODE (type) == BOOLEAN_TYPE ? 1 : leaf.bits,
                            leaf.is_unsigned);
+    if (!is_followed (type))
+      leaf.type = type;
     leaf.name = name;
     describe_pointee (leaf, POINTER_TYPE_P (type) ? TREE_TYPE (type)
                                                   : void_type_node);
@@ -59,13 +61,18 @@ interpreter::bind_parameter (const parameter &bound, int index,
     leaf.is_untracked = bound.untracked && leaf.is_pointer;
     if (is_new)
       known->second = formula::of (m_atoms.add (leaf));
+    if (&bound == m_watched && leaf.is_pointer
+        && offset == static_cast<int64_t> (bound.pointer_offset))
+      m_found.buffer = known->second.as_symbol ();
     return known->second;
   };
   tree type = bound.copied_class ? bound.copied_class : TREE_TYPE (bound.decl);
   if (is_scalar (type))
-    return is_followed (type) ? argument (0, type, bound.name) : 0;
+    return is_held (type) ? argument (0, type, bound.name) : 0;
 
   formula object = make_object (bound.decl);
+  if (&bound == m_watched && bound.copied_class)
+    m_container = object.as_symbol ();
   bool is_whole = for_each_scalar (type, [&] (int64_t offset, tree part,
                                               tree field,
                                               const std::string &path) {
@@ -157,7 +164,11 @@ interpreter::run_task (const task &owner, tree function,
   for (size_t i = 0; i < owner.parameters.size (); i++)
     sizes.push_back (extent_size (owner, i, site.arguments));
   if (!enter (site))
-    summarize (site);
+    {
+      summarize (site);
+      if (m_watched)
+        record_use (use_kind::loss, 0);
+    }
   for (auto [object, index] : vectors)
     if (m_found.objects[object].is_changed)
       changed_vectors.insert (index);
@@ -194,7 +205,7 @@ interpreter::state_footprint (tree marker)
   std::string action = spelled ? spelled : "";
   m_found.registers_memory |= action.rfind ("register", 0) == 0;
   bool writes = action.rfind ("writes", 0) == 0;
-  if (!writes && action.rfind ("reads", 0) != 0)
+  if (m_watched || (!writes && action.rfind ("reads", 0) != 0))
     return;
 
   /* C++ passes the operand's address; C, a null pointer to its type first.  */

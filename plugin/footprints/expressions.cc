@@ -4,7 +4,7 @@
 #define STARPU_GCC_WITH_CXX_FRONT_END
 #include "footprints/interpreter.h"
 
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {
@@ -24,19 +24,12 @@ wraps (tree type)
          && (TYPE_PRECISION (type) < 32 || !TYPE_OVERFLOW_UNDEFINED (type));
 }
 
-namespace
-{
-
-/* What an integer of TYPE can hold.  An enumeration may have all the values of
-   its size.  */
 int
 bits_of (tree type)
 {
   return TREE_CODE (type) == ENUMERAL_TYPE && COMPLETE_TYPE_P (type)
              ? 8 * static_cast<int> (int_size_in_bytes (type))
              : TYPE_PRECISION (type);
-}
-
 }
 
 formula
@@ -46,6 +39,8 @@ interpreter::any_value (tree type)
     return m_atoms.wild_pointer ();
   if (is_followed (type))
     return m_atoms.unknown (range_of (bits_of (type), TYPE_UNSIGNED (type)));
+  if (is_held (type))
+    return exact (ERROR_MARK, type, { m_atoms.unknown () });
   if (!type || !AGGREGATE_TYPE_P (type))
     return 0;
   formula object = make_object (type);
@@ -65,6 +60,9 @@ interpreter::fit (const formula &value, tree type)
 formula
 interpreter::convert (const formula &value, tree from, tree to)
 {
+  if (is_scalar (from) && !POINTER_TYPE_P (from)
+      && needs_exactness (to, value, 0))
+    return convert_exactly (value, from, to);
   if (!is_followed (to))
     return AGGREGATE_TYPE_P (to) ? value : 0;
   if (TREE_CODE (from) == NULLPTR_TYPE || AGGREGATE_TYPE_P (from)
@@ -92,6 +90,8 @@ formula
 interpreter::compare (tree_code code, tree type, const formula &a,
                       const formula &b)
 {
+  if (needs_exactness (type, a, b))
+    return compare_exactly (code, type, a, b);
   if (!is_followed (type))
     return TREE_CODE (type) == NULLPTR_TYPE ? code == EQ_EXPR
                                             : m_atoms.unknown_truth ();
@@ -124,6 +124,8 @@ formula
 interpreter::compute (tree_code code, tree type, const formula &a,
                       const formula &b)
 {
+  if (needs_exactness (type, a, b) || (m_watched && code == FIX_TRUNC_EXPR))
+    return compute_exactly (code, type, a, b);
   if (!is_followed (type))
     return 0;
   auto result = [&] (const formula &value) {
@@ -257,6 +259,8 @@ interpreter::increment (tree t)
         && DECL_BIT_FIELD_TYPE (TREE_OPERAND (TREE_OPERAND (t, 0), 1));
   if (is_bit_field)
     {
+      if (m_watched)
+        touch (target, size_of_bit_field (TREE_OPERAND (t, 0)), false);
       touch (target, size_of_bit_field (TREE_OPERAND (t, 0)), true);
       return any_value (type);
     }
@@ -391,7 +395,8 @@ interpreter::evaluate_node (tree t)
     case VIEW_CONVERT_EXPR:
       if (location_wrapper_p (t))
         return evaluate (first);
-      if (!is_scalar (type) || !is_scalar (TREE_TYPE (first)))
+      if (!is_scalar (type) || !is_scalar (TREE_TYPE (first))
+          || (m_watched && !(is_followed (type) && is_followed (TREE_TYPE (first)))))
         return is_scalar (type) ? read (address (first), type)
                                 : address (first);
       [[fallthrough]];
@@ -414,15 +419,17 @@ interpreter::evaluate_node (tree t)
       break;
     }
   if (CONSTANT_CLASS_P (t))
-    return any_value (type);
+    return is_held (type) && (code == REAL_CST || code == COMPLEX_CST)
+               ? exact_constant (t)
+               : any_value (type);
   if (!UNARY_CLASS_P (t) && !BINARY_CLASS_P (t) && !COMPARISON_CLASS_P (t)
       && code != TRUTH_XOR_EXPR)
-    throw lost ();
+    return m_watched ? skip_watched (t) : throw lost ();
   formula a = evaluate (first);
   formula b = UNARY_CLASS_P (t) ? 0 : evaluate (TREE_OPERAND (t, 1));
   if (COMPARISON_CLASS_P (t))
     return is_followed (type) ? compare (code, TREE_TYPE (first), a, b) : 0;
-  return is_followed (TREE_TYPE (first)) ? compute (code, type, a, b)
+  return is_held (TREE_TYPE (first)) ? compute (code, type, a, b)
                                          : any_value (type);
 }
 

@@ -5,7 +5,7 @@
 
 #include "arguments.h"
 #include "footprints/interpreter.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
 #include "footprints/addresses.h"
 

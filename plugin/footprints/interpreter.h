@@ -10,16 +10,20 @@
    integers and pointers are followed, in cells.  All other memory is shared,
    and each use of it is an `access'.  A value that is loaded from there stands
    for what is in that place when the task is called.  The runtime checks that
-   the call does not write it.  */
+   the call does not write it.
+
+   A run may also watch the buffer of one `reduction' parameter.  It then follows
+   reals too, and lists what becomes of the buffer's values (watching.cc).  */
 
 #ifndef STARPU_GCC_PLUGIN_FOOTPRINTS_INTERPRETER_H
 #define STARPU_GCC_PLUGIN_FOOTPRINTS_INTERPRETER_H
 
 #include "footprints/accesses.h"
 #include "footprints/effects.h"
-#include "frontend/model.h"
-#include "translation/bodies.h"
 #include "footprints/invariants.h"
+#include "frontend/model.h"
+#include "generic/bodies.h"
+#include "generic/loops.h"
 
 namespace starpu_gcc::footprints
 {
@@ -29,8 +33,8 @@ using task_index = std::unordered_map<tree, const task *>;
 class interpreter
 {
 public:
-  explicit interpreter (findings &found)
-      : m_found (found), m_atoms (found.atoms)
+  explicit interpreter (findings &found, const parameter *watched = nullptr)
+      : m_found (found), m_atoms (found.atoms), m_watched (watched)
   {
   }
 
@@ -61,6 +65,20 @@ private:
     std::map<place, cell> cells{};
     /* Together they are true on this path, and on no other.  */
     std::vector<formula> guards{};
+    /* While a buffer is watched: the versions of shared memory.  */
+    std::array<formula, 2> versions{};
+  };
+  static constexpr size_t of_buffer = 0;
+  static constexpr size_t of_other_memory = 1;
+
+  /* How a loop changes a cell, from the best known to the least.  */
+  enum class change
+  {
+    drifts,
+    jumps,
+    varies,
+    carries_derived,
+    vanishes
   };
 
   enum class jump_kind
@@ -112,14 +130,6 @@ private:
   };
 
   struct switch_facts;
-  struct loop_parts
-  {
-    tree statement;
-    tree test;
-    tree body;
-    tree step;
-    bool tests_first;
-  };
   struct loop_run;
   struct recursion;
 
@@ -162,7 +172,7 @@ private:
   void run_assembly (tree t);
 
   /* loops.cc and recurrences.cc */
-  void run_loop (const loop_parts &loop);
+  void run_loop (const written_loop &loop);
   std::pair<tree, int64_t> identity_of (place where);
   void begin_iteration (loop_run &run);
   bool note_changes (loop_run &run);
@@ -306,8 +316,48 @@ private:
   /* blas.cc */
   bool call_blas (const call_site &site);
 
+  /* watched-values.cc */
+  bool is_held (tree type) const;
+  bool needs_exactness (tree type, const formula &a, const formula &b) const;
+  formula exact (tree_code operation, tree type, std::vector<formula> operands);
+  formula exact_constant (tree t);
+  formula complex_part (const formula &value, tree type, int index);
+  formula convert_exactly (const formula &value, tree from, tree to);
+  formula compare_exactly (tree_code code, tree type, const formula &a,
+                           const formula &b);
+  formula compute_exactly (tree_code code, tree type, const formula &a,
+                           const formula &b);
+  std::optional<formula> call_exactly (const call_site &site);
+
+  /* watching.cc */
+  access *record_use (use_kind kind, const formula &value);
+  void record_value (const formula &at, tree type, bool writes,
+                     const formula &value);
+  void lose (const formula &value);
+  void note_overwrite (const formula &at);
+  std::optional<formula> fetch_watched (const formula &at, tree type);
+  void write_watched (const formula &at, tree type, const formula &value);
+  bool copy_watched (const formula &to, const formula &from, tree type);
+  void hand_over (const formula &value, tree type, tree callee);
+  void note_unfollowed (tree callee);
+  formula dispatch_watched (call_site &site);
+  formula skip_watched (tree t);
+  formula merge_watched (state &into, const state &other,
+                         const formula &is_ours, const formula &is_theirs,
+                         const formula &chooses);
+  std::optional<change> watched_change (const cell &before, const cell &after);
+  void finish_watched_loop (loop_run &run);
+
   findings &m_found;
   atom_table &m_atoms;
+  /* The parameter whose buffer is watched, or null; and the private copy of its
+     vector or span, if it is a reference to one.  */
+  const parameter *m_watched;
+  symbol m_container = 0;
+  /* The real constants that have atoms, and the call that has last been
+     followed to its end.  */
+  std::vector<tree> m_reals;
+  tree m_followed_call = NULL_TREE;
   const task_index *m_tasks = nullptr;
   state m_here;
   std::deque<activation> m_calls;
@@ -336,12 +386,6 @@ private:
   std::unordered_map<tree, location_t> m_sized_by;
   /* How each loop changes each cell, by what stays the same from one run of it
      to the next.  */
-  enum class change
-  {
-    drifts,
-    jumps,
-    vanishes
-  };
   std::map<std::pair<int, tree>, std::map<std::pair<tree, int64_t>, change>>
       m_changes;
   std::map<std::pair<int, tree>, int> m_contexts;
@@ -376,6 +420,10 @@ void describe_pointee (atom &pointer, tree type);
 /* Whether values of TYPE are followed: it is an integer of up to 64 bits, or a
    pointer.  */
 bool is_followed (tree type);
+
+/* How many bits an integer of TYPE can hold.  An enumeration may have all the
+   values of its size.  */
+int bits_of (tree type);
 
 /* Whether arithmetic in that TYPE wraps around, short of 64 bits.  */
 bool wraps (tree type);

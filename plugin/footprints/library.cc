@@ -3,9 +3,9 @@
 
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {
@@ -23,7 +23,7 @@ is_among (const std::string &name, std::initializer_list<const char *> names)
 tree
 written_pointee (tree call, size_t index)
 {
-  tree argument = TREE_OPERAND (call, static_cast<int> (index) + 3);
+  tree argument = call_argument (call, index);
   while ((CONVERT_EXPR_P (argument) || location_wrapper_p (argument))
          && POINTER_TYPE_P (TREE_TYPE (argument))
          && VOID_TYPE_P (TREE_TYPE (TREE_TYPE (argument))))
@@ -40,11 +40,7 @@ std::optional<formula>
 interpreter::call_builtin (const call_site &site)
 {
   const std::vector<formula> &arguments = site.arguments;
-  std::string name = IDENTIFIER_POINTER (DECL_NAME (site.function)
-                                             ? DECL_NAME (site.function)
-                                             : get_identifier (""));
-  if (name.rfind ("__builtin_", 0) == 0)
-    name.erase (0, strlen ("__builtin_"));
+  std::string name = name_without_builtin (site.function);
   if (is_among (name, { "expect", "expect_with_probability", "assume_aligned",
                         "launder" })
       && !arguments.empty () && !has_body (site.function))
@@ -214,7 +210,7 @@ interpreter::use_formatted (const call_site &site, size_t format, bool prints)
 {
   use_c_string (site.arguments[format], INT64_MAX);
   const char *text
-      = string_value (TREE_OPERAND (site.call, static_cast<int> (format) + 3));
+      = string_value (call_argument (site.call, format));
   /* With a precision, a string need have no end.  */
   bool is_plain = text && !strstr (text, ".*s") && !strstr (text, "%n");
   for (const char *dot = text; is_plain && (dot = strchr (dot, '.')); dot++)

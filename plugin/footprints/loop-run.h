@@ -25,7 +25,7 @@ struct interpreter::loop_run
     symbol moving;
   };
 
-  const loop_parts &loop;
+  const written_loop &loop;
   std::map<std::pair<tree, int64_t>, change> &changes;
   state entry;
   size_t first_jump;

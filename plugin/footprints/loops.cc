@@ -26,6 +26,8 @@ interpreter::begin_iteration (loop_run &run)
   run.counter = m_atoms.add ({ op::counter });
   run.variables.clear ();
   m_version++;
+  if (m_watched)
+    m_here.versions = { m_atoms.unknown (), m_atoms.unknown () };
   for (const auto &[where, before] : run.entry.cells)
     {
       auto found = run.changes.find (identity_of (where));
@@ -41,6 +43,16 @@ interpreter::begin_iteration (loop_run &run)
       if (found->second == change::jumps)
         added.moving
             = (added.start = choice_of ({ before.value })).as_symbol ();
+      else if (found->second != change::drifts)
+        {
+          atom carried{ op::carried };
+          carried.is_derived = found->second == change::carries_derived;
+          carried.type = before.type;
+          if (INTEGRAL_TYPE_P (before.type))
+            carried.range
+                = range_of (bits_of (before.type), TYPE_UNSIGNED (before.type));
+          added.start = formula::of (added.moving = m_atoms.add (carried));
+        }
       else
         {
           added.moving = m_atoms.add ({ op::drift });
@@ -84,6 +96,8 @@ interpreter::note_changes (loop_run &run)
                    && TYPE_UNSIGNED (before.type)
                           == TYPE_UNSIGNED (after->second.type))
             made = change::drifts;
+          if (m_watched)
+            made = watched_change (before, after->second).value_or (made);
         }
       auto [known, is_new]
           = run.changes.try_emplace (identity_of (where), made);
@@ -137,8 +151,10 @@ interpreter::finish_loop (loop_run &run)
 }
 
 void
-interpreter::run_loop (const loop_parts &loop)
+interpreter::run_loop (const written_loop &loop)
 {
+  if (loop.start)
+    run_full (loop.start);
   if (!m_here.is_reached)
     return;
   activation &current = m_calls.back ();
@@ -161,7 +177,7 @@ interpreter::run_loop (const loop_parts &loop)
       return;
     formula truth = run.test = convert (
         run_full (loop.test), TREE_TYPE (loop.test), boolean_type_node);
-    if (!truth.as_constant ())
+    if (!truth.as_constant () && !m_atoms.is_derived (truth))
       {
         atom entered{ op::drift };
         entered.range = { 0, 1 };
@@ -193,6 +209,8 @@ interpreter::run_loop (const loop_parts &loop)
       m_jumps.resize (run.first_jump);
       current.passed_labels = labels;
     }
+  if (m_watched)
+    finish_watched_loop (run);
   finish_loop (run);
   bool may_stop = m_stops != stops || m_jumps.size () > run.first_jump;
   m_jumps.erase (m_jumps.begin ()

@@ -3,9 +3,9 @@
 
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {
@@ -70,9 +70,10 @@ interpreter::record (const formula &at, const formula &width, bool writes,
   /* A virtual table is constant.  */
   bool is_table
       = base.code == op::load && base.decl && DECL_VIRTUAL_P (base.decl);
-  if (!m_here.is_reached || m_tasks || is_table || base.code == op::object
-      || (root.code == op::global && is_settled (root.decl)
-          && shape < STARPU_GCC_FILE))
+  bool is_shared = !is_table && base.code != op::object
+                   && !(root.code == op::global && is_settled (root.decl)
+                        && shape < STARPU_GCC_FILE);
+  if (!m_here.is_reached || m_tasks || !(is_shared || m_watched))
     return nullptr;
   spend (2 + m_here.guards.size () / 4);
   access &added = m_found.accesses.emplace_back (
@@ -187,7 +188,7 @@ interpreter::escape (const formula &value)
 {
   m_atoms.visit (value, [this] (symbol name) {
     const atom &each = m_atoms[name];
-    if (each.code == op::object
+    if ((each.code == op::object || name == m_found.buffer)
         && !std::exchange (m_found.objects[name].has_escaped, true))
       m_losses.push_back (name);
     return each.is_pointer && each.code != op::load;
@@ -230,6 +231,8 @@ interpreter::overwrite (const formula &at, const std::optional<formula> &size)
           overwrite (each + offset, size);
       return;
     }
+  if (m_watched)
+    note_overwrite (at);
   if (pointer.code != op::object)
     {
       m_version++;
@@ -414,7 +417,8 @@ interpreter::entry_value (const formula &at, tree type)
                !POINTER_TYPE_P (loaded) && TYPE_UNSIGNED (loaded),
                POINTER_TYPE_P (loaded) };
     /* A pointer that varies matters only if it can be read at the call.  */
-    made.detail = made.is_pointer ? 0 : m_version;
+    made.detail = !made.is_pointer ? m_version
+                                   : m_here.versions[of_other_memory].as_symbol ();
     made.name = name;
     made.is_valid = made.is_reference = TREE_CODE (loaded) == REFERENCE_TYPE;
     made.is_untracked = made.is_pointer
@@ -441,8 +445,11 @@ interpreter::entry_value (const formula &at, tree type)
 formula
 interpreter::fetch (const formula &at, tree type)
 {
-  if (!is_followed (type) || !m_here.is_reached)
+  if (!is_held (type) || !m_here.is_reached)
     return 0;
+  if (std::optional<formula> value
+      = m_watched ? fetch_watched (at, type) : std::nullopt)
+    return *value;
   symbol base = m_atoms.base (at);
   formula offset = at - formula::of (base);
   const atom &pointer = m_atoms[base];
@@ -480,6 +487,9 @@ interpreter::fetch (const formula &at, tree type)
 formula
 interpreter::read (const formula &at, tree type)
 {
+  if (m_watched && is_held (type))
+    record_value (at, type, false, 0);
+  else
   record (at, size_of (type), false, STARPU_GCC_BYTES,
           (TYPE_ATOMIC (type) ? STARPU_GCC_IS_ATOMIC : 0)
               | (POINTER_TYPE_P (type) ? STARPU_GCC_HAS_POINTERS : 0));
@@ -490,8 +500,12 @@ interpreter::read (const formula &at, tree type)
 void
 interpreter::store (const formula &at, tree type, const formula &value)
 {
+  if (is_held (type) && TREE_CODE (type) == COMPLEX_TYPE)
+    return write_watched (at, type, value);
   symbol base = m_atoms.base (at);
   std::optional<int64_t> offset = (at - formula::of (base)).as_constant ();
+  if (m_atoms[base].code == op::object && m_atoms.is_derived (value))
+    m_found.objects[base].holds_derived = true;
   bool is_exact = offset && m_atoms[base].code == op::object;
   if (is_exact)
     if (auto old = m_here.cells.find ({ base, *offset });
@@ -501,7 +515,7 @@ interpreter::store (const formula &at, tree type, const formula &value)
   overwrite (at, size_of (type));
   if (is_exact && m_stores)
     m_stores->emplace_back (base, *offset);
-  if (is_exact && is_followed (type))
+  if (is_exact && is_held (type))
     m_here.cells[{ base, *offset }] = { value, type };
   /* An integer may come back as a pointer, through a union or memcpy.  */
   if (!POINTER_TYPE_P (type) && (!is_followed (type) || !m_atoms.base (value)))
@@ -519,6 +533,8 @@ interpreter::write (const formula &at, tree type, const formula &value)
 {
   if (!m_here.is_reached)
     return;
+  if (m_watched)
+    return write_watched (at, type, value);
   access *made = record (at, size_of (type), true, STARPU_GCC_BYTES,
                          POINTER_TYPE_P (type) ? STARPU_GCC_HAS_POINTERS : 0);
   const atom &base = m_atoms[m_atoms.base (at)];

@@ -4,10 +4,10 @@
 #define STARPU_GCC_WITH_CXX_FRONT_END
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
-#include "translation/debug-mode.h"
+#include "generic/written.h"
+#include "generic/debug-mode.h"
 
 namespace starpu_gcc::footprints
 {
@@ -172,7 +172,7 @@ interpreter::address_of_member (tree t)
       = { field, name };
   bool is_untracked
       = has_attribute (field, "untracked")
-        || translation::debug_mode::is_bookkeeping (DECL_CONTEXT (field));
+        || debug_mode::is_bookkeeping (DECL_CONTEXT (field));
   if (!is_untracked && (TREE_CODE (type) != ARRAY_TYPE || is_flexible (field)))
     return at;
   atom array{ op::array, { at, size_of (type) } };
@@ -324,6 +324,7 @@ interpreter::assign (tree t, formula *value)
         write (to, type, stored);
       else
         {
+          lose (stored);
           touch (to, size_of_bit_field (target), true);
           stored = any_value (type);
         }
@@ -357,7 +358,7 @@ interpreter::initialize (const formula &to, tree type, tree value)
   else if (code == CONSTRUCTOR || code == VEC_INIT_EXPR
            || code == EMPTY_CLASS_EXPR)
     construct (to, type, bare);
-  else if (code == CALL_EXPR || code == AGGR_INIT_EXPR)
+  else if (is_call (bare))
     {
       location_t outer = std::exchange (
           current.location, EXPR_LOC_OR_LOC (bare, current.location));
@@ -421,7 +422,7 @@ interpreter::construct (const formula &to, tree type, tree elements)
       if (has_fixed_place (index) && !DECL_BIT_FIELD_TYPE (index))
         initialize (to + int_byte_position (index), TREE_TYPE (index), value);
       else if (TREE_CODE (type) != ARRAY_TYPE)
-        evaluate (value);
+        lose (evaluate (value));
       else if (index && TREE_CODE (index) != INTEGER_CST)
         initialize (anywhere_in (to), TREE_TYPE (type), value);
       else
@@ -445,7 +446,7 @@ interpreter::for_each_scalar (
   std::function<bool (tree, int64_t, tree, const std::string &)> descend =
       [&] (tree part, int64_t offset, tree field, const std::string &name) {
         bool is_whole = true;
-        if (is_followed (part) && left-- > 0)
+        if (is_held (part) && left-- > 0)
           visit (offset, part, field, name);
         else if (TREE_CODE (part) == RECORD_TYPE && left > 0)
           {
@@ -474,7 +475,8 @@ void
 interpreter::copy (const formula &to, const formula &from, tree type)
 {
   if (from == to || !m_here.is_reached
-      || (c_dialect_cxx () && is_empty_class (type)))
+      || (c_dialect_cxx () && is_empty_class (type))
+      || (m_watched && copy_watched (to, from, type)))
     return;
   bool has_pointers = holds_data_pointers (type);
 

@@ -110,6 +110,8 @@ interpreter::solve_steps (loop_run &run)
   std::vector<std::pair<const loop_run::variable *, formula>> uneven;
   for (loop_run::variable &each : run.variables)
     {
+      if (m_atoms[each.moving].code == op::carried)
+        continue;
       if (m_atoms[each.moving].code == op::choice)
         {
           escape (each.next);

@@ -9,9 +9,9 @@
 
 #include "footprints/recursion.h"
 #include "footprints/effects.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {

@@ -5,7 +5,7 @@
 
 #include "footprints/effects.h"
 #include "footprints/targets.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
 
 namespace starpu_gcc::footprints

@@ -81,6 +81,12 @@ atom_table::simplify_select (atom &described)
   if (const atom &inner = m_atoms[b.as_symbol ()];
       inner.code == op::select && inner.operands[0] == truth)
     return make (op::select, { truth, a, inner.operands[2] });
+  /* A derived choice stays whole, so that it can be recognized.  */
+  if (is_derived (truth) || is_derived (a) || is_derived (b))
+    {
+      described.is_pointer = base (a) || base (b);
+      return {};
+    }
   described.is_pointer = base (a) != base (b);
   if (described.is_pointer)
     return {};

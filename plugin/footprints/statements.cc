@@ -6,9 +6,9 @@
 
 #include "compat.h"
 #include "frontend/markers.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
-#include "translation/debug-mode.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
+#include "generic/debug-mode.h"
 
 namespace starpu_gcc::footprints
 {
@@ -75,8 +75,10 @@ interpreter::merge (state &into, state other)
   formula is_either = m_atoms.either (is_ours, is_theirs);
   into.guards.erase (ours, into.guards.end ());
   /* Paths that nothing tells apart, as when an exception cuts one short.  */
-  if (is_ours == 1 || is_theirs == 1)
-    is_ours = m_atoms.unknown_truth ();
+  formula chooses
+      = is_ours == 1 || is_theirs == 1 ? m_atoms.unknown_truth () : is_ours;
+  if (m_watched)
+    chooses = merge_watched (into, other, is_ours, is_theirs, chooses);
   if (is_either != 1)
     into.guards.push_back (is_either);
 
@@ -101,7 +103,7 @@ interpreter::merge (state &into, state other)
       if (kept.value != twin->second.value)
         kept.value = m_atoms.make (
             op::select,
-            { is_ours, kept.value,
+            { chooses, kept.value,
               convert (twin->second.value, twin->second.type, kept.type) });
     }
 }
@@ -111,6 +113,8 @@ interpreter::branch (const formula &truth,
                      const std::function<void ()> &if_true,
                      const std::function<void ()> &if_false)
 {
+  if (m_atoms.is_derived (truth))
+    record_use (use_kind::test, truth);
   /* An arm that is not taken may still have a label.  */
   state other;
   if (truth == 0)
@@ -272,6 +276,8 @@ interpreter::run_try (tree t)
       m_here.cells[where] = { m_atoms.wild_pointer (), ptr_type_node };
     else if (found != m_here.cells.end ())
       forget_cell (m_here, found);
+  if (m_watched)
+    m_here.versions = { m_atoms.unknown (), m_atoms.unknown () };
   add_guard (m_atoms.unknown_truth ());
   walk_in_order (TRY_HANDLERS (t), [&] (tree each) {
     if (TREE_CODE (each) == HANDLER)
@@ -293,6 +299,9 @@ interpreter::run_switch (tree t)
 {
   tree test = SWITCH_STMT_COND (t);
   formula selector = run_full (test);
+  if (m_atoms.is_derived (selector))
+    record_use (use_kind::test, selector);
+  lose (selector);
   if (is_call_of (bare_value (test), task_marker)
       || is_parallel_marker (bare_value (test)))
     {
@@ -358,14 +367,20 @@ interpreter::run_assembly (tree t)
 {
   if (ASM_LABELS (t))
     throw lost ();
+  auto pass = [this] (const formula &value, tree type) {
+    if (m_watched)
+      hand_over (value, type, NULL_TREE);
+    pass_value (value, type, true);
+  };
+  if (m_watched)
+    note_unfollowed (NULL_TREE);
   for (tree each = ASM_INPUTS (t); each; each = TREE_CHAIN (each))
-    pass_value (evaluate (TREE_VALUE (each)), TREE_TYPE (TREE_VALUE (each)),
-                true);
+    pass (evaluate (TREE_VALUE (each)), TREE_TYPE (TREE_VALUE (each)));
   for (tree each = ASM_OUTPUTS (t); each; each = TREE_CHAIN (each))
     {
       tree type = TREE_TYPE (TREE_VALUE (each));
       formula at = address (TREE_VALUE (each));
-      pass_value (is_scalar (type) ? read (at, type) : at, type, true);
+      pass (is_scalar (type) ? read (at, type) : at, type);
       if (is_scalar (type))
         write (at, type, any_value (type));
       else
@@ -422,7 +437,7 @@ interpreter::run_statement (tree t)
     case IF_STMT:
       /* The checks of _GLIBCXX_DEBUG pass in a correct program.  */
       if (!ELSE_CLAUSE (t)
-          && translation::debug_mode::is_failure (THEN_CLAUSE (t)))
+          && debug_mode::is_failure (THEN_CLAUSE (t)))
         return 0;
       /* A hint to the optimiser, as in `vector::size', chooses nothing.  */
       if (!ELSE_CLAUSE (t) && THEN_CLAUSE (t)
@@ -452,8 +467,7 @@ interpreter::run_statement (tree t)
   if (m_here.is_reached)
     return run_control (t);
   /* A label in what is skipped would be missed.  */
-  if (TREE_CODE (t) == FOR_STMT || TREE_CODE (t) == WHILE_STMT
-      || TREE_CODE (t) == DO_STMT)
+  if (is_written_loop (t))
     walk_in_order (t, [this] (tree each) {
       if (TREE_CODE (each) == CASE_LABEL_EXPR && m_switch)
         throw lost ();
@@ -475,14 +489,9 @@ interpreter::run_control (tree t)
       declare (DECL_EXPR_DECL (t));
       break;
     case FOR_STMT:
-      run_full (FOR_INIT_STMT (t));
-      run_loop ({ t, FOR_COND (t), FOR_BODY (t), FOR_EXPR (t), true });
-      break;
     case WHILE_STMT:
-      run_loop ({ t, WHILE_COND (t), WHILE_BODY (t), NULL_TREE, true });
-      break;
     case DO_STMT:
-      run_loop ({ t, DO_COND (t), DO_BODY (t), NULL_TREE, false });
+      run_loop (decode_loop (t));
       break;
     case SWITCH_STMT:
       run_switch (t);

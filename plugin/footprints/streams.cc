@@ -3,9 +3,9 @@
 
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {

@@ -6,10 +6,10 @@
 
 #include "footprints/interpreter.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "library/types.h"
-#include "translation/bodies.h"
-#include "translation/written.h"
+#include "generic/bodies.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::footprints
 {
@@ -25,7 +25,7 @@ constexpr int deepest_pointer = 4;
 bool
 names_one_member (tree call, size_t index)
 {
-  tree argument = TREE_OPERAND (call, static_cast<int> (index) + 3);
+  tree argument = call_argument (call, index);
   return argument && TREE_CODE (argument) == ADDR_EXPR
          && TREE_CODE (TREE_OPERAND (argument, 0)) == COMPONENT_REF
          && INTEGRAL_TYPE_P (TREE_TYPE (TREE_OPERAND (argument, 0)));
@@ -261,7 +261,7 @@ interpreter::summarize (const call_site &site)
   size_t most_steps = std::exchange (m_most_steps, SIZE_MAX / 2);
   tree outer = std::exchange (m_callee, function);
   size_t first = m_found.accesses.size ();
-  tree called = site.call == function ? NULL_TREE : TREE_OPERAND (site.call, 1);
+  tree called = site.call == function ? NULL_TREE : called_expression (site.call);
   bool is_method = TREE_CODE (function ? TREE_TYPE (function)
                               : called ? TREE_TYPE (TREE_TYPE (called))
                                        : void_type_node)

@@ -4,7 +4,7 @@
 #include "frontend/attributes.h"
 
 #include "compat.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/declarations.h"
 #include "messages.h"
 #include "targets.h"

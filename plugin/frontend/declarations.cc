@@ -4,7 +4,7 @@
 #include "frontend/declarations.h"
 
 #include "compat.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "trees.h"
 
 namespace starpu_gcc

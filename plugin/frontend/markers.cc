@@ -36,6 +36,21 @@ register_markers (const char *plugin)
   register_callback (plugin, PLUGIN_START_UNIT, declare_markers, nullptr);
 }
 
+tree
+marker_of (tree t, const char *name)
+{
+  tree first = TREE_CODE (t) == TRY_FINALLY_EXPR && TREE_OPERAND (t, 1)
+                   ? expr_first (TREE_OPERAND (t, 1))
+                   : NULL_TREE;
+  return first && is_call_of (first, name) ? first : NULL_TREE;
+}
+
+bool
+is_marked (tree t)
+{
+  return marker_of (t, region_marker) || marker_of (t, iteration_marker);
+}
+
 bool
 is_parallel_marker (tree t)
 {

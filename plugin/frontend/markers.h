@@ -26,6 +26,18 @@ constexpr int lowered_parallel_marker = 0x5ca7a11e;
 /* Whether T is that marker, before or after it is lowered.  */
 bool is_parallel_marker (tree t);
 
+/* These mark the two `try' statements of a parallel loop that has been given a
+   trip count.  See loops/counted.h.  */
+constexpr const char *region_marker = "starpu_gcc.region";
+constexpr const char *iteration_marker = "starpu_gcc.iteration";
+
+/* If T is a `try' whose `finally' begins with a call of the marker NAME: that
+   call.  Otherwise null.  */
+tree marker_of (tree t, const char *name);
+
+/* Whether T is either of those statements.  */
+bool is_marked (tree t);
+
 /* The action of the marker that follows each pragma's own.  It does nothing,
    and shows by where it lands whether the pragma is an unbraced body.  */
 constexpr const char *end_action = "end";

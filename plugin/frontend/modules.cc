@@ -5,7 +5,7 @@
 
 #include "frontend/modules.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/declarations.h"
 #include "trees.h"
 

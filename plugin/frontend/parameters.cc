@@ -4,7 +4,7 @@
 #include "frontend/parameters.h"
 
 #include "frontend/attributes.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/extents.h"
 #include "library/types.h"
 #include "trees.h"

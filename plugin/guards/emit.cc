@@ -3,6 +3,8 @@
 
 #include "guards/emit.h"
 
+#include "generic/calls.h"
+
 #include "builtins.h"
 #include "file-prefix-map.h"
 #include "gimplify-me.h"
@@ -115,8 +117,7 @@ callee_name (const use &announced)
   /* C++ has such names for constructors and destructors.  */
   if (name.rfind ("__ct", 0) == 0 || name.rfind ("__dt", 0) == 0)
     return lang_hooks.decl_printable_name (callee, 0);
-  return name.rfind ("__builtin_", 0) == 0 ? name.substr (strlen ("__builtin_"))
-                                           : name;
+  return name_without_builtin (callee);
 }
 
 /* TEXT as a constant.  It is laid out now, while -Wlarger-than can be kept from

@@ -48,7 +48,7 @@ follows_counters (expr e, const effects &varying)
 polynomial
 without_remainders (polynomial p)
 {
-  for (const auto &[factors, coefficient] : polynomial (p).terms)
+  for (const auto &[factors, coefficient] : std::vector (p.terms ()))
     if (factors.size () == 1 && factors[0].is (op::remainder))
       {
         expr rest = factors[0];
@@ -280,16 +280,16 @@ std::string
 constraint_system::text_at (const polynomial &p, point where)
 {
   /* isl counts its steps, but those on a knapsack problem are slow.  */
-  if (std::count_if (p.terms.begin (), p.terms.end (),
+  if (std::count_if (p.terms ().begin (), p.terms ().end (),
                      [] (const auto &term) {
-                       return !term.first.empty ()
-                              && term.second > large_coefficient
-                              && term.second % 2;
+                       return !term.factors.empty ()
+                              && term.coefficient > large_coefficient
+                              && term.coefficient % 2;
                      })
       > 3)
     throw over_budget ();
   std::string sum;
-  for (const auto &[factors, coefficient] : p.terms)
+  for (const auto &[factors, coefficient] : p.terms ())
     {
       sum += (sum.empty () || coefficient < 0 ? "" : "+")
              + to_string (coefficient);

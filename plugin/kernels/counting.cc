@@ -101,10 +101,10 @@ read_test (expr test, const statements &body, const effects &changed)
   polynomial counted = exactly (test[side], &conditions);
   int64_t offset = counted.coefficient ({});
   counted = counted - polynomial (offset);
-  if (counted.terms.size () != 1 || counted.degree () != 1
-      || counted.terms.begin ()->second != 1)
+  if (counted.terms ().size () != 1 || counted.degree () != 1
+      || counted.terms ().front ().coefficient != 1)
     return {};
-  expr variable = counted.terms.begin ()->first[0];
+  expr variable = counted.terms ().front ().factors[0];
   if (!variable.is (op::variable) || !changed.assigned.count (variable))
     return {};
   std::optional<polynomial> added = increment (body, changed, variable);
@@ -185,8 +185,8 @@ steps_forward (expr test, const counting_test &read)
     return !atom->non_negative
            && (atom->type->is_signed || atom->type->size >= 4);
   });
-  for (const auto &term : step.terms)
-    is_sure &= term.second > 0;
+  for (const auto &term : step.terms ())
+    is_sure &= term.coefficient > 0;
   if (is_sure || test[0]->type->is_signed)
     return truth_value (true);
   expr as_signed

@@ -41,8 +41,8 @@ sweeps (const access &write, const polynomial &count)
       auto next = std::find_if (loops.begin (), loops.end (), [&] (auto *loop) {
         polynomial copy = rest;
         return is_constant (loop->step, 1)
-               && copy.divide (polynomial (1, { loop->target })).terms
-                      == covered.terms;
+               && copy.divide (polynomial (1, { loop->target }))
+                      == covered;
       });
       if (next == loops.end ())
         return false;
@@ -53,7 +53,7 @@ sweeps (const access &write, const polynomial &count)
       covered = covered * (end - low);
       loops.erase (next);
     }
-  return rest.terms.empty () && covered.terms == count.terms;
+  return rest.terms ().empty () && covered == count;
 }
 
 }

@@ -55,7 +55,7 @@ public:
           return {};
 
     interval sum{ number (0), number (0) };
-    for (const auto &[factors, coefficient] : value.terms)
+    for (const auto &[factors, coefficient] : value.terms ())
       {
         interval term{ number (coefficient), number (coefficient) };
         for (expr factor : factors)
@@ -82,7 +82,7 @@ private:
   static bool
   cannot_wrap_below (const polynomial &value)
   {
-    for (const auto &[factors, coefficient] : value.terms)
+    for (const auto &[factors, coefficient] : value.terms ())
       if (coefficient < 0 || coefficient > INT16_MAX)
         return false;
     return !value.any_atom ([] (expr atom) {

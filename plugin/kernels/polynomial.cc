@@ -14,15 +14,6 @@ namespace
 /* A product that would have more terms than this stays an atom.  */
 constexpr size_t term_limit = 64;
 
-void
-add_term (polynomial &sum, const monomial &factors, uint64_t coefficient)
-{
-  int64_t &total = sum.terms[factors];
-  total = static_cast<int64_t> (total + coefficient);
-  if (total == 0)
-    sum.terms.erase (factors);
-}
-
 polynomial
 atom (expr e)
 {
@@ -48,7 +39,7 @@ combine (expr e, const std::function<polynomial (expr)> &operand)
       {
         polynomial left = operand (e[0]);
         polynomial right = operand (e[1]);
-        if (left.terms.size () * right.terms.size () > term_limit)
+        if (left.terms ().size () * right.terms ().size () > term_limit)
           return {};
         return left * right;
       }
@@ -67,17 +58,6 @@ is_integer_conversion (expr e)
   return e.is (op::convert) && e[0]->type->is_integer ();
 }
 
-/* P with each coefficient as the signed number that its low SIZE bytes are.  */
-polynomial
-wrapped (const polynomial &p, size_t size)
-{
-  polynomial result;
-  for (const auto &[factors, coefficient] : p.terms)
-    add_term (result, factors,
-              constant (integer_of (size, true), coefficient)->value);
-  return result;
-}
-
 /* As low_bytes, but what is narrower than SIZE goes to NARROW.  */
 polynomial
 modular (expr e, size_t size, const std::function<polynomial (expr)> &narrow)
@@ -87,42 +67,27 @@ modular (expr e, size_t size, const std::function<polynomial (expr)> &narrow)
   auto operand = [&] (expr part) { return modular (part, size, narrow); };
   if (is_integer_conversion (e))
     return operand (e[0]);
-  return wrapped (combine (e, operand).value_or (atom (e)), size);
+  return combine (e, operand).value_or (atom (e)).wrapped (8 * size);
 }
 
 }
 
 polynomial::polynomial (int64_t coefficient, const monomial &factors)
 {
-  add_term (*this, factors, coefficient);
-}
-
-std::optional<int64_t>
-polynomial::as_constant () const
-{
-  if (degree () > 0)
-    return {};
-  return coefficient ({});
-}
-
-int64_t
-polynomial::coefficient (const monomial &factors) const
-{
-  auto found = terms.find (factors);
-  return found == terms.end () ? 0 : found->second;
+  add (factors, coefficient);
 }
 
 size_t
 polynomial::degree () const
 {
-  return terms.empty () ? 0 : terms.begin ()->first.size ();
+  return terms ().empty () ? 0 : terms ().front ().factors.size ();
 }
 
 bool
 polynomial::any_atom (const std::function<bool (expr)> &matches) const
 {
-  return std::any_of (terms.begin (), terms.end (), [&] (const auto &term) {
-    return std::any_of (term.first.begin (), term.first.end (), matches);
+  return std::any_of (terms ().begin (), terms ().end (), [&] (const term &each) {
+    return std::any_of (each.factors.begin (), each.factors.end (), matches);
   });
 }
 
@@ -132,58 +97,39 @@ polynomial::value () const
   expr sum = number (0);
   /* What is added comes first, as people write it.  */
   for (bool negative : { false, true })
-    for (const auto &[factors, coefficient] : terms)
+    for (const auto &[factors, coefficient] : terms ())
       {
         if (factors.empty ()
             || negative != (coefficient < 0 && coefficient != INT64_MIN))
           continue;
-        expr term = number (negative ? -coefficient : coefficient);
+        expr part = number (negative ? -coefficient : coefficient);
         for (expr factor : factors)
-          term = term * wide (factor);
-        sum = negative ? sum - term : sum + term;
+          part = part * wide (factor);
+        sum = negative ? sum - part : sum + part;
       }
   return sum + number (coefficient ({}));
 }
 
 polynomial
-polynomial::operator+ (const polynomial &other) const
-{
-  polynomial sum = *this;
-  for (const auto &[factors, coefficient] : other.terms)
-    add_term (sum, factors, coefficient);
-  return sum;
-}
-
-polynomial
-polynomial::operator- (const polynomial &other) const
-{
-  return *this + other * polynomial (-1);
-}
-
-polynomial
 polynomial::operator* (const polynomial &other) const
 {
-  polynomial product;
-  for (const auto &[left, a] : terms)
-    for (const auto &[right, b] : other.terms)
-      {
-        monomial factors;
-        std::merge (left.begin (), left.end (), right.begin (), right.end (),
-                    std::back_inserter (factors));
-        add_term (product, factors, static_cast<uint64_t> (a) * b);
-      }
-  return product;
+  return *multiplied (other, [] (const monomial &a, const monomial &b) {
+    monomial factors;
+    std::merge (a.begin (), a.end (), b.begin (), b.end (),
+                std::back_inserter (factors));
+    return factors;
+  });
 }
 
 polynomial
 polynomial::divide (const polynomial &divisor)
 {
-  const auto &[leading, scale] = *divisor.terms.begin ();
+  const auto &[leading, scale] = divisor.terms ().front ();
   polynomial quotient;
   polynomial rest;
-  while (!terms.empty ())
+  while (!terms ().empty ())
     {
-      auto [factors, coefficient] = *terms.begin ();
+      auto [factors, coefficient] = terms ().front ();
       if (coefficient != INT64_MIN && coefficient / scale != 0
           && std::includes (factors.begin (), factors.end (), leading.begin (),
                             leading.end ()))
@@ -198,8 +144,8 @@ polynomial::divide (const polynomial &divisor)
         }
       else
         {
-          add_term (rest, factors, coefficient);
-          terms.erase (terms.begin ());
+          rest.add (factors, coefficient);
+          *this = *this - polynomial (coefficient, factors);
         }
     }
   *this = rest;
@@ -244,7 +190,7 @@ exactly (expr e, std::vector<range_condition> *conditions)
     return atom (e);
 
   polynomial value = modular (e, 4, operand);
-  if (value.terms != atom (e).terms)
+  if (value != atom (e))
     conditions->push_back ({ value, type });
   return value;
 }

@@ -4,9 +4,8 @@
 #ifndef STARPU_GCC_KERNELS_POLYNOMIAL_H
 #define STARPU_GCC_KERNELS_POLYNOMIAL_H
 
+#include "basic-polynomial.h"
 #include "kernels/expressions.h"
-
-#include <optional>
 
 namespace starpu_gcc::ir
 {
@@ -25,26 +24,18 @@ struct monomial_order
   }
 };
 
-/* Its arithmetic wraps around at 64 bits.  */
-class polynomial
+class polynomial : public basic_polynomial<polynomial, monomial, monomial_order>
 {
 public:
   polynomial () = default;
   explicit polynomial (int64_t coefficient, const monomial &factors = {});
 
-  /* No coefficient is 0.  */
-  std::map<monomial, int64_t, monomial_order> terms;
-
-  std::optional<int64_t> as_constant () const;
-  int64_t coefficient (const monomial &factors) const;
   size_t degree () const;
   bool any_atom (const std::function<bool (expr)> &matches) const;
 
   /* As a 64-bit expression.  */
   expr value () const;
 
-  polynomial operator+ (const polynomial &other) const;
-  polynomial operator- (const polynomial &other) const;
   polynomial operator* (const polynomial &other) const;
 
   /* The quotient by DIVISOR, which is not 0.  This becomes the remainder.  */

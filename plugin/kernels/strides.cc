@@ -23,7 +23,7 @@ struct candidate
   int64_t
   scale () const
   {
-    return stride.terms.begin ()->second;
+    return stride.terms ().front ().coefficient;
   }
 };
 
@@ -33,7 +33,7 @@ add_candidates (const polynomial &index, const effects &varying,
                 std::vector<candidate> &list)
 {
   std::map<monomial, polynomial> factors_of;
-  for (const auto &[factors, coefficient] : index.terms)
+  for (const auto &[factors, coefficient] : index.terms ())
     {
       monomial moving;
       monomial fixed;
@@ -47,7 +47,7 @@ add_candidates (const polynomial &index, const effects &varying,
     }
   for (const auto &[moving, factor] : factors_of)
     list.push_back (
-        { factor * polynomial (factor.terms.begin ()->second < 0 ? -1 : 1),
+        { factor * polynomial (factor.terms ().front ().coefficient < 0 ? -1 : 1),
           moving[0]->age });
 }
 
@@ -58,14 +58,14 @@ is_made_of (polynomial stride, const std::vector<candidate> &known)
 {
   bool is_number = stride.degree () == 0;
   for (auto each = known.rbegin (); each != known.rend (); ++each)
-    if (is_number ? each->stride.terms == stride.terms
+    if (is_number ? each->stride == stride
                   : each->stride.degree () > 0)
       {
         polynomial rest = stride;
         if (rest.divide (each->stride).degree () == 0)
           stride = rest;
       }
-  return is_number ? stride.terms.empty () : stride.degree () == 0;
+  return is_number ? stride.terms ().empty () : stride.degree () == 0;
 }
 
 /* In a matrix with constant rows of N, a diagonal has a stride of about N.  Of
@@ -100,7 +100,7 @@ std::vector<polynomial>
 choose_strides (std::vector<candidate> candidates, bool with_constants)
 {
   auto complexity = [] (const candidate &each) {
-    return std::tuple (each.stride.degree (), each.stride.terms.size (),
+    return std::tuple (each.stride.degree (), each.stride.terms ().size (),
                        each.scale ());
   };
   std::stable_sort (
@@ -132,7 +132,7 @@ commonest_factor (const polynomial &p)
 {
   std::map<expr, int> counts;
   expr best;
-  for (const auto &[factors, coefficient] : p.terms)
+  for (const auto &[factors, coefficient] : p.terms ())
     for (expr atom : factors)
       if (factors.size () > 1 && ++counts[atom] > (best ? counts[best] : 0))
         best = atom;
@@ -167,7 +167,7 @@ row_length (const polynomial &outer, const polynomial &inner)
 {
   polynomial rest = outer;
   polynomial length = rest.divide (inner);
-  if (rest.terms.empty ())
+  if (rest.terms ().empty ())
     return length;
   expr divisor = inner.value ();
   return exactly (choose (less (number (0), divisor), outer.value () / divisor,

@@ -3,8 +3,8 @@
 
 #include "library/types.h"
 
-#include "frontend/cxx.h"
-#include "translation/debug-mode.h"
+#include "generic/cxx.h"
+#include "generic/debug-mode.h"
 
 namespace starpu_gcc
 {
@@ -83,7 +83,7 @@ finds_pointers (tree type, bool writable, std::unordered_set<tree> &seen)
     return !writable || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)))
            || finds_pointers (TREE_TYPE (type), true, seen);
   if (!RECORD_OR_UNION_TYPE_P (type)
-      || translation::debug_mode::is_bookkeeping (type)
+      || debug_mode::is_bookkeeping (type)
       || !seen.insert (TYPE_MAIN_VARIANT (type)).second)
     return false;
   for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))

@@ -3,7 +3,7 @@
 
 #include "guards/library.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "loops/callees.h"
 #include "loops/expressions.h"
 #include "trees.h"
@@ -118,10 +118,10 @@ find_facts (tree callee, size_t depth)
       note_advanced (callee,
                      build1 (ADDR_EXPR, ptr_type_node, TREE_OPERAND (t, 0)),
                      facts);
-    if (!VL_EXP_CLASS_P (t) || !TREE_OPERAND (t, 1))
+    if (!is_call (t) || !called_expression (t))
       return true;
 
-    callee_facts inner = find_facts (callee_of (t), depth + 1);
+    callee_facts inner = find_facts (direct_callee (t), depth + 1);
     facts.weight = std::min<int64_t> (facts.weight + inner.weight, INT32_MAX);
     facts.is_steady &= inner.is_steady;
     facts.uses_globals |= inner.uses_globals;
@@ -129,15 +129,15 @@ find_facts (tree callee, size_t depth)
         &= inner.has_only_scalar_globals || !inner.uses_globals;
     facts.takes_lock |= inner.takes_lock;
     facts.advances_global |= inner.advances_global;
-    if (is_mutator (callee_of (t)))
+    if (is_mutator (direct_callee (t)))
       inner.advanced.insert (0);
-    for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
-      if (tree type = TREE_TYPE (TREE_OPERAND (t, i));
+    for (size_t i = 0; i < argument_count (t); i++)
+      if (tree type = TREE_TYPE (call_argument (t, i));
           POINTER_TYPE_P (type) && is_generator (TREE_TYPE (type)))
-        inner.advanced.insert (i - 3);
+        inner.advanced.insert (i);
     for (size_t number : inner.advanced)
-      if (static_cast<int> (number) + 3 < TREE_OPERAND_LENGTH (t))
-        note_advanced (callee, TREE_OPERAND (t, number + 3), facts);
+      if (number < argument_count (t))
+        note_advanced (callee, call_argument (t, number), facts);
     return true;
   });
   if (facts.takes_lock || has_attribute (callee, "untracked"))

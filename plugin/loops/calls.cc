@@ -29,21 +29,20 @@ walker::call (tree called, variation &level)
   level = variation::none;
   /* One with no function is a sanitizer's check, whose operands the code goes
      on to use.  */
-  if (!TREE_OPERAND (called, 1))
+  if (!called_expression (called))
     return {};
-  tree callee = callee_of (called);
+  tree callee = direct_callee (called);
   if (!callee)
-    value (TREE_OPERAND (called, 1));
+    value (called_expression (called));
   else if (is_builtin_with (callee, "object_size"))
     return {};
 
   std::vector<tree> outer = std::exchange (m_addressed, {});
-  std::vector<tree> arguments;
+  std::vector<tree> arguments = call_arguments (called);
   std::vector<target> targets;
   std::vector<variation> levels;
-  for (int i = 3; i < TREE_OPERAND_LENGTH (called); i++)
+  for (tree argument : arguments)
     {
-      tree argument = arguments.emplace_back (TREE_OPERAND (called, i));
       size_t addressed = m_addressed.size ();
       targets.push_back (POINTER_TYPE_P (TREE_TYPE (argument))
                              ? pointee (argument)
@@ -269,7 +268,7 @@ void
 walker::pass_to_unseen (tree called, const std::vector<tree> &arguments,
                         const std::vector<target> &targets)
 {
-  tree callee = callee_of (called);
+  tree callee = direct_callee (called);
   const known_function *known = callee ? guards::find_known (callee) : nullptr;
   std::string letters
       = known ? known->arguments + (ISDIGIT (*known->arguments) != 0) : "";

@@ -5,7 +5,9 @@
 #include "loops/counted.h"
 
 #include "compat.h"
-#include "frontend/cxx.h"
+#include "frontend/markers.h"
+#include "generic/cxx.h"
+#include "generic/loops.h"
 #include "loops/expressions.h"
 #include "lowering/runtime.h"
 #include "trees.h"
@@ -15,9 +17,6 @@ namespace starpu_gcc::loops
 
 namespace
 {
-
-constexpr const char *region_marker = "starpu_gcc.region";
-constexpr const char *iteration_marker = "starpu_gcc.iteration";
 
 /* Thrown for a loop that cannot be shared.  PROBLEM completes "this loop cannot
    be parallel:".  */
@@ -58,15 +57,6 @@ marker (location_t where, const char *name, const std::vector<tree> &variables)
                arguments);
 }
 
-tree
-marker_of (tree t, const char *name)
-{
-  tree first = TREE_CODE (t) == TRY_FINALLY_EXPR && TREE_OPERAND (t, 1)
-                   ? expr_first (TREE_OPERAND (t, 1))
-                   : NULL_TREE;
-  return first && is_call_of (first, name) ? first : NULL_TREE;
-}
-
 /* The local variable that E is, or is the address of; or null.  */
 tree
 variable_in (tree e)
@@ -104,8 +94,7 @@ check_exits (tree body, tree function)
   walk (body, [&] (tree t) {
     if (TREE_CODE (t) == BREAK_STMT)
       throw uncounted{ EXPR_LOCATION (t), "'break' leaves it" };
-    return TREE_CODE (t) != FOR_STMT && TREE_CODE (t) != WHILE_STMT
-           && TREE_CODE (t) != DO_STMT && TREE_CODE (t) != SWITCH_STMT;
+    return !is_written_loop (t) && TREE_CODE (t) != SWITCH_STMT;
   });
   if (!labels.empty ())
     walk (DECL_SAVED_TREE (function), [&] (tree t) {
@@ -221,14 +210,12 @@ private:
           read_step (TREE_OPERAND (step, 0));
         return read_step (TREE_OPERAND (step, 1));
       }
-    /* Both of C++'s kinds of call have their first argument here.  */
-    if (tree called
-        = find_tree (step, [] (tree t) { return VL_EXP_CLASS_P (t); });
+    if (tree called = find_tree (step, is_call);
         called && code != MODIFY_EXPR && !is_increment (step)
-        && TREE_OPERAND_LENGTH (called) > 3)
+        && argument_count (called) > 0)
       {
-        tree callee = callee_of (called);
-        tree variable = variable_in (TREE_OPERAND (called, 3));
+        tree callee = direct_callee (called);
+        tree variable = variable_in (call_argument (called, 0));
         if (!variable
             || !(is_operator (callee, "++") || is_operator (callee, "--")))
           refuse ();
@@ -508,12 +495,6 @@ bool
 is_region (tree t)
 {
   return marker_of (t, region_marker) != NULL_TREE;
-}
-
-bool
-is_marked (tree t)
-{
-  return is_region (t) || marker_of (t, iteration_marker);
 }
 
 counted_loop

@@ -41,10 +41,9 @@ struct counted_loop
    it cannot have it, its error is kept for `report_uncounted_loops'.  */
 void make_counted (tree &loop, tree function);
 
-/* Whether T is such a region, or either `try'; and the parts of the region at
+/* Whether T is such a region; and the parts of the region at
    PLACE.  */
 bool is_region (tree t);
-bool is_marked (tree t);
 counted_loop read_region (tree *place);
 
 /* Report those errors, but for loops whose places are EXCUSED.  */

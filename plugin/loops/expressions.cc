@@ -33,8 +33,8 @@ is_check (tree e)
     {
     case CALL_EXPR:
       return !CALL_EXPR_FN (e)
-             || (callee_of (e)
-                 && is_builtin_with (callee_of (e), "__ubsan_handle_"));
+             || (direct_callee (e)
+                 && is_builtin_with (direct_callee (e), "__ubsan_handle_"));
     case COND_EXPR:
       return is_check (TREE_OPERAND (e, 1)) && is_check (TREE_OPERAND (e, 2));
     case COMPOUND_EXPR:
@@ -113,14 +113,6 @@ mentions (tree e, tree part)
          != NULL_TREE;
 }
 
-bool
-is_increment (tree e)
-{
-  tree_code code = TREE_CODE (e);
-  return code == PREINCREMENT_EXPR || code == POSTINCREMENT_EXPR
-         || code == PREDECREMENT_EXPR || code == POSTDECREMENT_EXPR;
-}
-
 tree
 call_in (tree e)
 {
@@ -129,17 +121,6 @@ call_in (tree e)
       || (TREE_CODE (e) == TARGET_EXPR && TARGET_EXPR_INITIAL (e)))
     e = bare (TREE_OPERAND (e, TREE_CODE (e) == TARGET_EXPR));
   return TREE_CODE (e) == CALL_EXPR && CALL_EXPR_FN (e) ? e : NULL_TREE;
-}
-
-tree
-callee_of (tree called)
-{
-  tree address
-      = TREE_OPERAND (called, 1) ? bare (TREE_OPERAND (called, 1)) : NULL_TREE;
-  return address && TREE_CODE (address) == ADDR_EXPR
-                 && TREE_CODE (TREE_OPERAND (address, 0)) == FUNCTION_DECL
-             ? TREE_OPERAND (address, 0)
-             : NULL_TREE;
 }
 
 bool

@@ -4,7 +4,7 @@
 #ifndef STARPU_GCC_LOOPS_EXPRESSIONS_H
 #define STARPU_GCC_LOOPS_EXPRESSIONS_H
 
-#include "gcc.h"
+#include "generic/written.h"
 
 namespace starpu_gcc::loops
 {
@@ -19,14 +19,8 @@ bool same (tree a, tree b, tree from = NULL_TREE, tree to = NULL_TREE);
 /* Whether any part of E is the same as PART.  */
 bool mentions (tree e, tree part);
 
-bool is_increment (tree e);
-
 /* The call that E is, or that gives the object which E is; or null.  */
 tree call_in (tree e);
-
-/* The function of CALLED, which may also be C++'s call that initialises an
-   object; or null.  */
-tree callee_of (tree called);
 
 /* Whether FUNCTION, which may be null, is C++'s operator SYMBOL.  */
 bool is_operator (tree function, const char *symbol);

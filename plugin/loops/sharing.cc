@@ -4,7 +4,7 @@
 
 #include "loops/sharing.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/parameters.h"
 #include "loops/expressions.h"
 #include "trees.h"

@@ -17,16 +17,10 @@ using result = std::optional<update>;
 /* The name of the library's function that E calls, without any suffix for its
    type; or nothing.  */
 std::string
-library_name (tree e)
+called_name (tree e)
 {
   tree called = call_in (e);
-  tree callee = called ? get_callee_fndecl (called) : NULL_TREE;
-  if (!callee || !DECL_NAME (callee)
-      || !(fndecl_built_in_p (callee) || DECL_IN_SYSTEM_HEADER (callee)))
-    return "";
-  std::string name = IDENTIFIER_POINTER (DECL_NAME (callee));
-  if (name.rfind ("__builtin_", 0) == 0)
-    name.erase (0, strlen ("__builtin_"));
+  std::string name = called ? library_name (direct_callee (called)) : "";
   return name.size () > 3 && name[0] == 'f'
                  && (name.back () == 'f' || name.back () == 'l')
              ? name.substr (0, name.size () - 1)
@@ -79,9 +73,9 @@ operation_of (tree e)
     case MAX_EXPR:
       return TREE_CODE (e);
     default:
-      return library_name (e) == "fma"    ? PLUS_EXPR
-             : library_name (e) == "fmin" ? MIN_EXPR
-             : library_name (e) == "fmax" ? MAX_EXPR
+      return called_name (e) == "fma"    ? PLUS_EXPR
+             : called_name (e) == "fmin" ? MIN_EXPR
+             : called_name (e) == "fmax" ? MAX_EXPR
                                           : ERROR_MARK;
     }
 }
@@ -180,7 +174,7 @@ as_assignment (tree statement, tree store)
   tree value = bare (TREE_OPERAND (store, 1));
   if (is_increment (store))
     found.operation = PLUS_EXPR;
-  else if (std::string name = library_name (value);
+  else if (std::string name = called_name (value);
            (name == "min" || name == "max")
            && call_expr_nargs (call_in (value)) == 2)
     {

@@ -2,7 +2,7 @@
    lead.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "loops/expressions.h"
 #include "loops/walker.h"
 #include "trees.h"

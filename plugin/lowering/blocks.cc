@@ -3,6 +3,7 @@
 
 #include "lowering/blocks.h"
 
+#include "generic/call-graph.h"
 #include "lowering/runtime.h"
 
 namespace starpu_gcc
@@ -74,7 +75,7 @@ find_rethrowing_functions ()
       }
 
   harmless_functions = defined_functions;
-  std::unordered_map<tree, std::vector<tree>> callers;
+  call_graph calls;
   std::vector<tree> rethrowing;
   for (tree function : functions)
     if (find_tree (DECL_SAVED_TREE (function), [&] (tree t) {
@@ -82,18 +83,12 @@ find_rethrowing_functions ()
             return CALL_EXPR_FN (t) && !get_callee_fndecl (t);
           if (TREE_CODE (t) != FUNCTION_DECL)
             return TREE_CODE (t) == OBJ_TYPE_REF;
-          callers[t].push_back (function);
+          calls.add_call (function, t);
           return may_rethrow (t);
         }))
       rethrowing.push_back (function);
-  while (!rethrowing.empty ())
-    {
-      tree found = rethrowing.back ();
-      rethrowing.pop_back ();
-      if (harmless_functions.erase (DECL_UID (found)))
-        rethrowing.insert (rethrowing.end (), callers[found].begin (),
-                           callers[found].end ());
-    }
+  for (tree each : calls.reaching (rethrowing))
+    harmless_functions.erase (DECL_UID (each));
 }
 
 void

@@ -14,7 +14,7 @@
 #include "guards/checking.h"
 #include "lowering/joins.h"
 #include "footprints/effects.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "lowering/results.h"
 #include "lowering/clones.h"
 

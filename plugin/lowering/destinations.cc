@@ -6,7 +6,7 @@
 
 #include "lowering/destinations.h"
 #include "frontend/parameters.h"
-#include "translation/written.h"
+#include "generic/written.h"
 
 namespace starpu_gcc
 {

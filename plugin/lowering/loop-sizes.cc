@@ -3,6 +3,7 @@
 
 #include "lowering/loop-sizes.h"
 
+#include "generic/calls.h"
 #include "trees.h"
 
 namespace starpu_gcc
@@ -158,7 +159,7 @@ private:
     void
     note_call (tree call)
     {
-      tree callee = TREE_OPERAND (call, 1);
+      tree callee = called_expression (call);
       callee = callee ? variable_under (callee) : NULL_TREE;
       if (callee && TREE_CODE (callee) != FUNCTION_DECL)
         callee = NULL_TREE;
@@ -166,7 +167,7 @@ private:
         return;
       bool is_known = callee && has_body (callee);
       bool is_brief = !is_known
-                      && (!TREE_OPERAND (call, 1)
+                      && (!called_expression (call)
                           || (callee && fndecl_built_in_p (callee)
                               && (TREE_READONLY (callee)
                                   || FLOAT_TYPE_P (TREE_TYPE (call)))));
@@ -178,9 +179,8 @@ private:
         }
 
       tree parm = is_known ? DECL_ARGUMENTS (callee) : NULL_TREE;
-      for (int i = 3; i < TREE_OPERAND_LENGTH (call); i++)
+      for (tree argument : call_arguments (call))
         {
-          tree argument = TREE_OPERAND (call, i);
           tree bare = tree_strip_nop_conversions (argument);
           bool is_address = TREE_CODE (bare) == ADDR_EXPR;
           tree pointee = is_address

@@ -3,7 +3,7 @@
 
 #include "lowering/mathematics.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "lowering/runtime.h"
 #include "trees.h"
 

@@ -3,7 +3,7 @@
 
 #include "lowering/packing.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "lowering/runtime.h"
 
 namespace starpu_gcc

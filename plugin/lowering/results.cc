@@ -8,7 +8,7 @@
 #include "lowering/results.h"
 #include "lowering/destinations.h"
 #include "lowering/runtime.h"
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 
 namespace starpu_gcc
 {

@@ -3,7 +3,7 @@
 
 #include "lowering/runtime.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/extents.h"
 #include "trees.h"
 

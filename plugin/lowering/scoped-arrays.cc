@@ -3,7 +3,8 @@
 
 #include "lowering/scoped-arrays.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
+#include "generic/written.h"
 #include "lowering/runtime.h"
 #include "lowering/storage.h"
 #include "trees.h"
@@ -195,13 +196,6 @@ declared_array (tree statement)
   return variable && is_scoped_array (variable) ? variable : NULL_TREE;
 }
 
-}
-
-bool
-is_scoped_array (tree variable)
-{
-  return has_attribute (variable, "registered")
-         || has_attribute (variable, "heap_allocated");
 }
 
 void

@@ -12,8 +12,6 @@ namespace starpu_gcc
 /* Check and lower those of FUNCTION, whose statements are as written.  */
 void lower_scoped_arrays (tree function);
 
-bool is_scoped_array (tree variable);
-
 }
 
 #endif

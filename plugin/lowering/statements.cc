@@ -3,9 +3,9 @@
 
 #include "lowering/statements.h"
 
-#include "loops/counted.h"
 
 #include "frontend/markers.h"
+#include "generic/loops.h"
 #include "lowering/launch-pragmas.h"
 #include "lowering/runtime.h"
 #include "lowering/storage.h"
@@ -301,18 +301,17 @@ last_statement (tree &scope)
 /* Prepare the loop after the `parallel' pragma of FUNCTION, which is the
    condition of the switch STATEMENT.  */
 void
-lower_parallel_pragma (tree statement, location_t where, tree function)
+lower_parallel_pragma (tree statement, location_t where, tree function, loop_preparer prepare_loop)
 {
   tree &last = *last_statement (SWITCH_STMT_BODY (statement));
   if (!last || last == error_mark_node)
     return;
-  if (TREE_CODE (last) != FOR_STMT && TREE_CODE (last) != WHILE_STMT
-      && TREE_CODE (last) != DO_STMT)
+  if (!is_written_loop (last))
     error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
   /* There it is a promise to the generator of kernels.  */
   else if ((settings.check || !has_attribute (function, "offload"))
            && !seen_error ())
-    loops::make_counted (last, function);
+    prepare_loop (last, function);
 }
 
 /* The call-site pass moves the resulting call next to the task's.  */
@@ -395,7 +394,7 @@ find_opening_pragmas (tree statement, std::unordered_set<tree> &opening)
 }
 
 void
-lower_pragmas (tree function)
+lower_pragmas (tree function, loop_preparer prepare_loop)
 {
   /* In braces a pragma has a statement after it: its end marker, at least.  */
   std::unordered_set<tree> braced;
@@ -415,7 +414,7 @@ lower_pragmas (tree function)
         if (is_call_of (condition, task_marker))
           check_task_pragma (t, EXPR_LOCATION (condition));
         else if (is_call_of (condition, parallel_marker))
-          lower_parallel_pragma (t, EXPR_LOCATION (condition), function);
+          lower_parallel_pragma (t, EXPR_LOCATION (condition), function, prepare_loop);
       }
     else if (is_call_of (t, parallel_marker))
       t = build_int_cst (integer_type_node, lowered_parallel_marker);

@@ -9,8 +9,11 @@
 namespace starpu_gcc
 {
 
-/* Check and lower the pragmas in FUNCTION, whose statements are as written.  */
-void lower_pragmas (tree function);
+using loop_preparer = void (*) (tree &loop, tree function);
+
+/* Check and lower the pragmas in FUNCTION, whose statements are as written.
+   Each loop that follows a `parallel' pragma is given to PREPARE_LOOP.  */
+void lower_pragmas (tree function, loop_preparer prepare_loop);
 
 }
 

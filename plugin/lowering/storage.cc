@@ -3,7 +3,7 @@
 
 #include "lowering/storage.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/extents.h"
 
 // clang-format off

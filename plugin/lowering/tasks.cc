@@ -3,7 +3,7 @@
 
 #include "lowering/tasks.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 #include "frontend/parameters.h"
 #include "lowering/body.h"
 #include "lowering/codelet.h"

@@ -4,8 +4,8 @@
 #include "translation/translator.h"
 
 #include "frontend/markers.h"
-#include "translation/bodies.h"
-#include "translation/debug-mode.h"
+#include "generic/bodies.h"
+#include "generic/debug-mode.h"
 
 #include "tm.h"
 
@@ -99,10 +99,7 @@ translator::refuse_external (tree function)
 object
 translator::inline_function (tree function, const binder &bind, tree call)
 {
-  /* A constructor's variants are made from one that is as it was written.  */
-  if (c_dialect_cxx () && DECL_LANG_SPECIFIC (function)
-      && DECL_CLONED_FUNCTION_P (function))
-    function = DECL_CLONED_FUNCTION (function);
+  function = written_as (function);
   std::optional<written_function> written = find_body (function);
   if (!written)
     refuse_external (function);
@@ -129,7 +126,7 @@ translator::inline_function (tree function, const binder &bind, tree call)
   if (const call_frame *entry = library_entry (); !entry)
     m_where.library_function = nullptr;
   else if (entry == &frames.back ())
-    m_where.library_function = library_name (*entry);
+    m_where.library_function = entry_name (*entry);
   emit (ir::block (frame.return_label,
                    collect ([&] { evaluate (written->body); })));
   frames.pop_back ();
@@ -144,13 +141,10 @@ translator::inline_function (tree function, const binder &bind, tree call)
 object
 translator::call (tree t)
 {
-  /* Both kinds of call have their arguments in the same place.  */
-  std::vector<tree> arguments;
-  for (int i = 3; i < TREE_OPERAND_LENGTH (t); i++)
-    arguments.push_back (TREE_OPERAND (t, i));
-  if (!TREE_OPERAND (t, 1))
+  std::vector<tree> arguments = call_arguments (t);
+  if (!called_expression (t))
     return {};
-  tree function = pointee (TREE_OPERAND (t, 1)).function;
+  tree function = pointee (called_expression (t)).function;
   if (!function)
     refuse ("it calls through a function pointer");
   if (is_task (function))
@@ -172,10 +166,10 @@ translator::call (tree t)
     refuse_external (function);
 
   object constructed;
-  bool constructs = TREE_CODE (t) == AGGR_INIT_EXPR && AGGR_INIT_VIA_CTOR_P (t);
+  tree slot = result_slot (t);
+  bool constructs = constructs_slot (t);
   if (constructs)
     {
-      tree slot = AGGR_INIT_EXPR_SLOT (t);
       constructed = evaluate (slot);
       if (AGGR_INIT_ZERO_FIRST (t))
         clear (constructed, TREE_TYPE (slot));
@@ -213,11 +207,8 @@ translator::call (tree t)
       },
       t);
   /* Such a call has no value, and puts its result in a slot.  */
-  if (TREE_CODE (t) == AGGR_INIT_EXPR && !constructs)
-    {
-      tree slot = AGGR_INIT_EXPR_SLOT (t);
-      store (evaluate (slot), result, TREE_TYPE (slot));
-    }
+  if (slot && !constructs)
+    store (evaluate (slot), result, TREE_TYPE (slot));
   return constructs ? constructed : result;
 }
 

@@ -3,7 +3,7 @@
 
 #include "translation/implicit.h"
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 
 #include "library/types.h"
 

@@ -4,9 +4,10 @@
 
 #include "kernels/polynomial.h"
 
+#include "generic/call-graph.h"
 #include "translation/translator.h"
 
-#include "translation/bodies.h"
+#include "generic/bodies.h"
 
 namespace starpu_gcc::translation
 {
@@ -39,23 +40,12 @@ are_contiguous_iterators (const std::vector<tree> &arguments, tree function)
          && is_contiguous_iterator (non_reference (types[1]));
 }
 
-/* Whether FUNCTION may call one of the user's, such as a `swap'.  SEEN holds
-   those that have been looked at.  */
+/* Whether the library's FUNCTION may call one of the program's.  */
 bool
-calls_back (tree function, std::unordered_set<tree> &seen)
+calls_back (tree function)
 {
-  if (!seen.insert (function).second)
-    return false;
-  bool found = !is_from_library (function);
-  if (DECL_LANG_SPECIFIC (function) && DECL_CLONED_FUNCTION_P (function))
-    function = DECL_CLONED_FUNCTION (function);
-  walk_in_order (
-      find_body (function).value_or (written_function{}).body, [&] (tree t) {
-        found
-            = found || (TREE_CODE (t) == FUNCTION_DECL && calls_back (t, seen));
-        return !found;
-      });
-  return found;
+  std::unordered_set<tree> reached = functions_reached_from (function);
+  return !std::all_of (reached.begin (), reached.end (), is_from_library);
 }
 
 /* The call of a library's `<=>' that gives the value T, or null.  */
@@ -132,9 +122,8 @@ translator::reverse_range (tree function, const std::vector<tree> &arguments)
   while (!POINTER_TYPE_P (pointer))
     pointer = TREE_TYPE (data_fields (pointer)[0]);
   tree element = TREE_TYPE (pointer);
-  std::unordered_set<tree> seen;
   if (TREE_CODE (element) == ARRAY_TYPE || POINTER_TYPE_P (element)
-      || calls_back (function, seen))
+      || calls_back (function))
     return {};
 
   expr end = iterator_target (arguments[1], iterator).data;

@@ -233,8 +233,7 @@ translator::library_call (tree function, const std::vector<tree> &arguments,
   if (has_body (function)
       && !(fndecl_built_in_p (function) && DECL_IN_SYSTEM_HEADER (function)))
     return {};
-  if (name.rfind ("__builtin_", 0) == 0)
-    name.erase (0, strlen ("__builtin_"));
+  name = name_without_builtin (function);
 
   if (name == "unreachable" || name == "prefetch")
     return object ();

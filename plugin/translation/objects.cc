@@ -6,8 +6,8 @@
 
 #include "translation/translator.h"
 
-#include "frontend/cxx.h"
-#include "translation/debug-mode.h"
+#include "generic/cxx.h"
+#include "generic/debug-mode.h"
 #include "translation/implicit.h"
 
 namespace starpu_gcc::translation
@@ -47,13 +47,13 @@ in_elements (expr bytes, int64_t size)
 {
   ir::polynomial rest = ir::low_bytes (bytes, 8);
   expr count = rest.divide (ir::polynomial (size)).value ();
-  if (rest.terms.empty ())
+  if (rest.terms ().empty ())
     return count;
   /* GCC folds the size into both arms.  */
-  expr atom = rest.terms.begin ()->first.empty ()
+  expr atom = rest.terms ().front ().factors.empty ()
                   ? bytes
-                  : rest.terms.begin ()->first[0];
-  if (!atom.is (op::select) || rest.terms != ir::polynomial (1, { atom }).terms)
+                  : rest.terms ().front ().factors[0];
+  if (!atom.is (op::select) || rest != ir::polynomial (1, { atom }))
     return {};
   expr first = in_elements (ir::wide (atom[1]), size);
   expr second = in_elements (ir::wide (atom[2]), size);

@@ -121,7 +121,7 @@ translator::arithmetic (tree_code code, tree type, expr left, expr right)
     {
       ir::polynomial rest = ir::low_bytes (left, 8);
       expr quotient = rest.divide (ir::polynomial (right->value)).value ();
-      if (rest.terms.empty ())
+      if (rest.terms ().empty ())
         return ir::convert (result, quotient);
     }
 

@@ -70,8 +70,8 @@ name_as_called (const call_frame &frame)
   if (c_dialect_cxx () && DECL_CXX_CONSTRUCTOR_P (function))
     return qualified_name (TYPE_NAME (DECL_CONTEXT (function)));
   /* The algorithms of std::ranges are objects.  */
-  if (has_name (function, "operator()") && TREE_OPERAND_LENGTH (frame.call) > 3)
-    if (tree called = find_tree (TREE_OPERAND (frame.call, 3), [] (tree each) {
+  if (has_name (function, "operator()") && argument_count (frame.call) > 0)
+    if (tree called = find_tree (call_argument (frame.call, 0), [] (tree each) {
           return VAR_P (each) && is_from_library (each) && is_global_var (each);
         }))
       return qualified_name (called);
@@ -91,13 +91,6 @@ as_cause (const std::string &reason)
 
 }
 
-bool
-is_from_library (tree decl)
-{
-  return DECL_IN_SYSTEM_HEADER (decl)
-         || DECL_SOURCE_LOCATION (decl) <= BUILTINS_LOCATION;
-}
-
 /* The call by which the user's code entered the library, if the translation is
    inside that now; or null.  */
 const call_frame *
@@ -112,7 +105,7 @@ translator::library_entry () const
 }
 
 const char *
-library_name (const call_frame &entry)
+entry_name (const call_frame &entry)
 {
   static std::set<std::string> names;
   return names.insert (name_as_called (entry)).first->c_str ();

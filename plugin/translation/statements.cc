@@ -3,11 +3,10 @@
 
 #include "translation/translator.h"
 
-#include "loops/counted.h"
 
 #include "compat.h"
 #include "frontend/markers.h"
-#include "translation/debug-mode.h"
+#include "generic/debug-mode.h"
 
 namespace starpu_gcc::translation
 {
@@ -88,7 +87,7 @@ translator::statement (tree t)
     case TRY_FINALLY_EXPR:
       /* A function that is imported from a module has had its parallel loops
          marked.  */
-      return starpu_gcc::loops::is_marked (t)
+      return is_marked (t)
                  ? std::optional (evaluate (TREE_OPERAND (t, 0)))
                  : std::nullopt;
     case CLEANUP_STMT:
@@ -106,15 +105,8 @@ translator::statement (tree t)
     case CONTINUE_STMT:
       if (has_newer_loop_syntax (t))
         refuse ("it uses a named loop, or a declaration as a loop's condition");
-      if (TREE_CODE (t) == FOR_STMT)
-        {
-          evaluate (FOR_INIT_STMT (t));
-          loop (FOR_COND (t), FOR_BODY (t), FOR_EXPR (t), true);
-        }
-      else if (TREE_CODE (t) == WHILE_STMT)
-        loop (WHILE_COND (t), WHILE_BODY (t), NULL_TREE, true);
-      else if (TREE_CODE (t) == DO_STMT)
-        loop (DO_COND (t), DO_BODY (t), NULL_TREE, false);
+      if (is_written_loop (t))
+        loop (decode_loop (t));
       else
         emit (ir::exit_block (TREE_CODE (t) == BREAK_STMT
                                   ? frames.back ().break_label
@@ -174,8 +166,9 @@ translator::declaration (tree decl)
 }
 
 void
-translator::loop (tree test, tree body, tree step, bool tests_first)
+translator::loop (const written_loop &parts)
 {
+  evaluate (parts.start);
   int end = ir::new_label ();
   int next = ir::new_label ();
   auto iterate = [&] {
@@ -183,12 +176,12 @@ translator::loop (tree test, tree body, tree step, bool tests_first)
        leaves the enclosing loop.  */
     int outer_end = std::exchange (frames.back ().break_label, end);
     int outer_next = std::exchange (frames.back ().continue_label, next);
-    emit (ir::block (next, collect ([&] { evaluate (body); })));
+    emit (ir::block (next, collect ([&] { evaluate (parts.body); })));
     frames.back ().break_label = outer_end;
     frames.back ().continue_label = outer_next;
-    evaluate (step);
+    evaluate (parts.step);
   };
-  repeat (test, tests_first, iterate, end);
+  repeat (parts.test, parts.tests_first, iterate, end);
 }
 
 /* Emit a loop that runs what BODY emits while TEST, which may be null, holds.

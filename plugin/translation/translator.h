@@ -8,6 +8,9 @@
 
 /* The translator knows the C++ front end's trees too.  */
 #define STARPU_GCC_WITH_CXX_FRONT_END
+#include "generic/calls.h"
+#include "generic/loops.h"
+#include "generic/records.h"
 #include "trees.h"
 
 /* The IR has no pointers and no calls.  Functions are inlined, and a pointer
@@ -152,7 +155,7 @@ private:
   std::optional<object> statement (tree t);
   ir::statements collect (const std::function<void ()> &action);
   void declaration (tree decl);
-  void loop (tree test, tree body, tree step, bool tests_first);
+  void loop (const written_loop &parts);
   void repeat (tree test, bool tests_first, const std::function<void ()> &body,
                int end);
   void selection (tree chooser, tree body);
@@ -215,17 +218,10 @@ std::string without_prefix (std::string name);
 
 /* What the user wrote to make the call ENTRY, which enters a library.  The text
    lasts for good.  */
-const char *library_name (const call_frame &entry);
-
-/* Whether DECL is from a system header, or is built in.  */
-bool is_from_library (tree decl);
+const char *entry_name (const call_frame &entry);
 
 /* Whether LIST is a loop that GCC has turned into labels and jumps.  */
 bool is_lowered_loop (const std::vector<tree> &list);
-
-/* The fields of the record TYPE that take room.  */
-std::vector<tree> data_fields (tree type);
-bool is_empty_record (tree type);
 
 /* Whether a local of TYPE is a compound.  */
 bool is_taken_apart (tree type);

@@ -3,7 +3,7 @@
 
 #include "translation/translator.h"
 
-#include "translation/debug-mode.h"
+#include "generic/debug-mode.h"
 
 namespace starpu_gcc::translation
 {
@@ -126,29 +126,6 @@ type_text (tree type)
     name = DECL_NAME (name);
   return name ? IDENTIFIER_POINTER (name)
               : get_tree_code_name (TREE_CODE (type));
-}
-
-std::vector<tree>
-data_fields (tree type)
-{
-  std::vector<tree> fields;
-  if (debug_mode::is_bookkeeping (type))
-    return fields;
-  for (tree each = TYPE_FIELDS (type); each; each = DECL_CHAIN (each))
-    if (TREE_CODE (each) == FIELD_DECL && !is_empty_record (TREE_TYPE (each))
-        && TREE_CODE (byte_position (each)) == INTEGER_CST)
-      fields.push_back (each);
-  std::stable_sort (fields.begin (), fields.end (), [] (tree a, tree b) {
-    return int_byte_position (a) < int_byte_position (b);
-  });
-  return fields;
-}
-
-bool
-is_empty_record (tree type)
-{
-  return RECORD_OR_UNION_TYPE_P (type) && COMPLETE_TYPE_P (type)
-         && data_fields (type).empty ();
 }
 
 bool

@@ -65,7 +65,7 @@ as_member (const model &nest, const group &blocks,
   member result;
   for (const auto &[block, value] : pieces)
     if (polynomial read = as_polynomial (nest, value);
-        result.try_emplace (block, read).first->second.terms != read.terms)
+        result.try_emplace (block, read).first->second != read)
       throw not_affine ();
   for (size_t block : blocks)
     result[block];

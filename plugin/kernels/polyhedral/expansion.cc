@@ -105,7 +105,7 @@ private:
   bool
   has_own_element (expr place) const
   {
-    std::set<decltype (polynomial::terms)> strides;
+    std::set<polynomial> strides;
     return place.is (op::element)
            && std::all_of (
                m_loops.begin (), m_loops.end (), [&] (const statement *loop) {
@@ -113,9 +113,9 @@ private:
                  polynomial stride
                      = exactly (place[1], &ignored)
                            .divide (polynomial (1, { loop->target }));
-                 return !stride.terms.empty ()
-                        && strides.insert (stride.terms).second
-                        && strides.insert ((polynomial () - stride).terms)
+                 return !stride.terms ().empty ()
+                        && strides.insert (stride).second
+                        && strides.insert (polynomial () - stride)
                                .second;
                });
   }

@@ -66,13 +66,13 @@ private:
   std::optional<polynomial>
   affine (const polynomial &p)
   {
-    for (const auto &[factors, coefficient] : p.terms)
+    for (const auto &[factors, coefficient] : p.terms ())
       if (std::abs (coefficient) > INT32_MAX * int64_t{ 4 }
           || (m_varying.changes (polynomial (1, factors).value ())
               && (factors.size () > 1 || !is_coordinate (factors[0]))))
         return {};
     polynomial result;
-    for (const auto &[factors, coefficient] : p.terms)
+    for (const auto &[factors, coefficient] : p.terms ())
       if (factors.empty () || is_coordinate (factors[0]))
         result = result + polynomial (coefficient, factors);
       else
@@ -93,7 +93,7 @@ private:
   in_coordinates (const polynomial &p)
   {
     polynomial result;
-    for (const auto &[factors, coefficient] : p.terms)
+    for (const auto &[factors, coefficient] : p.terms ())
       {
         polynomial term (coefficient);
         for (expr atom : factors)
@@ -243,7 +243,7 @@ private:
   bound_text (const polynomial &value, const char *relation,
               const polynomial &bound, op choice)
   {
-    for (const auto &[factors, coefficient] : bound.terms)
+    for (const auto &[factors, coefficient] : bound.terms ())
       if (factors.size () == 1 && coefficient == 1 && factors[0].is (choice)
           && factors[0]->type->is_signed && m_varying.changes (factors[0]))
         {
@@ -267,7 +267,7 @@ private:
   narrowed (expr e) const
   {
     polynomial result;
-    for (const auto &[factors, coefficient] : exactly (e).terms)
+    for (const auto &[factors, coefficient] : std::vector (exactly (e).terms ()))
       {
         polynomial term (coefficient, factors);
         for (const auto &[counter, value] : m_counters)
@@ -491,14 +491,14 @@ private:
   {
     /* An offset that all have, such as that of a part of a matrix, does not
        matter.  */
-    for (const auto &[factors, coefficient] : polynomial (uses[0].index).terms)
+    for (const auto &[factors, coefficient] : std::vector (uses[0].index.terms ()))
       if (polynomial term (coefficient, factors);
           !factors.empty () && !m_varying.changes (term.value ())
           && !term.any_atom (
               [] (expr atom) { return atom->where == storage::counter; })
           && std::all_of (uses.begin (), uses.end (), [&] (auto &each) {
-               return each.index.coefficient (term.terms.begin ()->first)
-                      == term.terms.begin ()->second;
+               return each.index.coefficient (term.terms ().front ().factors)
+                      == term.terms ().front ().coefficient;
              }))
         for (use &each : uses)
           each.index = each.index - term;
@@ -532,7 +532,7 @@ private:
       {
         polynomial outer = strides[i - 1];
         polynomial length = outer.divide (strides[i]);
-        if (!outer.terms.empty () || !affine (length))
+        if (!outer.terms ().empty () || !affine (length))
           return {};
         for (int64_t carry : { 0, 1, -1 })
           if (std::optional<polynomial> part

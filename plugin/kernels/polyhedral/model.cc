@@ -102,7 +102,7 @@ std::string
 model::text (const polynomial &p, char letter) const
 {
   std::string sum = "(" + std::to_string (p.coefficient ({}));
-  for (const auto &[factors, coefficient] : p.terms)
+  for (const auto &[factors, coefficient] : p.terms ())
     if (!factors.empty ())
       {
         std::string name = factors[0]->name.substr (1);

@@ -460,7 +460,7 @@ is_contiguous (expr place, const statement &loop)
       polynomial slope = rest.divide (polynomial (1, { loop.target }));
       if (varying.changes (rest.value ()) || varying.changes (slope.value ()))
         return {};
-      if (slope.terms.empty ())
+      if (slope.terms ().empty ())
         continue;
       /* It is linear, so it wraps around only if it does at one end.  */
       for (expr end : { loop.value, loop.limit - number (1) })

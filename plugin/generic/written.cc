@@ -2,9 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #define STARPU_GCC_WITH_CXX_FRONT_END
-#include "translation/written.h"
-
-#include "lowering/scoped-arrays.h"
+#include "generic/written.h"
 
 namespace starpu_gcc
 {
@@ -53,17 +51,25 @@ last_statement (tree body)
 }
 
 bool
+is_scoped_array (tree variable)
+{
+  return has_attribute (variable, "registered")
+         || has_attribute (variable, "heap_allocated");
+}
+
+bool
+is_increment (tree t)
+{
+  tree_code code = TREE_CODE (t);
+  return code == PREINCREMENT_EXPR || code == POSTINCREMENT_EXPR
+         || code == PREDECREMENT_EXPR || code == POSTDECREMENT_EXPR;
+}
+
+bool
 is_another_name (tree variable)
 {
   return VAR_P (variable) && DECL_HAS_VALUE_EXPR_P (variable)
          && !is_scoped_array (variable);
-}
-
-bool
-is_from_library (tree function)
-{
-  return DECL_IN_SYSTEM_HEADER (function) || fndecl_built_in_p (function)
-         || DECL_IS_UNDECLARED_BUILTIN (function);
 }
 
 }

@@ -1,7 +1,7 @@
 /* Functions' bodies as they were written.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "translation/bodies.h"
+#include "generic/bodies.h"
 
 #include "trees.h"
 

@@ -1,29 +1,31 @@
 /* What _GLIBCXX_DEBUG adds to the C++ library, which kernels do without.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "translation/translator.h"
+#define STARPU_GCC_WITH_CXX_FRONT_END
+#include "generic/debug-mode.h"
 
-#include "translation/debug-mode.h"
+#include "generic/records.h"
+#include "trees.h"
 
-namespace starpu_gcc::translation::debug_mode
+namespace starpu_gcc::debug_mode
 {
 
 namespace
 {
 
 bool
-is_library_class (tree type)
+is_system_class (tree type)
 {
   return c_dialect_cxx () && type && CLASS_TYPE_P (type)
          && TYPE_NAME (TYPE_MAIN_VARIANT (type))
-         && is_from_library (TYPE_NAME (TYPE_MAIN_VARIANT (type)));
+         && DECL_IN_SYSTEM_HEADER (TYPE_NAME (TYPE_MAIN_VARIANT (type)));
 }
 
 /* The names that are given to this are libstdc++'s.  */
 bool
 is_class_named (tree type, const char *name)
 {
-  return is_library_class (type)
+  return is_system_class (type)
          && has_name (TYPE_NAME (TYPE_MAIN_VARIANT (type)), name);
 }
 
@@ -42,7 +44,7 @@ is_otherwise_plain (tree type)
 {
   if (is_bookkeeping (type) || is_class_named (type, "_Safe_iterator"))
     return true;
-  if (!is_library_class (type))
+  if (!is_system_class (type))
     return false;
 
   /* Adaptors, such as std::reverse_iterator, hold such iterators.  */

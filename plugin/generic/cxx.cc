@@ -4,7 +4,7 @@
 /* It insists on coming before GCC's diagnostic headers.  */
 #define STARPU_GCC_WITH_CXX_FRONT_END
 
-#include "frontend/cxx.h"
+#include "generic/cxx.h"
 
 #include "trees.h"
 
@@ -162,14 +162,6 @@ bool
 in_template ()
 {
   return c_dialect_cxx () && processing_template_decl;
-}
-
-bool
-is_undecided (tree type)
-{
-  return c_dialect_cxx ()
-         && (type_uses_auto (type)
-             || (in_template () && dependent_type_p (type)));
 }
 
 bool

@@ -1,8 +1,8 @@
 /* All that needs the C++ front end.  Each function is also safe to call in C.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#ifndef STARPU_GCC_PLUGIN_FRONTEND_CXX_H
-#define STARPU_GCC_PLUGIN_FRONTEND_CXX_H
+#ifndef STARPU_GCC_PLUGIN_GENERIC_CXX_H
+#define STARPU_GCC_PLUGIN_GENERIC_CXX_H
 
 #include "gcc.h"
 
@@ -11,9 +11,6 @@ namespace starpu_gcc::cxx
 
 /* Whether the parser is inside a template, whose instances come later.  */
 bool in_template ();
-
-/* Whether TYPE is `auto' or depends on a template parameter.  */
-bool is_undecided (tree type);
 
 bool is_constexpr (tree function);
 bool is_overload_set (tree expression);

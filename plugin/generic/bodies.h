@@ -1,8 +1,8 @@
 /* Functions' bodies as they were written.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#ifndef STARPU_GCC_TRANSLATION_BODIES_H
-#define STARPU_GCC_TRANSLATION_BODIES_H
+#ifndef STARPU_GCC_PLUGIN_GENERIC_BODIES_H
+#define STARPU_GCC_PLUGIN_GENERIC_BODIES_H
 
 #include "gcc.h"
 

@@ -1,9 +1,10 @@
 /* Reading the trees of a function as it was written.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#ifndef STARPU_GCC_PLUGIN_TRANSLATION_WRITTEN_H
-#define STARPU_GCC_PLUGIN_TRANSLATION_WRITTEN_H
+#ifndef STARPU_GCC_PLUGIN_GENERIC_WRITTEN_H
+#define STARPU_GCC_PLUGIN_GENERIC_WRITTEN_H
 
+#include "generic/calls.h"
 #include "trees.h"
 
 namespace starpu_gcc
@@ -26,8 +27,12 @@ tree last_statement (tree body);
    do.  */
 bool is_another_name (tree variable);
 
-/* Whether FUNCTION is from a system header, or is built in.  */
-bool is_from_library (tree function);
+/* Whether VARIABLE is a local array that is `registered' or
+   `heap_allocated'.  */
+bool is_scoped_array (tree variable);
+
+/* Whether T is a `++' or a `--'.  */
+bool is_increment (tree t);
 
 }
 

@@ -1,8 +1,8 @@
 /* What _GLIBCXX_DEBUG adds to the C++ library, which kernels do without.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-#ifndef STARPU_GCC_TRANSLATION_DEBUG_MODE_H
-#define STARPU_GCC_TRANSLATION_DEBUG_MODE_H
+#ifndef STARPU_GCC_PLUGIN_GENERIC_DEBUG_MODE_H
+#define STARPU_GCC_PLUGIN_GENERIC_DEBUG_MODE_H
 
 #include "gcc.h"
 
@@ -10,7 +10,7 @@
    each operation is checked.  None of it changes what a correct program
    computes.  */
 
-namespace starpu_gcc::translation::debug_mode
+namespace starpu_gcc::debug_mode
 {
 
 /* Whether the class TYPE is only there to keep or to lock such lists.  */
