@@ -1,9 +1,9 @@
 /* The arithmetic of polynomials with integer coefficients.
    SPDX-License-Identifier: GPL-3.0-or-later
 
-   Footprints have polynomials over symbols (`formula'), and the kernel generator
-   has them over its expressions (`ir::polynomial').  Both are this class, with
-   another kind of monomial.  It includes no header of GCC's.  */
+   Footprints have polynomials over symbols (`formula'), and the kernel
+   generator has them over its expressions (`ir::polynomial').  Both are this
+   class, with another kind of monomial.  It includes no header of GCC's.  */
 
 #ifndef STARPU_GCC_PLUGIN_BASIC_POLYNOMIAL_H
 #define STARPU_GCC_PLUGIN_BASIC_POLYNOMIAL_H
@@ -155,8 +155,8 @@ protected:
       }
   }
 
-  /* The product with OTHER.  MULTIPLY gives that of two monomials, or nothing if
-     a monomial cannot hold it; and then this gives nothing too.  */
+  /* The product with OTHER.  MULTIPLY gives that of two monomials, or nothing
+     if a monomial cannot hold it; and then this gives nothing too.  */
   template <typename Multiply>
   std::optional<Self>
   multiplied (const Self &other, Multiply multiply) const

@@ -222,8 +222,9 @@ accumulation::follow (const formula &value, const origin &from,
                : no_exact_merge;
   /* This is an induction: a value that a loop carries is accumulated if each
      iteration keeps it so.  */
-  if (!m_seen.emplace (value, context, from.address, from.is_negated,
-                       from.is_converted)
+  if (!m_seen
+           .emplace (value, context, from.address, from.is_negated,
+                     from.is_converted)
            .second)
     return {};
   if (m_depth > longest_chain)

@@ -51,8 +51,7 @@ struct merge_rule
 class accumulation
 {
 public:
-  accumulation (atom_table &atoms, const parameter &buffer,
-                merge_rule &rule);
+  accumulation (atom_table &atoms, const parameter &buffer, merge_rule &rule);
 
   /* Why VALUE may not replace the watched ELEMENT, if it may not.  The store
      IS_CONDITIONAL or not.  */

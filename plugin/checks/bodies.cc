@@ -8,6 +8,7 @@
 #include "footprints/regions.h"
 #include "messages.h"
 #include "generic/bodies.h"
+#include "generic/calls.h"
 
 namespace starpu_gcc
 {
@@ -22,7 +23,6 @@ using footprints::op;
 using footprints::region;
 using footprints::task_footprint;
 using footprints::test;
-using footprints::written_as;
 
 void
 report_reduction (const task &checked, const parameter &buffer, survey &file)

@@ -205,8 +205,9 @@ reduction_checker::check_other_access (const access &use)
     note (not_followed, use);
 }
 
-/* Check the STORES, one of which may replace an element's value.  A flaw in them
-   is a mistake only if it IS_CERTAIN that their values have been followed.  */
+/* Check the STORES, one of which may replace an element's value.  A flaw in
+   them is a mistake only if it IS_CERTAIN that their values have been followed.
+ */
 void
 reduction_checker::check_stores (const std::vector<const access *> &stores,
                                  bool is_certain)
@@ -257,12 +258,10 @@ reduction_checker::check (const task &owner, tree function)
       return m_sizes.insert (name).second;
     });
 
-  bool has_leaked
-      = std::any_of (m_found.objects.begin (), m_found.objects.end (),
-                     [] (const auto &each) {
-                       return each.second.holds_derived
-                              && each.second.is_read_blindly;
-                     });
+  bool has_leaked = std::any_of (
+      m_found.objects.begin (), m_found.objects.end (), [] (const auto &each) {
+        return each.second.holds_derived && each.second.is_read_blindly;
+      });
   if (has_leaked || !m_found.buffer)
     {
       access &leak = m_found.accesses.emplace_back (access{ 0, 0, false });
@@ -308,7 +307,8 @@ plan_reduction (const task &owner, parameter &buffer)
   check_rule ();
   for (const implementation &each : owner.implementations)
     if (each.target == STARPU_GCC_CPU && find_body (each.function))
-      add (footprints::reduction_checker (buffer, rule).check (owner, each.function));
+      add (footprints::reduction_checker (buffer, rule)
+               .check (owner, each.function));
     else
       rule.has_unseen_updates = true;
 

@@ -196,12 +196,14 @@ choice_evaluator::comparison_holds (const atom &test)
     return {};
   const formula &left = test.operands[0];
   const formula &right = test.operands[1];
-  if (test.operation == UNORDERED_EXPR && left == right && left == m_pair->old_value)
+  if (test.operation == UNORDERED_EXPR && left == right
+      && left == m_pair->old_value)
     return (m_relation & (old_is_nan | both_are_nan)) != 0;
   if (*m_pair == compared_pair{ right, left })
     return (m_relation & *relations_of (test.operation)) != 0;
   if (*m_pair == compared_pair{ left, right })
-    return (m_relation & *relations_of (swap_tree_comparison (test.operation))) != 0;
+    return (m_relation & *relations_of (swap_tree_comparison (test.operation)))
+           != 0;
   return {};
 }
 

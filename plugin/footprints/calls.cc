@@ -235,11 +235,9 @@ interpreter::dispatch (call_site &site)
       }
   if (has_name (function, task_marker) || has_name (function, parallel_marker))
     return 0;
-  if (is_from_library (function)
-      && debug_mode::always_holds (function))
+  if (is_from_library (function) && debug_mode::always_holds (function))
     return 1;
-  if (is_from_library (function)
-      && debug_mode::only_copies (function))
+  if (is_from_library (function) && debug_mode::only_copies (function))
     {
       copy (site.arguments[0], site.arguments[1], TREE_TYPE (site.types[0]));
       return site.arguments[0];

@@ -246,8 +246,7 @@ is_ignored (tree function)
   if (has_attribute (function, "untracked") && !is_task (function))
     return true;
   if (tree owner = DECL_CONTEXT (function);
-      owner && TYPE_P (owner)
-      && debug_mode::is_bookkeeping (owner))
+      owner && TYPE_P (owner) && debug_mode::is_bookkeeping (owner))
     return true;
   /* The markers of pragmas, and the counts of smart pointers.  */
   for (const char *name :

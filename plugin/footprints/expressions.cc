@@ -396,7 +396,8 @@ interpreter::evaluate_node (tree t)
       if (location_wrapper_p (t))
         return evaluate (first);
       if (!is_scalar (type) || !is_scalar (TREE_TYPE (first))
-          || (m_watched && !(is_followed (type) && is_followed (TREE_TYPE (first)))))
+          || (m_watched
+              && !(is_followed (type) && is_followed (TREE_TYPE (first)))))
         return is_scalar (type) ? read (address (first), type)
                                 : address (first);
       [[fallthrough]];
@@ -430,7 +431,7 @@ interpreter::evaluate_node (tree t)
   if (COMPARISON_CLASS_P (t))
     return is_followed (type) ? compare (code, TREE_TYPE (first), a, b) : 0;
   return is_held (TREE_TYPE (first)) ? compute (code, type, a, b)
-                                         : any_value (type);
+                                     : any_value (type);
 }
 
 }

@@ -12,8 +12,9 @@
    for what is in that place when the task is called.  The runtime checks that
    the call does not write it.
 
-   A run may also watch the buffer of one `reduction' parameter.  It then follows
-   reals too, and lists what becomes of the buffer's values (watching.cc).  */
+   A run may also watch the buffer of one `reduction' parameter.  It then
+   follows reals too, and lists what becomes of the buffer's values
+   (watching.cc).  */
 
 #ifndef STARPU_GCC_PLUGIN_FOOTPRINTS_INTERPRETER_H
 #define STARPU_GCC_PLUGIN_FOOTPRINTS_INTERPRETER_H

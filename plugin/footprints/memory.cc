@@ -417,8 +417,9 @@ interpreter::entry_value (const formula &at, tree type)
                !POINTER_TYPE_P (loaded) && TYPE_UNSIGNED (loaded),
                POINTER_TYPE_P (loaded) };
     /* A pointer that varies matters only if it can be read at the call.  */
-    made.detail = !made.is_pointer ? m_version
-                                   : m_here.versions[of_other_memory].as_symbol ();
+    made.detail = !made.is_pointer
+                      ? m_version
+                      : m_here.versions[of_other_memory].as_symbol ();
     made.name = name;
     made.is_valid = made.is_reference = TREE_CODE (loaded) == REFERENCE_TYPE;
     made.is_untracked = made.is_pointer
@@ -490,9 +491,9 @@ interpreter::read (const formula &at, tree type)
   if (m_watched && is_held (type))
     record_value (at, type, false, 0);
   else
-  record (at, size_of (type), false, STARPU_GCC_BYTES,
-          (TYPE_ATOMIC (type) ? STARPU_GCC_IS_ATOMIC : 0)
-              | (POINTER_TYPE_P (type) ? STARPU_GCC_HAS_POINTERS : 0));
+    record (at, size_of (type), false, STARPU_GCC_BYTES,
+            (TYPE_ATOMIC (type) ? STARPU_GCC_IS_ATOMIC : 0)
+                | (POINTER_TYPE_P (type) ? STARPU_GCC_HAS_POINTERS : 0));
   return fetch (at, type);
 }
 

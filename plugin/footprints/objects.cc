@@ -170,9 +170,8 @@ interpreter::address_of_member (tree t)
   tree type = TREE_TYPE (field);
   m_members[{ at, is_scalar (type) ? NULL_TREE : TYPE_MAIN_VARIANT (type) }]
       = { field, name };
-  bool is_untracked
-      = has_attribute (field, "untracked")
-        || debug_mode::is_bookkeeping (DECL_CONTEXT (field));
+  bool is_untracked = has_attribute (field, "untracked")
+                      || debug_mode::is_bookkeeping (DECL_CONTEXT (field));
   if (!is_untracked && (TREE_CODE (type) != ARRAY_TYPE || is_flexible (field)))
     return at;
   atom array{ op::array, { at, size_of (type) } };

@@ -436,8 +436,7 @@ interpreter::run_statement (tree t)
       return 0;
     case IF_STMT:
       /* The checks of _GLIBCXX_DEBUG pass in a correct program.  */
-      if (!ELSE_CLAUSE (t)
-          && debug_mode::is_failure (THEN_CLAUSE (t)))
+      if (!ELSE_CLAUSE (t) && debug_mode::is_failure (THEN_CLAUSE (t)))
         return 0;
       /* A hint to the optimiser, as in `vector::size', chooses nothing.  */
       if (!ELSE_CLAUSE (t) && THEN_CLAUSE (t)

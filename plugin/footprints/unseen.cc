@@ -261,7 +261,8 @@ interpreter::summarize (const call_site &site)
   size_t most_steps = std::exchange (m_most_steps, SIZE_MAX / 2);
   tree outer = std::exchange (m_callee, function);
   size_t first = m_found.accesses.size ();
-  tree called = site.call == function ? NULL_TREE : called_expression (site.call);
+  tree called
+      = site.call == function ? NULL_TREE : called_expression (site.call);
   bool is_method = TREE_CODE (function ? TREE_TYPE (function)
                               : called ? TREE_TYPE (TREE_TYPE (called))
                                        : void_type_node)

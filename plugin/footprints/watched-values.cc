@@ -21,16 +21,11 @@ const struct
   const char *name;
   tree_code code;
 } operator_functions[] = {
-  { "isgreater", GT_EXPR },
-  { "isgreaterequal", GE_EXPR },
-  { "isless", LT_EXPR },
-  { "islessequal", LE_EXPR },
-  { "islessgreater", LTGT_EXPR },
-  { "isunordered", UNORDERED_EXPR },
-  { "isnan", UNORDERED_EXPR },
-  { "fmin", MIN_EXPR },
-  { "fmax", MAX_EXPR },
-  { "fabs", ABS_EXPR },
+  { "isgreater", GT_EXPR },       { "isgreaterequal", GE_EXPR },
+  { "isless", LT_EXPR },          { "islessequal", LE_EXPR },
+  { "islessgreater", LTGT_EXPR }, { "isunordered", UNORDERED_EXPR },
+  { "isnan", UNORDERED_EXPR },    { "fmin", MIN_EXPR },
+  { "fmax", MAX_EXPR },           { "fabs", ABS_EXPR },
 };
 
 /* Whether FUNCTION is the mathematical function STEM, for any real type.  */
@@ -89,9 +84,9 @@ formula
 interpreter::exact_constant (tree t)
 {
   if (TREE_CODE (t) == COMPLEX_CST)
-    return exact (COMPLEX_EXPR, TREE_TYPE (t),
-                  { evaluate (TREE_REALPART (t)),
-                    evaluate (TREE_IMAGPART (t)) });
+    return exact (
+        COMPLEX_EXPR, TREE_TYPE (t),
+        { evaluate (TREE_REALPART (t)), evaluate (TREE_IMAGPART (t)) });
   tree type = TREE_TYPE (t);
   for (tree each : { double_type_node, float_type_node })
     if (exact_real_truncate (TYPE_MODE (each), TREE_REAL_CST_PTR (t)))

@@ -45,7 +45,8 @@ bool
 is_same_representation (tree a, tree b)
 {
   return int_size_in_bytes (a) == int_size_in_bytes (b)
-         && (is_followed (a) ? is_followed (b) : TYPE_MODE (a) == TYPE_MODE (b));
+         && (is_followed (a) ? is_followed (b)
+                             : TYPE_MODE (a) == TYPE_MODE (b));
 }
 
 /* Whether a call of FUNCTION makes no difference to a correct program.  */
@@ -113,9 +114,10 @@ interpreter::fetch_watched (const formula &at, tree type)
   const atom &pointer = m_atoms[base];
   formula offset = at - formula::of (base);
   if (TREE_CODE (type) == COMPLEX_TYPE)
-    return exact (COMPLEX_EXPR, type,
-                  { fetch (at, TREE_TYPE (type)),
-                    fetch (at + size_of (TREE_TYPE (type)), TREE_TYPE (type)) });
+    return exact (
+        COMPLEX_EXPR, type,
+        { fetch (at, TREE_TYPE (type)),
+          fetch (at + size_of (TREE_TYPE (type)), TREE_TYPE (type)) });
   if (pointer.code == op::select)
     return m_atoms.make (op::select,
                          { pointer.operands[0],
@@ -141,9 +143,9 @@ interpreter::fetch_watched (const formula &at, tree type)
     return {};
   if (TYPE_VOLATILE (type) || TYPE_ATOMIC (type))
     return any_value (type);
-  return exact (MEM_REF, type,
-                { m_atoms.flatten (at), m_here.versions[of_other_memory],
-                  own_version });
+  return exact (
+      MEM_REF, type,
+      { m_atoms.flatten (at), m_here.versions[of_other_memory], own_version });
 }
 
 /* Record that VALUE, of TYPE, is read from or written AT an address.  */
@@ -349,8 +351,7 @@ interpreter::watched_change (const cell &before, const cell &after)
   if (!is_same_representation (before.type, after.type))
     return change::vanishes;
   if (any_derived (m_atoms, { before.value, after.value }))
-    return before.type == after.type
-                   || holds_all_of (before.type, after.type)
+    return before.type == after.type || holds_all_of (before.type, after.type)
                    || POINTER_TYPE_P (before.type)
                ? change::carries_derived
                : change::vanishes;
@@ -365,11 +366,10 @@ void
 interpreter::finish_watched_loop (loop_run &run)
 {
   auto own_guards = [&] (const state &path) {
-    return std::vector (
-        path.guards.begin ()
-            + static_cast<ptrdiff_t> (
-                std::min (run.entry.guards.size (), path.guards.size ())),
-        path.guards.end ());
+    return std::vector (path.guards.begin ()
+                            + static_cast<ptrdiff_t> (std::min (
+                                run.entry.guards.size (), path.guards.size ())),
+                        path.guards.end ());
   };
   /* Nothing after the loop says how it was left, so that may not depend on the
      buffer.  A `break' from a loop that never repeats is a plain branch.  */

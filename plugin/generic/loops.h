@@ -33,7 +33,8 @@ inline written_loop
 decode_loop (tree t)
 {
   if (TREE_CODE (t) == FOR_STMT)
-    return { t, FOR_INIT_STMT (t), FOR_COND (t), FOR_BODY (t), FOR_EXPR (t), true };
+    return { t,   FOR_INIT_STMT (t), FOR_COND (t), FOR_BODY (t), FOR_EXPR (t),
+             true };
   if (TREE_CODE (t) == WHILE_STMT)
     return { t, NULL_TREE, WHILE_COND (t), WHILE_BODY (t), NULL_TREE, true };
   return { t, NULL_TREE, DO_COND (t), DO_BODY (t), NULL_TREE, false };

@@ -41,8 +41,7 @@ sweeps (const access &write, const polynomial &count)
       auto next = std::find_if (loops.begin (), loops.end (), [&] (auto *loop) {
         polynomial copy = rest;
         return is_constant (loop->step, 1)
-               && copy.divide (polynomial (1, { loop->target }))
-                      == covered;
+               && copy.divide (polynomial (1, { loop->target })) == covered;
       });
       if (next == loops.end ())
         return false;

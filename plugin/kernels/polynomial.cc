@@ -86,9 +86,11 @@ polynomial::degree () const
 bool
 polynomial::any_atom (const std::function<bool (expr)> &matches) const
 {
-  return std::any_of (terms ().begin (), terms ().end (), [&] (const term &each) {
-    return std::any_of (each.factors.begin (), each.factors.end (), matches);
-  });
+  return std::any_of (terms ().begin (), terms ().end (),
+                      [&] (const term &each) {
+                        return std::any_of (each.factors.begin (),
+                                            each.factors.end (), matches);
+                      });
 }
 
 expr

@@ -47,7 +47,8 @@ add_candidates (const polynomial &index, const effects &varying,
     }
   for (const auto &[moving, factor] : factors_of)
     list.push_back (
-        { factor * polynomial (factor.terms ().front ().coefficient < 0 ? -1 : 1),
+        { factor
+              * polynomial (factor.terms ().front ().coefficient < 0 ? -1 : 1),
           moving[0]->age });
 }
 
@@ -58,8 +59,7 @@ is_made_of (polynomial stride, const std::vector<candidate> &known)
 {
   bool is_number = stride.degree () == 0;
   for (auto each = known.rbegin (); each != known.rend (); ++each)
-    if (is_number ? each->stride == stride
-                  : each->stride.degree () > 0)
+    if (is_number ? each->stride == stride : each->stride.degree () > 0)
       {
         polynomial rest = stride;
         if (rest.divide (each->stride).degree () == 0)

@@ -82,8 +82,7 @@ finds_pointers (tree type, bool writable, std::unordered_set<tree> &seen)
   if (is_data_pointer (type))
     return !writable || !TYPE_READONLY (strip_array_types (TREE_TYPE (type)))
            || finds_pointers (TREE_TYPE (type), true, seen);
-  if (!RECORD_OR_UNION_TYPE_P (type)
-      || debug_mode::is_bookkeeping (type)
+  if (!RECORD_OR_UNION_TYPE_P (type) || debug_mode::is_bookkeeping (type)
       || !seen.insert (TYPE_MAIN_VARIANT (type)).second)
     return false;
   for (tree field = TYPE_FIELDS (type); field; field = DECL_CHAIN (field))

@@ -210,9 +210,9 @@ private:
           read_step (TREE_OPERAND (step, 0));
         return read_step (TREE_OPERAND (step, 1));
       }
-    if (tree called = find_tree (step, is_call);
-        called && code != MODIFY_EXPR && !is_increment (step)
-        && argument_count (called) > 0)
+    if (tree called = find_tree (step, is_call); called && code != MODIFY_EXPR
+                                                 && !is_increment (step)
+                                                 && argument_count (called) > 0)
       {
         tree callee = direct_callee (called);
         tree variable = variable_in (call_argument (called, 0));

@@ -194,9 +194,8 @@ is_untracked (tree place)
 tree
 expand_call (tree called)
 {
-  tree callee = TREE_CODE (called) == CALL_EXPR && CALL_EXPR_FN (called)
-                    ? callee_of (called)
-                    : NULL_TREE;
+  tree callee
+      = TREE_CODE (called) == CALL_EXPR ? direct_callee (called) : NULL_TREE;
   if (!callee || !has_body (callee) || is_task (callee)
       || has_attribute (callee, "weak")
       || list_length (DECL_ARGUMENTS (callee)) != call_expr_nargs (called))

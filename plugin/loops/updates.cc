@@ -76,7 +76,7 @@ operation_of (tree e)
       return called_name (e) == "fma"    ? PLUS_EXPR
              : called_name (e) == "fmin" ? MIN_EXPR
              : called_name (e) == "fmax" ? MAX_EXPR
-                                          : ERROR_MARK;
+                                         : ERROR_MARK;
     }
 }
 

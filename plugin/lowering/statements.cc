@@ -3,7 +3,6 @@
 
 #include "lowering/statements.h"
 
-
 #include "frontend/markers.h"
 #include "generic/loops.h"
 #include "lowering/launch-pragmas.h"
@@ -301,7 +300,8 @@ last_statement (tree &scope)
 /* Prepare the loop after the `parallel' pragma of FUNCTION, which is the
    condition of the switch STATEMENT.  */
 void
-lower_parallel_pragma (tree statement, location_t where, tree function, loop_preparer prepare_loop)
+lower_parallel_pragma (tree statement, location_t where, tree function,
+                       loop_preparer prepare_loop)
 {
   tree &last = *last_statement (SWITCH_STMT_BODY (statement));
   if (!last || last == error_mark_node)
@@ -414,7 +414,8 @@ lower_pragmas (tree function, loop_preparer prepare_loop)
         if (is_call_of (condition, task_marker))
           check_task_pragma (t, EXPR_LOCATION (condition));
         else if (is_call_of (condition, parallel_marker))
-          lower_parallel_pragma (t, EXPR_LOCATION (condition), function, prepare_loop);
+          lower_parallel_pragma (t, EXPR_LOCATION (condition), function,
+                                 prepare_loop);
       }
     else if (is_call_of (t, parallel_marker))
       t = build_int_cst (integer_type_node, lowered_parallel_marker);

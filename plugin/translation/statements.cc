@@ -3,7 +3,6 @@
 
 #include "translation/translator.h"
 
-
 #include "compat.h"
 #include "frontend/markers.h"
 #include "generic/debug-mode.h"
@@ -87,9 +86,8 @@ translator::statement (tree t)
     case TRY_FINALLY_EXPR:
       /* A function that is imported from a module has had its parallel loops
          marked.  */
-      return is_marked (t)
-                 ? std::optional (evaluate (TREE_OPERAND (t, 0)))
-                 : std::nullopt;
+      return is_marked (t) ? std::optional (evaluate (TREE_OPERAND (t, 0)))
+                           : std::nullopt;
     case CLEANUP_STMT:
       /* Nothing throws on a device, and bookkeeping needs no undoing.  */
       if (!CLEANUP_EH_ONLY (t)

@@ -115,8 +115,7 @@ private:
                            .divide (polynomial (1, { loop->target }));
                  return !stride.terms ().empty ()
                         && strides.insert (stride).second
-                        && strides.insert (polynomial () - stride)
-                               .second;
+                        && strides.insert (polynomial () - stride).second;
                });
   }
 

@@ -267,7 +267,8 @@ private:
   narrowed (expr e) const
   {
     polynomial result;
-    for (const auto &[factors, coefficient] : std::vector (exactly (e).terms ()))
+    for (const auto &[factors, coefficient] :
+         std::vector (exactly (e).terms ()))
       {
         polynomial term (coefficient, factors);
         for (const auto &[counter, value] : m_counters)
@@ -491,7 +492,8 @@ private:
   {
     /* An offset that all have, such as that of a part of a matrix, does not
        matter.  */
-    for (const auto &[factors, coefficient] : std::vector (uses[0].index.terms ()))
+    for (const auto &[factors, coefficient] :
+         std::vector (uses[0].index.terms ()))
       if (polynomial term (coefficient, factors);
           !factors.empty () && !m_varying.changes (term.value ())
           && !term.any_atom (
