@@ -306,6 +306,8 @@ plugin_sources = \
   plugin/loops/outline.h \
   plugin/loops/sharing.cc \
   plugin/loops/sharing.h \
+  plugin/loops/thread-locals.cc \
+  plugin/loops/thread-locals.h \
   plugin/loops/totals.cc \
   plugin/loops/totals.h \
   plugin/loops/updates.cc \

@@ -449,6 +449,30 @@ captured_variable (tree decl)
              : NULL_TREE;
 }
 
+bool
+is_thread_local_wrapper (tree function)
+{
+  return c_dialect_cxx () && DECL_ARTIFICIAL (function) && DECL_NAME (function)
+         && strncmp (IDENTIFIER_POINTER (DECL_NAME (function)), "_ZTW", 4) == 0;
+}
+
+tree
+wrapped_thread_local (tree t)
+{
+  tree callee = TREE_CODE (t) == CALL_EXPR ? get_callee_fndecl (t) : NULL_TREE;
+  /* GCC's get_tls_wrapper_fn keeps the variable in this field.  */
+  return callee && is_thread_local_wrapper (callee)
+             ? DECL_BEFRIENDING_CLASSES (callee)
+             : NULL_TREE;
+}
+
+bool
+is_dynamically_initialized (tree variable)
+{
+  return c_dialect_cxx () && DECL_NONTRIVIALLY_INITIALIZED_P (variable)
+         && !DECL_INITIALIZED_BY_CONSTANT_EXPRESSION_P (variable);
+}
+
 std::vector<tree>
 coroutine_bodies ()
 {

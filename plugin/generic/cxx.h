@@ -107,6 +107,15 @@ tree full_expression (tree statement);
 /* The variable that DECL stands for in a lambda, or null.  */
 tree captured_variable (tree decl);
 
+/* A thread-local that may need a constructor is reached through a wrapper
+   function, which runs that and returns the variable's address.  If T is a call
+   of one, the second function gives the variable, and otherwise null.  */
+bool is_thread_local_wrapper (tree function);
+tree wrapped_thread_local (tree t);
+
+/* Whether code must run to give VARIABLE its first value.  */
+bool is_dynamically_initialized (tree variable);
+
 /* The functions that the bodies of coroutines have been moved to.  */
 std::vector<tree> coroutine_bodies ();
 

@@ -6,6 +6,7 @@
 
 #include "arguments.h"
 #include "loops/expressions.h"
+#include "loops/thread-locals.h"
 #include "loops/totals.h"
 #include "loops/walker.h"
 #include "lowering/body.h"
@@ -165,9 +166,9 @@ class loop_lowering
 {
 public:
   loop_lowering (tree parent, const counted_loop &loop, const body_uses &uses,
-                 const sharing &found)
+                 const sharing &found, const own_thread_locals &thread_locals)
       : m_parent (parent), m_loop (loop), m_uses (uses), m_found (found),
-        m_where (loop.where),
+        m_thread_locals (thread_locals), m_where (loop.where),
         m_child (child_symbol (parent), m_where,
                  { new_parameter ("closure", ptr_type_node, m_where),
                    new_parameter ("first", tree_type<int64_t> (), m_where),
@@ -204,6 +205,8 @@ public:
         { in_sequence (before), totals.start (), body,
           note_iteration (number (-1)), totals.complete (),
           when (compute (EQ_EXPR, limit, count), in_sequence (after_last)) });
+
+    range = with_lent_values (range);
 
     tree parts = m_loop.limit;
     if (totals.bytes () == 0)
@@ -249,11 +252,9 @@ private:
   shared_variables () const
   {
     std::set<tree> shared = m_found.shared;
-    for (const use &each : m_uses.uses)
-      if (tree base = get_base_address (each.place);
-          each.kind != use::reads && base && VAR_P (base)
-          && DECL_THREAD_LOCAL_P (base))
-        shared.insert (base);
+    shared.insert (m_thread_locals.scratch.begin (),
+                   m_thread_locals.scratch.end ());
+    shared.insert (m_thread_locals.lent.begin (), m_thread_locals.lent.end ());
     /* A call may compare the address of what it reads, or keep it.  */
     walk (TREE_OPERAND (*m_loop.region, 0), [&] (tree t) {
       if (tree base = TREE_CODE (t) == ADDR_EXPR
@@ -275,6 +276,24 @@ private:
     if (value)
       m_code.push_back (assign (variable, value));
     return variable;
+  }
+
+  /* CODE of the child, during which the lent thread-locals have the values that
+     they had in the parent.  */
+  tree
+  with_lent_values (tree code)
+  {
+    if (settings.check)
+      return code;
+    for (tree each : m_thread_locals.lent)
+      {
+        tree value = local (TREE_TYPE (each), "lent", each);
+        tree kept = m_child.local (TREE_TYPE (each), "kept");
+        code = in_sequence ({ assign (kept, each),
+                              assign (each, m_mover.original (value)),
+                              with_cleanup (code, assign (each, kept)) });
+      }
+    return code;
   }
 
   /* Give the child its own counters and private variables, with what it does
@@ -443,6 +462,7 @@ private:
   const counted_loop &m_loop;
   const body_uses &m_uses;
   const sharing &m_found;
+  const own_thread_locals &m_thread_locals;
   location_t m_where;
   function_builder m_child;
   outliner m_mover;
@@ -483,8 +503,9 @@ describe (const sharing &found)
 class file_lowering
 {
 public:
-  explicit file_lowering (const std::set<location_t> &in_kernels)
-      : m_in_kernels (in_kernels)
+  file_lowering (const std::vector<tree> &functions,
+                 const std::set<location_t> &in_kernels)
+      : m_thread_locals (functions), m_in_kernels (in_kernels)
   {
   }
 
@@ -515,6 +536,8 @@ private:
         body_uses uses = find_uses (loop);
         sharing found = find_sharing (function, loop, uses);
         check_movable (function, region, loop.where);
+        own_thread_locals thread_locals
+            = m_thread_locals.find (region, loop.where);
         /* Iterations would seem to conflict on a private copy.  */
         for (histogram &each : found.histograms)
           each.is_atomic |= settings.check;
@@ -522,7 +545,8 @@ private:
           inform (loop.where,
                   "loop is parallel: %<#pragma starpu parallel%> says so%s",
                   describe (found).c_str ());
-        lower_function (loop_lowering (function, loop, uses, found).run ());
+        lower_function (
+            loop_lowering (function, loop, uses, found, thread_locals).run ());
       }
     catch (const obstacle &found)
       {
@@ -540,6 +564,7 @@ private:
       }
   }
 
+  thread_local_index m_thread_locals;
   const std::set<location_t> &m_in_kernels;
   std::set<location_t> m_seen;
   std::set<location_t> m_reported;
@@ -556,7 +581,7 @@ lower_parallel_loops (const std::set<location_t> &in_kernels)
   FOR_EACH_FUNCTION (node)
     if (has_body (node->decl))
       functions.push_back (node->decl);
-  file_lowering all (in_kernels);
+  file_lowering all (functions, in_kernels);
   for (auto each = functions.rbegin (); each != functions.rend (); ++each)
     all.lower_function (*each);
 }

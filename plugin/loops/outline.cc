@@ -3,6 +3,7 @@
 
 #include "loops/outline.h"
 
+#include "generic/cxx.h"
 #include "compat.h"
 #include "loops/expressions.h"
 #include "loops/walker.h"
@@ -62,14 +63,6 @@ outliner::outliner (tree parent, tree region, function_builder &child,
 {
   find_saved_values (DECL_SAVED_TREE (parent), region, m_outer_values);
   find_saved_values (DECL_ARGUMENTS (parent), region, m_outer_values);
-  walk (region, [this] (tree t) {
-    if (tree base = TREE_CODE (t) == ADDR_EXPR
-                        ? get_base_address (TREE_OPERAND (t, 0))
-                        : NULL_TREE;
-        base && VAR_P (base) && DECL_THREAD_LOCAL_P (base))
-      m_shared.insert (base);
-    return true;
-  });
 }
 
 void
@@ -180,6 +173,16 @@ outliner::adopt (tree decl)
     SET_DECL_VALUE_EXPR (decl, copy (DECL_VALUE_EXPR (decl)));
 }
 
+/* Whether DECL is a thread-local whose instance in the child is that of the
+   parent's thread.  */
+bool
+outliner::is_callers_instance (tree decl) const
+{
+  return VAR_P (decl) && DECL_THREAD_LOCAL_P (decl) && !m_shared.count (decl)
+         && !m_inner.count (decl) && !DECL_ARTIFICIAL (decl)
+         && !has_attribute (decl, "untracked");
+}
+
 tree
 outliner::variable (tree decl)
 {
@@ -188,9 +191,7 @@ outliner::variable (tree decl)
       adopt (decl);
       return decl;
     }
-  /* An iteration that only reads a thread's variable sees that of the thread
-     which reached the loop.  */
-  if (VAR_P (decl) && DECL_THREAD_LOCAL_P (decl) && !m_shared.count (decl))
+  if (is_callers_instance (decl))
     return original (decl);
   if (!is_local (decl))
     return decl;
@@ -211,7 +212,8 @@ outliner::copy_node_and_operands (tree t)
     return variable (t);
   if (TYPE_P (t))
     return type_like (t);
-  if (m_outer_values.count (t))
+  if (tree wrapped = cxx::wrapped_thread_local (t);
+      m_outer_values.count (t) || (wrapped && is_callers_instance (wrapped)))
     return m_replacements[t] = pass (t);
   if (TREE_CODE (t) == STATEMENT_LIST)
     {

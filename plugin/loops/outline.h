@@ -46,6 +46,7 @@ public:
 
 private:
   tree copy_node_and_operands (tree t);
+  bool is_callers_instance (tree decl) const;
   tree variable (tree decl);
   void adopt (tree decl);
   tree type_like (tree type);

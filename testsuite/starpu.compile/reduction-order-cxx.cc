@@ -24,7 +24,7 @@ extern int running;
 
 template <typename T> const T &greater (const T &a, const T &b) { return a < b ? b : a; }
 struct totals { double sum; int n; void add (double v) { sum += v; n++; } };
-struct resetter { float &r; ~resetter () { r = 0; } };
+struct resetter { float &r; ~resetter () { r = 0; } }; // { dg-message "in_destructor.* run in order" }
 struct base { virtual void f (float &s) { s = 1; } };
 static void descend (int n, float &s) { if (n) descend (n - 1, s); else s += 1; if (n == 3) s = 0; } // { dg-message "recurses.* run in order" }
 
@@ -63,7 +63,7 @@ TASK swaps (float a, REDUCE ("+") float &s) { std::swap (a, s); } // { dg-messag
 TASK scans (REDUCE ("+") std::span<float> s) { std::partial_sum (s.begin (), s.end (), s.begin ()); } // { dg-message "run in order" }
 TASK truncates (const std::vector<float> &x, REDUCE ("+") int &s) { s = std::accumulate (x.begin (), x.end (), s); } // { dg-message "run in order" }
 TASK reads_elsewhere (REDUCE ("+") float &s) { inspect (&s); } // { dg-message "run in order" }
-TASK in_destructor (REDUCE ("+") float &s) { resetter g{ s }; } // { dg-message "run in order" }
+TASK in_destructor (REDUCE ("+") float &s) { resetter g{ s }; }
 TASK by_virtual (REDUCE ("+") float &s) { base b; base *p = &b; p->f (s); } // { dg-message "run in order" }
 TASK conjugates (REDUCE ("+") std::complex<double> &s) { s = std::conj (s); } // { dg-message "run in order" }
 TASK late_pointer (int c, REDUCE ("+") float &s) { float t = 0, *p = &t; for (int i = 0; i < c; i++) { *p = 1; p = &s; } } // { dg-message "run in order" }
