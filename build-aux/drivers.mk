@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-# The drivers, the pkg-config files and the CMake package.  Those in the build
-# tree use that tree; the installed ones are written at installation, when the
-# prefix is final.
+# The drivers, the pkg-config files, the CMake package and the settings for
+# clang's tools.  Those in the build tree use that tree; the installed ones are
+# written at installation, when the prefix is final.
 
 drivers = bin/starpu-gcc bin/starpu-g++
 noinst_SCRIPTS = $(drivers)
@@ -10,14 +10,23 @@ if HAVE_MPI
 pc_files += starpu-gcc-mpi.pc
 endif
 cmake_files = StarPUGCCConfig.cmake StarPUGCCConfigVersion.cmake
-noinst_DATA = $(pc_files) $(cmake_files)
-CLEANFILES += $(drivers) $(pc_files) $(cmake_files)
+clang_files = clangd clang-tidy
+instances = $(pc_files) $(cmake_files) $(clang_files)
+noinst_DATA = $(instances)
+CLEANFILES += $(drivers) $(instances)
 EXTRA_DIST += build-aux/driver.in build-aux/starpu-gcc.pc.in \
-  build-aux/starpu-gcc-mpi.pc.in $(cmake_files:%=build-aux/%.in)
+  build-aux/starpu-gcc-mpi.pc.in $(cmake_files:%=build-aux/%.in) \
+  $(clang_files:%=build-aux/%.in)
 pkgconfigdir = $(libdir)/pkgconfig
 cmakedir = $(libdir)/cmake/StarPUGCC
 
+# The include options that the drivers add, as the items of a YAML list.
+clang_includes = "-isystem$(at)includedir@", "-isystem$(at)opencldir@"$(foreach flag,$(STARPU_CFLAGS),$(comma) "$(flag)")
+comma = ,
+# A literal one would have configure substitute the name after it.
+at = @
 instantiate = $(SED) \
+  -e 's|[@]clang_includes@|$(clang_includes)|g' \
   -e 's|[@]VERSION@|$(VERSION)|g' \
   -e 's|[@]TARGET_GCC_PROGRAM@|$(TARGET_GCC_PROGRAM)|g' \
   -e 's|[@]TARGET_GXX_PROGRAM@|$(TARGET_GXX_PROGRAM)|g' \
@@ -54,7 +63,7 @@ bin/starpu-g++: build-aux/driver.in Makefile
 	$(AM_V_GEN)$(MKDIR_P) bin \
 	  && $(instantiate) $(in_build_tree) $(for_cxx) >$@ && chmod +x $@
 
-$(pc_files) $(cmake_files): %: build-aux/%.in Makefile
+$(instances): %: build-aux/%.in Makefile
 	$(AM_V_GEN)$(instantiate) $(in_build_tree) $< >$@
 
 installed_gcc = $(DESTDIR)$(bindir)/starpu-gcc
@@ -73,8 +82,10 @@ install-exec-local:
 	chmod 755 '$(installed_gcc)' '$(installed_gxx)'
 	$(call install_instances,$(pc_files),$(pkgconfigdir))
 	$(call install_instances,$(cmake_files),$(cmakedir))
+	$(call install_instances,$(clang_files),$(pkgdatadir))
 
 uninstall-local:
 	rm -f '$(installed_gcc)' '$(installed_gxx)' \
 	  $(addprefix '$(DESTDIR)$(pkgconfigdir)'/,$(pc_files)) \
-	  $(addprefix '$(DESTDIR)$(cmakedir)'/,$(cmake_files))
+	  $(addprefix '$(DESTDIR)$(cmakedir)'/,$(cmake_files)) \
+	  $(addprefix '$(DESTDIR)$(pkgdatadir)'/,$(clang_files))

@@ -6,8 +6,11 @@ testsuite_lib_count_workers_LDADD = $(STARPU_LIBS)
 
 EXTRA_DIST += testsuite/run-suite testsuite/config
 
-check-local: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) $(check_DATA) \
-  testsuite/site.exp
+.PHONY: check-programs
+check-programs: $(toolchain) $(check_PROGRAMS) $(check_LTLIBRARIES) \
+  $(check_DATA) testsuite/site.exp
+
+check-local: check-programs
 	@TEST_LEVELS='$(TEST_LEVELS)' JOBS='$(JOBS)' \
 	  $(abs_srcdir)/testsuite/run-suite $(RUNTESTFLAGS)
 
