@@ -144,6 +144,25 @@ $(queens): $(queens).c examples/arguments.h $(toolchain)
 $(queens)-sequential: $(queens).c examples/arguments.h
 	$(AM_V_GEN)$(without_plugin) $<
 
+## One program in three builds.  OpenMP's has a pragma in place of the attribute.
+
+mandelbrot = examples/mandelbrot/mandelbrot
+mandelbrot_programs = $(mandelbrot) $(mandelbrot)-sequential $(mandelbrot)-openmp
+EXTRA_DIST += $(mandelbrot).c
+CLEANFILES += $(mandelbrot_programs) examples/mandelbrot/*.pgm
+check_DATA += $(mandelbrot_programs)
+
+$(mandelbrot): $(mandelbrot).c $(toolchain)
+	$(AM_V_GEN)$(with_plugin) $<
+
+$(mandelbrot)-sequential: $(mandelbrot).c
+	$(AM_V_GEN)$(without_plugin) $<
+
+$(mandelbrot)-openmp: $(mandelbrot).c
+	$(AM_V_GEN)$(SED) -e '/((task))/d' \
+	  -e 's/^  for (int row/_Pragma ("omp parallel for schedule (dynamic)")&/' $< \
+	  | { $(without_plugin) -fopenmp -x c -; }
+
 ## On several ranks.  Without the plugin these need no MPI.
 
 distributed_cholesky = examples/distributed-cholesky/distributed-cholesky
@@ -193,9 +212,11 @@ else
 demo_opencl = no
 endif
 
-.PHONY: demo no-openblas
-demo: $(cholesky_programs) $(paired_examples) $(distributed_examples) \
-  examples/vector-scale/vector-scale
+.PHONY: demo demo-programs no-openblas
+demo-programs: $(mandelbrot_programs) $(cholesky_programs) $(paired_examples) \
+  $(distributed_examples) examples/vector-scale/vector-scale
+
+demo: demo-programs
 	@$(srcdir)/examples/demo examples $(demo_opencl) '$(usable_mpirun)'
 
 no-openblas:
