@@ -403,6 +403,20 @@ summarizer::bound (const access &made, const formula &address,
       { made, address, cheap, cheap.size () == guards.size (), enumerated });
 }
 
+/* Whether VALUE depends on nothing but the arguments and globals' addresses. */
+bool
+summarizer::is_of_arguments (const formula &value)
+{
+  bool is_plain = true;
+  m_atoms.visit (value, [&] (symbol name) {
+    const atom &part = m_atoms[name];
+    is_plain &= part.code == op::argument || part.code == op::global
+                || (part.code > op::carried && part.code != op::load);
+    return is_plain;
+  });
+  return is_plain;
+}
+
 /* Say of MADE what ORIGIN's ADDRESS tells.  */
 void
 summarizer::describe (region &made, const access &origin,
@@ -460,11 +474,22 @@ summarizer::enclosure (const access &made, const formula &address,
   std::optional<region> found;
   if (made.shape >= STARPU_GCC_FILE)
     {
-      found = region{ STARPU_GCC_HIDDEN_STATE, true, made.flags };
-      found->address = STARPU_GCC_FILES;
-      found->width = 1;
-      if (made.shape != STARPU_GCC_HIDDEN_STATE)
-        found.reset ();
+      /* Whatever memory holds, a stream or a descriptor that is an argument is
+         the same one.  */
+      whole.shape = made.shape;
+      std::vector<formula> plain;
+      std::copy_if (
+          guards.begin (), guards.end (), std::back_inserter (plain),
+          [this] (const formula &each) { return is_of_arguments (each); });
+      if (is_of_arguments (address))
+        found = bound (whole, address, plain);
+      if (!found && made.shape == STARPU_GCC_HIDDEN_STATE)
+        {
+          /* Writing the file system's state conflicts with every descriptor. */
+          found = region{ STARPU_GCC_HIDDEN_STATE, true, made.flags };
+          found->address = STARPU_GCC_FILES;
+          found->width = 1;
+        }
     }
   else if (made.shape == STARPU_GCC_TEXT
            || (made.shape == STARPU_GCC_HEAP_BLOCK && base.code != op::array))

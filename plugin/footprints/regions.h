@@ -109,6 +109,7 @@ private:
   std::optional<region> try_bounding (attempt tried);
   std::optional<region> bound (const access &made, const formula &address,
                                const std::vector<formula> &guards);
+  bool is_of_arguments (const formula &value);
   region enclosure (const access &made, const formula &address,
                     const std::vector<formula> &guards, const access &origin);
   void describe (region &made, const access &origin, const formula &address);
