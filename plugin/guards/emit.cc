@@ -96,7 +96,8 @@ place_in_program (gimple *statement)
        block = BLOCK_SUPERCONTEXT (block))
     if (inlined_function_outer_scope_p (block))
       where = BLOCK_SOURCE_LOCATION (block);
-  if (LOCATION_LOCUS (where) == UNKNOWN_LOCATION)
+  /* The `return' that C adds to `main' is built in.  */
+  if (LOCATION_LOCUS (where) <= BUILTINS_LOCATION)
     where = cfun->function_end_locus;
   return LOCATION_LOCUS (where) != UNKNOWN_LOCATION
              ? where

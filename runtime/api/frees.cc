@@ -83,16 +83,27 @@ starpu_gcc_guard_free (uintptr_t address, size_t size, unsigned code,
 {
   void *pointer = object_at<void> (address);
   caller *self = task_graph::own_caller;
-  if (pointer && self && !own_thread.innermost && own_thread.depth == 0
-      && !is_halted () && self->guards.suspected_handler == 0
-      && has_standard_allocator (code % STARPU_GCC_ACTION_LIMIT
-                                 != STARPU_GCC_FREE))
-    if (byte_range block = *heap_block_at (pointer, false);
-        !self->guards.is_clear (block, true)
+  if (!pointer || !self || own_thread.innermost || own_thread.depth != 0
+      || is_halted () || self->guards.suspected_handler != 0
+      || !has_standard_allocator (code % STARPU_GCC_ACTION_LIMIT
+                                  != STARPU_GCC_FREE))
+    {
+      starpu_gcc_guard (address, size, code, text);
+      return pointer;
+    }
+
+  byte_range block = *heap_block_at (pointer, false);
+  bool is_put_off
+      = !self->guards.is_clear (block, true)
         && free_later (
             *self, block,
-            { text, static_cast<int> (code / STARPU_GCC_ACTION_LIMIT) }))
-      return nullptr;
-  starpu_gcc_guard (address, size, code, text);
-  return pointer;
+            { text, static_cast<int> (code / STARPU_GCC_ACTION_LIMIT) });
+  if (!is_put_off)
+    starpu_gcc_guard (address, size, code, text);
+  if (subscriber.load (std::memory_order_relaxed))
+    {
+      entry entered;
+      notify (&observer::freed, block);
+    }
+  return is_put_off ? nullptr : pointer;
 }

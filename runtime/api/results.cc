@@ -131,8 +131,9 @@ await_result (completion call, bool can_throw, site where)
       entry entered;
       runtime_lock lock (state.graph.mutex);
       begin_wait (all_addresses);
+      double start = clock_time ();
       state.graph.await (lock, { call }, where, "using a result");
-      notify (&observer::result_awaited, where);
+      notify (&observer::result_awaited, where, clock_time () - start);
       follow_for_sanitizer ();
       receive_side_effects (true);
       update_guard_flag ();
@@ -203,8 +204,9 @@ starpu_gcc_deliver (void *value, void *to, size_t size, unsigned how,
       entry entered;
       runtime_lock lock (state.graph.mutex);
       caller &self = *task_graph::own_caller;
+      double start = clock_time ();
       state.graph.await (lock, { self.latest }, where, "storing a result");
-      notify (&observer::result_awaited, where);
+      notify (&observer::result_awaited, where, clock_time () - start);
       follow_for_sanitizer ();
       late->pool->push_back (late);
       if (self.failed.order () <= self.last_call)

@@ -96,9 +96,13 @@ public:
   virtual void guard_waited (const wait_reason &why, double nanoseconds) = 0;
 
   /* The result of this thread's latest call is to be stored at PLACE; or the
-     thread has waited for that result, at WHERE.  */
+     thread has waited NANOSECONDS for that result, at WHERE.  */
   virtual void result_deferred (byte_range place) = 0;
-  virtual void result_awaited (site where) = 0;
+  virtual void result_awaited (site where, double nanoseconds) = 0;
+
+  /* The heap BLOCK is freed, so its next user follows none of its earlier
+     ones.  */
+  virtual void freed (byte_range block) = 0;
 
   /* The task that is called at WHERE was linked without its guards.  */
   virtual void guards_lost (site where) = 0;

@@ -31,7 +31,7 @@ explain_wait (int action, const std::string &callee)
     case STARPU_GCC_PRINT_LIST:
       return subject
              + " needs a call's result; make other calls first, or move this "
-               "into a task";
+               "into a task that gets the result's address";
     case STARPU_GCC_END_LIFE:
     case STARPU_GCC_POP_STACK:
     case STARPU_GCC_FREE:
@@ -68,8 +68,9 @@ explain_wait (int action, const std::string &callee)
              + " uses; move it after them";
     case STARPU_GCC_SYNCHRONIZE:
       return "all calls end, as " + subject
-             + " may synchronise with another thread; mark the lock or atomic "
-               "'untracked' if no call's memory is handed over by it";
+             + " may synchronise with another thread; if no call's memory is "
+               "handed over by it, mark the lock or atomic "
+               "'untracked', or the function that gets it as a parameter";
     case STARPU_GCC_READ_CLOCK:
       return "all calls end before a clock is read; read it less often";
     case STARPU_GCC_UNWIND:

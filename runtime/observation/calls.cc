@@ -344,15 +344,22 @@ run_observer::result_deferred (byte_range place)
 }
 
 void
-run_observer::result_awaited (site where)
+run_observer::result_awaited (site where, double nanoseconds)
 {
   records_lock lock (m_records.mutex);
+  wait_reason why{ where, nullptr, STARPU_GCC_LOAD };
+  m_records.waits.add (why, nanoseconds);
   if (own_steps ().call.get ())
-    begin_pause ()->follow (
-        own_steps ().call,
-        { intern (advise_on_wait ({ where, nullptr, STARPU_GCC_LOAD })),
-          link_kind::wait },
-        false);
+    begin_pause ()->follow (own_steps ().call,
+                            { intern (advise_on_wait (why)), link_kind::wait },
+                            false);
+}
+
+void
+run_observer::freed (byte_range block)
+{
+  records_lock lock (m_records.mutex);
+  m_records.uses.forget (block);
 }
 
 void

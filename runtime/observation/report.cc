@@ -5,6 +5,8 @@
 #include "observation/units.h"
 
 #include <algorithm>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace starpu_gcc::observation
 {
@@ -53,6 +55,8 @@ lay_out (const std::vector<row> &rows)
 class report final : public output
 {
 public:
+  ~report () override { close (m_spare_stderr); }
+
   void
   add (const step &settled) override
   {
@@ -78,7 +82,10 @@ public:
     for (const std::string &advice : give_advice (m_totals, summary))
       text += "\nadvice: " + advice + "\n";
     fflush (stdout);
-    fputs (text.c_str (), stderr);
+    if (fcntl (STDERR_FILENO, F_GETFD) >= 0)
+      fputs (text.c_str (), stderr);
+    else
+      dprintf (m_spare_stderr, "%s", text.c_str ());
   }
 
 private:
@@ -234,6 +241,8 @@ private:
 
   run_totals m_totals;
   int m_ranks = 1;
+  /* Many programs close standard error as they exit, to check for errors.  */
+  const int m_spare_stderr = fcntl (STDERR_FILENO, F_DUPFD_CLOEXEC, 100);
 };
 
 }

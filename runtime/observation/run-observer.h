@@ -68,7 +68,8 @@ public:
                const wait_reason &why) override;
   void guard_waited (const wait_reason &why, double nanoseconds) override;
   void result_deferred (byte_range place) override;
-  void result_awaited (site where) override;
+  void result_awaited (site where, double nanoseconds) override;
+  void freed (byte_range block) override;
   void guards_lost (site where) override;
   void loop_ran (site where, double nanoseconds, bool in_task) override;
   void loop_helped (site where, double nanoseconds, bool in_task) override;

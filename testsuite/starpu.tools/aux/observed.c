@@ -2,6 +2,7 @@
    SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include <stdlib.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -143,6 +144,11 @@ main (int argc, char **argv)
       }
   if (!strcmp (name, "inner"))
     outer (b);
+  if (!strcmp (name, "closing"))
+    {
+      doze (1000, b);
+      fclose (stderr);
+    }
   if (!strcmp (name, "slow"))
     doze (2000000, b);
   if (!strcmp (name, "device"))

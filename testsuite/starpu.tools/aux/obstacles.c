@@ -3,6 +3,7 @@
    name marks the line that the advice is to name.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -270,6 +271,61 @@ result (int i)
     abort ();
 }
 
+TASK int
+fill_block (int *block)
+{
+  usleep (call_time);
+  return *block = 1;
+}
+
+#ifdef MENDED
+TASK void
+use_block (const int *block, const int *count, int *to)
+{
+  usleep (call_time / 10);
+  *to = *block + *count;
+}
+#else
+TASK void
+use_block (const int *block, int count, int *to)
+{
+  usleep (call_time / 10);
+  *to = *block + count;
+}
+#endif
+
+/* That malloc returns the same addresses again is no obstacle.  */
+static void
+passing (int i)
+{
+  int *block = malloc (sizeof *block);
+#ifdef MENDED
+  x[i] = fill_block (block);
+  use_block (block, &x[i], &y[i]);
+#else
+  use_block (block, fill_block (block), &y[i]); /* passing */
+#endif
+  free (block);
+}
+
+#ifdef MENDED
+__attribute__ ((untracked))
+#endif
+static void
+pass_through (pthread_mutex_t *gate)
+{
+  pthread_mutex_lock (gate); /* locking */
+  pthread_mutex_unlock (gate);
+}
+
+static void
+locking (int i)
+{
+  static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
+  work (call_time, &x[i]);
+  pass_through (&gate);
+}
+
 #ifdef MENDED
 __attribute__ ((untracked)) void log_progress (int step);
 #endif
@@ -388,6 +444,8 @@ main (int argc, char **argv)
   PROGRAM (waiting);
   PROGRAM (reading);
   PROGRAM (result);
+  PROGRAM (passing);
+  PROGRAM (locking);
   PROGRAM (unguarded);
   PROGRAM (afar);
   PROGRAM (recursion);
