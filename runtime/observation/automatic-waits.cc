@@ -101,7 +101,8 @@ advise_on_wait (const wait_reason &why)
 void
 automatic_waits::add (const wait_reason &why, double nanoseconds)
 {
-  cost &total = m_costs[{ why.where.text (), why.action, why.callee }];
+  cost &total
+      = m_costs[{ why.where.text (), explain_wait (why.action, why.callee) }];
   total.count++;
   total.nanoseconds += nanoseconds;
 }
@@ -112,12 +113,12 @@ automatic_waits::describe () const
   std::multimap<double, std::string, std::greater<>> lines;
   for (const auto &[key, total] : m_costs)
     {
-      const auto &[place, action, callee] = key;
+      const auto &[place, explanation] = key;
       lines.emplace (total.nanoseconds,
                      place + ": "
                          + show_time (static_cast<int64_t> (total.nanoseconds))
                          + " in " + show_count (total.count, "wait") + ": "
-                         + explain_wait (action, callee) + "\n");
+                         + explanation + "\n");
     }
 
   std::string text

@@ -38,8 +38,8 @@ private:
     double nanoseconds = 0;
   };
 
-  /* By place, action and callee.  */
-  std::map<std::tuple<std::string, int, std::string>, cost> m_costs;
+  /* By place and explanation.  */
+  std::map<std::pair<std::string, std::string>, cost> m_costs;
   std::string m_lost_at;
 };
 

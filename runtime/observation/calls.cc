@@ -33,11 +33,12 @@ thread_local observed_thread own;
 
 }
 
-/* Why no call of a task with TARGETS can run on the device that it was meant
-   for, if so.  */
+/* Why no call of TASK can run on the device that it was meant for, if so.  A
+   task whose kernels are generated is meant for the cores too.  */
 std::string
-run_observer::standing_fallback (uint32_t targets) const
+run_observer::standing_fallback (const linked_task &task) const
 {
+  uint32_t targets = task.targets;
   for (int target = STARPU_GCC_TARGET_COUNT - 1; target > STARPU_GCC_CPU;
        target--)
     if (m_preferred == target_mask (target)
@@ -50,7 +51,7 @@ run_observer::standing_fallback (uint32_t targets) const
     return {};
   for (int target = STARPU_GCC_OPENCL; target < STARPU_GCC_TARGET_COUNT;
        target++)
-    if (devices & target_mask (target))
+    if ((devices & target_mask (target)) && !task.generated[target])
       return std::string ("there is no ") + target_name (target) + " worker; "
              + how_to_get_worker (target);
   return {};
@@ -67,7 +68,7 @@ run_observer::texts_for (const starpu_gcc_task &definition)
   texts.common.task = intern (definition.name);
   texts.common.definition
       = intern (site{ definition.file, definition.line }.text ());
-  texts.common.fallback = intern (standing_fallback (task.targets));
+  texts.common.fallback = intern (standing_fallback (task));
   return texts;
 }
 

@@ -97,7 +97,7 @@ private:
   /* These need the recorder's mutex.  */
   void open_outputs (site where);
   void start_recording ();
-  std::string standing_fallback (uint32_t targets) const;
+  std::string standing_fallback (const linked_task &task) const;
   task_texts &texts_for (const starpu_gcc_task &definition);
   const step_pointer &begin_step (task_texts &texts, site where);
   const step_pointer &begin_ordered_call (const footprint &made);
