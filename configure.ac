@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 
 AC_PREREQ([2.69])
-AC_INIT([starpu-gcc], [0.2.90])
+AC_INIT([starpu-gcc], [0.3.0])
 AC_CONFIG_SRCDIR([build-aux/driver.in])
 AC_CONFIG_AUX_DIR([build-aux])
 AC_CONFIG_MACRO_DIRS([m4])
