@@ -10,7 +10,8 @@
 namespace starpu_gcc::footprints
 {
 
-/* A reduction_obstacle, without its place.  */
+/* Why a value is not an accumulation.  This is a reduction_obstacle without a
+   source location.  */
 struct flaw
 {
   const char *problem;
@@ -33,16 +34,19 @@ struct merge_rule
   std::set<int> takes_number;
   std::set<int> takes_nan;
 
-  /* For `|': whether it assigns constants, and whether it adds bits.  */
+  /* For `|': whether some update assigns a constant, and whether some update
+     ORs bits in.  */
   bool sets_flags = false;
   bool adds_bits = false;
 
   /* Updates by code that is not seen, which is trusted to use the operator.  */
   bool has_unseen_updates = false;
 
-  /* Why no merge will do for BUFFER, or null.  */
+  /* Why no single merge can stand for the updates of BUFFER, or null if one
+     can.  */
   const char *problem (const parameter &buffer) const;
-  /* The merge that will, as a set of starpu_gcc_replacement.  */
+  /* The merge that stands for the updates, as a set of
+     starpu_gcc_replacement.  */
   int replacements () const;
 };
 
@@ -53,8 +57,9 @@ class accumulation
 public:
   accumulation (atom_table &atoms, const parameter &buffer, merge_rule &rule);
 
-  /* Why VALUE may not replace the watched ELEMENT, if it may not.  The store
-     IS_CONDITIONAL or not.  */
+  /* Why storing VALUE in the watched ELEMENT is not an accumulation, or nothing
+     if it is one.  IS_CONDITIONAL says whether the store is under a
+     condition.  */
   std::optional<flaw> check (const formula &value, const formula &element,
                              bool is_conditional);
 
@@ -71,7 +76,7 @@ private:
   struct origin
   {
     formula address;
-    /* Whether it is a bool, and the value must be its opposite.  */
+    /* Whether the number is a bool, and the value must be its negation.  */
     bool is_negated = false;
     /* Whether the value goes through a conversion that may change it.  */
     bool is_converted = false;
@@ -111,7 +116,8 @@ private:
   merge_rule &m_rule;
   bool m_is_conditional = false;
   int m_depth = 0;
-  /* What has been followed, or is being.  */
+  /* The arguments that `follow' has been given so far, so that it stops at a
+     cycle.  */
   std::set<std::tuple<formula, formula, formula, bool, bool>> m_seen;
 };
 

@@ -115,7 +115,8 @@ private:
                   m_task.function);
         return;
       }
-    /* That is how a tree is read, and such calls still run side by side.  */
+    /* A recursive task that walks a tree reads through pointers with no known
+       root.  Such calls still run side by side, so there is no warning.  */
     if (!made.writes && !made.root
         && footprints::effects_of (m_task.function).is_recursive)
       return;

@@ -9,7 +9,7 @@
 namespace starpu_gcc
 {
 
-/* Report them for CHECKED, which is a task of FILE.  */
+/* Report the errors and warnings about the body of CHECKED, a task of FILE.  */
 void check_bodies (const task &checked, survey &file);
 
 }

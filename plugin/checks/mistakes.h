@@ -9,7 +9,8 @@
 namespace starpu_gcc
 {
 
-/* Look for them in the file's functions as they were written.  */
+/* Warn about mistakes in TASKS and their callers.  This reads the functions as
+   they were written, before any lowering.  */
 void warn_about_mistakes (const std::vector<task> &tasks);
 
 }

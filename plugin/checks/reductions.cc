@@ -303,7 +303,8 @@ plan_reduction (const task &owner, parameter &buffer)
     if (const char *problem = rule.problem (buffer))
       add (reduction_obstacle{ buffer.location, problem, false });
   };
-  /* What holds of every body is the better reason.  */
+  /* A problem with the rule itself applies to every implementation, so it is
+     checked first and becomes the reason that is reported.  */
   check_rule ();
   for (const implementation &each : owner.implementations)
     if (each.target == STARPU_GCC_CPU && find_body (each.function))

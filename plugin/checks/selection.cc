@@ -14,7 +14,7 @@ namespace starpu_gcc::footprints
 namespace
 {
 
-/* Each doubles the work.  */
+/* Each further condition doubles the number of cases to evaluate.  */
 constexpr size_t most_conditions = 8;
 constexpr size_t most_choice_nodes = 200;
 

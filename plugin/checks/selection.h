@@ -25,8 +25,8 @@ constexpr int ordered_relations = new_is_less | new_is_equal | new_is_greater;
 constexpr int new_number_relations = ordered_relations | old_is_nan;
 constexpr int new_nan_relations = new_is_nan | both_are_nan;
 
-/* One way for a choice to turn out: it is `kept', except that it is `offered'
-   in the relations that are `taken'.  */
+/* One outcome of a choice.  Its value is `offered' when the two numbers are in
+   one of the relations in the mask `taken', and `kept' otherwise.  */
 struct selection
 {
   std::optional<formula> kept;

@@ -15,8 +15,8 @@ struct survey
 {
   explicit survey (const std::vector<task> &all);
 
-  /* Whether nothing has been said of KIND at WHERE, as in another instance of
-     a template.  */
+  /* Record a warning of KIND at WHERE, and return true if it is the first.
+     This keeps each instance of a template from repeating the warning.  */
   bool
   is_news (warning_kind kind, location_t where)
   {

@@ -54,7 +54,8 @@ opencl_difference (tree type)
 void
 warn_about_opencl_types (const task &checked, tree implementation)
 {
-  /* Only its parameters' own declarations are sure to keep typedefs.  */
+  /* Only the implementation's own parameter declarations are sure to keep their
+     typedefs.  */
   tree parm = DECL_ARGUMENTS (implementation);
   for (const parameter &each : checked.parameters)
     {
