@@ -86,7 +86,7 @@ architecture_options ()
   std::set<std::string> options;
   for (const std::string &name : settings.cuda_architectures)
     {
-      /* With PTX too, it also runs on newer GPUs.  */
+      /* Embedding PTX as well lets the code run on newer GPUs.  */
       std::string ptx = "compute_" + version_of (name);
       std::string option = "-gencode=arch=" + ptx + ",code=";
       options.insert ({ option + name, option + ptx });

@@ -9,13 +9,16 @@
 namespace starpu_gcc::cuda
 {
 
-/* Add those of LIST, the value of `cuda-arch', to the plugin's settings.  */
+/* Add the architectures in LIST, the value of `cuda-arch', to the plugin's
+   settings.  */
 void choose_architectures (const char *list);
 
-/* The oldest that was chosen, or else that the toolkit has, as in "75".  */
+/* The oldest architecture that the user chose, or else the oldest that the
+   toolkit supports, as in "75".  */
 std::string oldest_architecture ();
 
-/* What tells nvcc the chosen ones.  Empty by default.  */
+/* The options that tell nvcc the chosen architectures.  There are none by
+   default.  */
 std::vector<std::string> architecture_options ();
 
 }

@@ -12,19 +12,21 @@ namespace starpu_gcc::cuda
 struct entry
 {
   std::string symbol;
-  /* In bytes, if the code tells.  */
+  /* The size in bytes of each parameter, if the compiled code records that.  */
   std::optional<std::vector<size_t>> parameter_sizes;
 
-  /* As its source has it, with any namespace and template arguments.  */
+  /* The kernel's name in its source, with any namespace and template
+     arguments.  */
   std::string name () const;
 };
 
 std::vector<entry> ptx_entries (const std::string &ptx);
 
-/* What PTX says it is for, as in "sm_75"; or an empty string.  */
+/* The target architecture that PTX declares, as in "sm_75", or an empty
+   string.  */
 std::string ptx_target (const std::string &ptx);
 
-/* Nothing if IMAGE is not a whole cubin.  */
+/* The kernels in IMAGE, or nothing if IMAGE is not a complete cubin.  */
 std::optional<std::vector<entry>> cubin_entries (const std::string &image);
 
 bool is_whole_fat_binary (const std::string &image);

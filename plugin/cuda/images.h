@@ -16,12 +16,12 @@ std::string compile_generated (tree task, const std::string &text);
 struct kernel_file
 {
   std::string image;
-  /* If they are known.  */
+  /* The kernels in the image, if they could be listed.  */
   std::optional<std::vector<entry>> entries;
 };
 
-/* What comes of CONTENTS, those of the file that the pragma at WHERE calls
-   NAME; or null, and an error.  */
+/* Compile CONTENTS, the text of the file that the pragma at WHERE calls NAME.
+   On failure, report an error and return null.  */
 const kernel_file *compile_file (const std::string &name,
                                  const std::string &contents, location_t where);
 

@@ -11,7 +11,7 @@ namespace starpu_gcc::cuda
 
 struct compilation
 {
-  /* Empty if it failed.  */
+  /* The compiled code, which is empty if nvcc failed.  */
   std::string output;
   std::string log;
 };

@@ -11,8 +11,8 @@ namespace starpu_gcc::cuda
 namespace
 {
 
-/* Of what nvcc's headers declare and generated kernels use, NVRTC lacks only
-   this.  */
+/* These macros are all that generated kernels use from nvcc's headers and NVRTC
+   lacks.  */
 constexpr const char *prelude = "#define INFINITY __int_as_float (0x7f800000)\n"
                                 "#define NAN __int_as_float (0x7fc00000)\n";
 
