@@ -19,9 +19,9 @@ enum class use_kind
   value,
   /* The value decides a branch.  */
   test,
-  /* It is printed.  */
+  /* The value is printed.  */
   output,
-  /* It goes to `callee', which is not followed.  */
+  /* The value is passed to `callee', whose body is not followed.  */
   argument,
   /* Code that is not followed runs.  */
   call,
@@ -32,32 +32,34 @@ enum class use_kind
 struct access
 {
   formula address;
-  /* Its bytes, or what its shape has in their place.  */
+  /* The number of bytes accessed.  For a shape other than STARPU_GCC_BYTES, the
+     meaning depends on the shape.  */
   formula width;
   bool writes;
   starpu_gcc_shape shape = STARPU_GCC_BYTES;
   /* A set of starpu_gcc_region_flag.  */
   int flags = 0;
-  /* The conditions under which it is made, outermost first.  */
+  /* The conditions under which the access is made, outermost first.  */
   std::vector<formula> guards{};
   location_t location = UNKNOWN_LOCATION;
   /* The size of the elements that the user counts in.  */
   int64_t element_size = 1;
-  /* The member that it is of, or nothing.  */
+  /* The name of the member that is accessed, or an empty string.  */
   std::string member{};
-  /* Whether it is made whenever they hold.  */
+  /* Whether the access is always made when its guards hold.  */
   bool is_certain = true;
-  /* Whether a pragma states it; and the names of the pointers whose accesses
-     pragmas state around it.  */
+  /* Whether a pragma states this access.  REPLACED names the pointers whose
+     accesses had been stated by pragmas when this one was made.  */
   bool is_stated = false;
   std::set<std::string> replaced{};
   /* For a store of a pointer that is followed: its cell's number.  */
   int cell = 0;
-  /* The function that makes it out of our sight, or null.  */
+  /* The function that makes the access, if its body is not followed; otherwise
+     null.  */
   tree callee = NULL_TREE;
 
-  /* These are set only while a buffer is watched.  A store in that buffer has
-     the element that it replaces too.  */
+  /* The remaining fields are set only while a buffer is watched.  For a store
+     to that buffer, REPLACED_VALUE is the element that is overwritten.  */
   use_kind kind = use_kind::bytes;
   formula value{};
   formula replaced_value{};
@@ -103,8 +105,9 @@ struct findings
   std::map<symbol, object_facts> objects;
   /* The pointers that have been stored in some object that has escaped.  */
   std::set<formula> pool;
-  /* The addresses of the pointers in shared memory whose changes are followed,
-     with their numbers; and those whose new values have been used.  */
+  /* CELLS numbers the addresses of the pointers in shared memory whose changes
+     are followed.  FORWARDED has the addresses of those whose new values have
+     been used.  */
   std::map<formula, int> cells;
   std::set<formula> forwarded;
   /* The names of the pointers whose accesses the task's own pragmas state.  */
@@ -122,16 +125,19 @@ struct findings
   symbol buffer = 0;
 };
 
-/* What a choice's `detail' says that its lows are.  */
+/* How the pointer that an op::choice stands for is related to its `lows'.  The
+   atom's `detail' holds one of these.  */
 enum choice_kind
 {
-  /* The pointers themselves.  */
+  /* The pointer is one of the lows.  */
   of_values,
-  /* An object, any of whose pointers it may be.  */
+  /* The pointer is any that is stored in an object which a low points to.  */
   of_contents,
-  /* Pointers to objects from which it can be reached.  */
+  /* The pointer is any that can be reached from the objects which the lows
+     point to.  */
   of_reachable,
-  /* Either the pointers themselves, with any offset, or what they lead to.  */
+  /* The pointer is one of the lows with any offset, or can be reached from
+     one.  */
   of_anything
 };
 

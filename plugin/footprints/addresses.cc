@@ -135,7 +135,8 @@ private:
           note (address_use::unknown,
                 (arguments >> i & 1)
                     && (i >= strlen (letters) || !strchr ("rsb", letters[i])));
-        /* As with strchr.  */
+        /* The result may point into the first argument, as that of strchr
+           does.  */
         return (arguments & 1) && POINTER_TYPE_P (TREE_TYPE (t));
       }
     summary inner = summary_of (written_as (callee), arguments);
@@ -249,7 +250,8 @@ private:
   summary m_found;
 };
 
-/* That of FUNCTION, given addresses in the object as the set of ARGUMENTS.  */
+/* The summary of FUNCTION, when the arguments in the mask ARGUMENTS are
+   addresses in the object.  */
 summary
 summary_of (tree function, uint64_t arguments)
 {
@@ -271,7 +273,9 @@ summary_of (tree function, uint64_t arguments)
     return place->second;
   depth++;
   summary found = place->second = follower ().run (*written, arguments);
-  /* What was found on that assumption is right only for the outermost.  */
+  /* The summaries of inner calls assume that a recursive call adds nothing,
+     which is valid only for the outermost call.  So the cache is cleared when
+     that call ends.  */
   if (--depth == 0)
     known.clear ();
   return found;

@@ -11,14 +11,15 @@ namespace starpu_gcc::footprints
 
 enum class address_use
 {
-  /* It would do the same with a copy of the object.  */
+  /* The function would behave the same if it were given a copy of the
+     object.  */
   none,
   unknown,
-  /* It keeps, returns or compares the address.  */
+  /* The function keeps, returns or compares the address.  */
   exposed
 };
 
-/* That of the pointer which is parameter INDEX of FUNCTION.  */
+/* What FUNCTION does with the address in its pointer parameter INDEX.  */
 address_use use_of_address (tree function, size_t index);
 
 }

@@ -15,7 +15,8 @@ is_operation (op code)
   return code >= op::load;
 }
 
-/* These keep a missing end missing.  */
+/* Saturating arithmetic on intervals, in which an unbounded end stays
+   unbounded.  */
 
 int64_t
 saturated (__int128 value)

@@ -49,10 +49,11 @@ enum class op
 
   /* Operations.  */
 
-  /* The value at an address.  `detail' tells loads apart that a store may come
-     between.  */
+  /* The value at an address.  Two loads have different values of `detail' if a
+     store may come between them.  */
   load,
-  /* The first operand, which points to an array with the second's bytes.  */
+  /* The first operand, which points to an array.  The second operand is the
+     array's size in bytes.  */
   array,
   /* The operand, kept whole because it is a stride.  */
   group,
@@ -85,7 +86,7 @@ enum class op
   exact
 };
 
-/* An end that is missing is at the limit of the type.  */
+/* A range of integers.  An unbounded end is INT64_MIN or INT64_MAX.  */
 struct interval
 {
   int64_t least = INT64_MIN;
@@ -96,7 +97,7 @@ struct atom
 {
   op code;
   std::vector<formula> operands{};
-  /* Of an argument, a load or a wrap.  */
+  /* The type of an argument, a load or a wrap.  */
   int bits = 64;
   bool is_unsigned = false;
   bool is_pointer = false;
@@ -104,7 +105,8 @@ struct atom
   int parameter = -1;
   tree decl = NULL_TREE;
 
-  /* The newest varying leaf that it depends on, or 0; and how deep it is.  */
+  /* RANK is the newest varying leaf that the atom depends on, or 0 if there is
+     none.  DEPTH is the height of its expression.  */
   symbol rank = 0;
   int depth = 0;
   interval range{};
@@ -116,9 +118,10 @@ struct atom
   /* What a drift or a counter has been found to be.  */
   std::optional<formula> definition{};
 
-  /* As the user would spell it.  */
+  /* The value's name in messages, as the user would spell it.  */
   std::string name{};
-  /* Of a pointer: whether it is surely to an object, as a reference is.  */
+  /* For a pointer: whether it surely points to an object, as a reference
+     does.  */
   bool is_valid = false;
   bool is_reference = false;
   /* The size of the elements that it points to, or 0.  */
@@ -198,7 +201,7 @@ public:
   interval range (const formula &value);
   /* The base of the pointer VALUE, or 0.  */
   symbol base (const formula &value);
-  /* Likewise, but looking through arrays.  */
+  /* Like `base', but an op::array is replaced by the pointer that it wraps.  */
   symbol root (const formula &value);
 
   /* VALUE with each of its symbols replaced by what REPLACE makes of it.  */
@@ -209,7 +212,8 @@ public:
                    const std::function<formula (const formula &)> &replace);
   /* VALUE with its leaves from FIRST on replaced by their definitions.  */
   formula expand (const formula &value, symbol first = 0);
-  /* The address VALUE without its arrays.  */
+  /* The address VALUE with each op::array replaced by the pointer that it
+     wraps.  */
   formula flatten (const formula &value);
 
   /* Call VISIT once on each atom of VALUE, and of its operands if it returns
@@ -235,11 +239,11 @@ private:
       m_operations;
 };
 
-/* The terms of VALUE with FACTOR, divided by it once.  VALUE keeps the
-   others.  */
+/* Remove from VALUE the terms that have FACTOR, and return their sum divided by
+   FACTOR.  */
 formula extract (formula &value, symbol factor);
 
-/* The one term that PART is.  */
+/* The formula whose only term is PART.  */
 formula formula_of (const formula::term &part);
 
 }

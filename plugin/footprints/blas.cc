@@ -94,7 +94,8 @@ interpreter::call_blas (const call_site &site)
           along = m_atoms.make (op::select, { is_by_rows, columns, along });
           stride = value_at (index + 1);
         }
-      /* Asking how much workspace is needed writes one element of it.  */
+      /* A workspace query writes one element of the workspace, so the array has
+         at least one.  */
       if (array[1] == "W")
         along = m_atoms.make (op::maximum, { along, 1 });
 

@@ -106,8 +106,9 @@ bounds::assume (const formula &truth)
   add_test (truth, true);
 }
 
-/* As unsigned numbers, LARGER exceeds SMALLER by GAP or more.  That holds of
-   signed ones too, if LARGER is not negative.  */
+/* Assume that LARGER exceeds SMALLER by GAP or more, as unsigned numbers.  The
+   same then holds of them as signed numbers, provided that LARGER is not
+   negative.  */
 void
 bounds::add_unsigned_order (const formula &smaller, const formula &larger,
                             int gap)
@@ -125,8 +126,8 @@ bounds::add_unsigned_order (const formula &smaller, const formula &larger,
   add_constraint (smaller);
 }
 
-/* VALUE is not 0.  That says something if a variable would make it so at one of
-   its ends.  */
+/* Assume that VALUE is not 0.  This tightens a bound only if VALUE would be 0
+   with a variable at one end of its range.  */
 void
 bounds::add_inequation (const formula &value)
 {

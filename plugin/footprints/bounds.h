@@ -15,13 +15,14 @@
 namespace starpu_gcc::footprints
 {
 
-/* A test of invariants.  If a condition fails, nothing is accessed.  If an
-   assumption does, what follows it is wrong.  */
+/* A test of invariant values, which the lister evaluates at the call.  If a
+   plain condition is false, the access is not made.  If an assumption is false,
+   the bounds that were derived from it do not hold.  */
 struct test
 {
   formula truth;
   bool is_assumption;
-  /* Whether the body surely gets as far as the loads that it needs.  */
+  /* Whether the body surely makes the loads that the test needs.  */
   bool is_sure;
 
   bool
@@ -68,8 +69,8 @@ public:
                     const formula &for_b);
 
   std::vector<test> tests;
-  /* Whether no condition has been lost, and whether the bounds that have been
-     found are attained.  */
+  /* IS_EXACT is true while no condition has been dropped.  IS_TIGHT is true
+     while the bounds that have been found are attained.  */
   bool is_exact = true;
   bool is_tight = true;
 
@@ -103,7 +104,8 @@ private:
   std::map<symbol, limits> m_limits;
   std::map<symbol, formula> m_settled;
   std::vector<formula> m_constraints;
-  /* The steps that are left, which copies share.  */
+  /* How many more steps elimination may take.  Copies of this object share the
+     budget.  */
   std::shared_ptr<int> m_budget = std::make_shared<int> (4000);
 };
 

@@ -174,7 +174,8 @@ interpreter::activate (const call_site &site, const written_function &written)
     {
       is_followed_through = false;
       m_here = std::move (before);
-      /* What pragmas have stated still stands.  */
+      /* Drop the accesses of the abandoned call, except those that the task's
+         own pragmas state.  */
       m_found.accesses.erase (
           std::remove_if (m_found.accesses.begin ()
                               + static_cast<ptrdiff_t> (accesses),
@@ -250,7 +251,8 @@ interpreter::dispatch (call_site &site)
             m_atoms[base].code == op::object
             && has_attribute (function, "untracked"))
           forget_object (base);
-      /* What it returns orders nothing either.  */
+      /* A pointer that an `untracked' function returns creates no dependences
+         either, so it is modelled as a private object.  */
       return POINTER_TYPE_P (type) ? make_object (site.call, false)
              : site.into           ? *site.into
                                    : any_value (type);

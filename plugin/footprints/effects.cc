@@ -161,7 +161,8 @@ read_body (tree body, own_effects &found)
       read_body (DECL_INITIAL (DECL_EXPR_DECL (t)), found);
     else if (is_another_name (t))
       read_body (DECL_VALUE_EXPR (t), found);
-    /* Its variables' initial values are read at their declarations.  */
+    /* Only the body is read, because the initial values of the block's
+       variables are read at their declarations.  */
     else if (TREE_CODE (t) == BIND_EXPR)
       read_body (BIND_EXPR_BODY (t), found);
     return TREE_CODE (t) != BIND_EXPR;

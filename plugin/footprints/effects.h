@@ -20,13 +20,14 @@ struct effects
      that it may write.  */
   std::vector<tree> globals;
   std::unordered_set<tree> written;
-  /* The digits of the known functions that it calls.  */
+  /* The streams and hidden states of the library that the function uses, each
+     as its digit in the known library's table (see library/table.h).  */
   std::set<int> states;
   std::vector<tree> unseen;
   /* Whether it may store through a pointer.  */
   bool stores = false;
-  /* Likewise, but counting only the program's own code, such as a comparison
-     that it is given.  */
+  /* Like STORES, but counting only the program's own code, such as a comparison
+     function that is passed to the library.  */
   bool program_stores = false;
   bool is_recursive = false;
   bool calls_task = false;

@@ -174,8 +174,8 @@ bounds::upper_of_term (symbol variable, const formula &factor,
       formula rises = m_atoms.at_least (factor, 0);
       if (rising && falling)
         best = m_atoms.make (op::select, { rises, *rising, *falling });
-      /* With one end only, the factor is taken to have the sign that it is
-         written with.  */
+      /* If the variable is bounded at only one end, assume that the factor has
+         the sign of its leading coefficient.  */
       else if (bool is_positive = factor.terms ()[0].coefficient > 0;
                replacement && (best = is_positive ? rising : falling))
         assume (is_positive ? rises : m_atoms.at_least (0, factor));

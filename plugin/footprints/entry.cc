@@ -254,7 +254,8 @@ interpreter::state_footprint (tree marker)
       offset = offset + m_atoms.times (counter_below (runs), stride);
     }
   offset = offset + counter_below (count);
-  /* What a recursive function states holds for all its depth.  */
+  /* A pragma in a recursive function states the accesses of all its deeper
+     activations too.  */
   bool is_deep = false;
   bool is_covered = false;
   for (const recursion *each : m_recursions)
@@ -276,8 +277,9 @@ interpreter::state_footprint (tree marker)
     }
   m_here.guards.resize (guards);
 
-  /* One variable says nothing of its neighbours, nor does a callee speak for
-     another argument with the same base.  */
+  /* Decide whether the pragma replaces the inferred accesses through this base.
+     It does not if it names a single variable, which says nothing of its
+     neighbours, or if another argument of the function has the same base.  */
   symbol base = m_atoms.base (at);
   const std::vector<formula> &arguments = m_calls.back ().arguments;
   if ((!has_count && POINTER_TYPE_P (type) && m_atoms[base].code != op::global)

@@ -131,7 +131,8 @@ interpreter::compute (tree_code code, tree type, const formula &a,
   auto result = [&] (const formula &value) {
     return wraps (type) ? fit (value, type) : value;
   };
-  /* These treat a number of 64 bits as signed.  */
+  /* The atoms' operations treat a 64-bit number as signed, so they are right
+     for an unsigned one only if its top bit is clear.  */
   bool is_wide_unsigned = TYPE_UNSIGNED (type) && TYPE_PRECISION (type) == 64;
   auto natural = [&] (const formula &value) {
     return is_wide_unsigned ? m_atoms.make (op::provided, { value, value })

@@ -15,8 +15,9 @@ namespace starpu_gcc::footprints
 namespace
 {
 
-/* Past so many different accesses, the others have their enclosures.  Past so
-   many regions, all do.  */
+/* After MOST_ACCESSES different accesses, each further one is replaced by the
+   region that encloses it.  With more than MOST_REGIONS regions, all of them
+   are.  */
 constexpr size_t most_accesses = 4000;
 constexpr size_t most_regions = 300;
 
@@ -140,8 +141,8 @@ summarize (const task &owner, task_footprint &made)
                          replace_by_enclosure);
           merge_regions (regions);
         }
-      /* What is left are that many variables, which are worth less than the
-         time to join them.  */
+      /* The regions that remain are separate variables, too many to be worth
+         the time to join.  Treat them as accesses that may be anywhere.  */
       if (regions.size () > most_regions)
         {
           for (region &one : regions)
@@ -328,7 +329,9 @@ assign_regions (task &owner, size_t index)
     if (is_inside (each))
       each.parameter = static_cast<int> (index);
   });
-  /* What a merged region uses of it is not known.  */
+  /* If no region was attributed to the buffer, its accesses may be in a merged
+     region.  The part that is used is then unknown, so take the whole
+     buffer.  */
   const std::vector<region> &all = owner.footprint->narrow;
   if (buffer.extent
       && std::none_of (all.begin (), all.end (), [=] (const region &each) {

@@ -50,7 +50,8 @@ public:
   void run_caller (tree function, const task_index &tasks);
 
 private:
-  /* A private object and an offset in it; or a pointer's number in
+  /* Where a cell is.  In a private object, this is the object and an offset.
+     For a pointer in shared memory, it is the pointer's number in
      `findings::cells', negated, and 0.  */
   using place = std::pair<symbol, int64_t>;
 
@@ -64,7 +65,7 @@ private:
   {
     bool is_reached = false;
     std::map<place, cell> cells{};
-    /* Together they are true on this path, and on no other.  */
+    /* The path condition: these all hold on this path, and on no other.  */
     std::vector<formula> guards{};
     /* While a buffer is watched: the versions of shared memory.  */
     std::array<formula, 2> versions{};
@@ -110,7 +111,7 @@ private:
   struct activation
   {
     tree function;
-    /* The same for the same chain of calls.  */
+    /* A number that identifies the chain of calls which led here.  */
     int context;
     location_t location;
     formula result{};
@@ -134,8 +135,8 @@ private:
   struct loop_run;
   struct recursion;
 
-  /* Thrown to give up on the innermost function, whose effects then stand in
-     for it.  */
+  /* Thrown to give up on interpreting the innermost function.  Its coarse
+     summary (effects.h) is then used instead.  */
   struct lost
   {
   };
@@ -355,8 +356,8 @@ private:
      vector or span, if it is a reference to one.  */
   const parameter *m_watched;
   symbol m_container = 0;
-  /* The real constants that have atoms, and the call that has last been
-     followed to its end.  */
+  /* M_REALS has the real constants that have been given atoms.  M_FOLLOWED_CALL
+     is the latest call, if it was interpreted to its end.  */
   std::vector<tree> m_reals;
   tree m_followed_call = NULL_TREE;
   const task_index *m_tasks = nullptr;
@@ -365,12 +366,13 @@ private:
   std::vector<jump> m_jumps;
   switch_facts *m_switch = nullptr;
 
-  /* The functions that are known to call themselves, and those of them that are
-     running.  */
+  /* The functions that are known to be recursive, and the recursions that are
+     being interpreted now.  */
   std::unordered_set<tree> m_recursive;
   std::vector<recursion *> m_recursions;
   std::unordered_map<tree, formula> m_globals;
-  /* By parameter and offset.  */
+  /* The values of the task's arguments, by parameter and by offset in its
+     slot.  */
   std::map<std::pair<int, int64_t>, formula> m_arguments;
   /* The member at each address in shared memory, by its type, and how the user
      would spell it.  */
@@ -385,8 +387,9 @@ private:
   std::set<std::string> m_stated;
   /* Where each size of an array is evaluated.  */
   std::unordered_map<tree, location_t> m_sized_by;
-  /* How each loop changes each cell, by what stays the same from one run of it
-     to the next.  */
+  /* How each loop changes each cell.  Loops are keyed by calling context and
+     statement, and cells by `identity_of', so that the keys stay the same each
+     time the loop is run.  */
   std::map<std::pair<int, tree>, std::map<std::pair<tree, int64_t>, change>>
       m_changes;
   std::map<std::pair<int, tree>, int> m_contexts;
@@ -396,11 +399,12 @@ private:
   std::vector<formula> m_changed;
   /* The function whose accesses are being guessed at, or null.  */
   tree m_callee = NULL_TREE;
-  /* This changes whenever an integer or a pointer in shared memory may
-     have.  */
+  /* The version of shared memory.  It changes whenever an integer or a pointer
+     there may have been written.  */
   int64_t m_version = 0;
-  /* These count the paths that have ended without returning, and the old
-     objects that have come to be known less well.  */
+  /* M_STOPS counts the paths that have ended without returning.  M_LOSSES lists
+     the objects about which knowledge has been lost.  A loop or a recursion is
+     run again if it adds an object that is older than itself.  */
   size_t m_stops = 0;
   std::vector<symbol> m_losses;
   /* How many of the program's own handlers and destructors would see an
@@ -411,11 +415,11 @@ private:
   size_t m_most_steps = 0;
 };
 
-/* What FIELD makes of the name of its OBJECT.  A library's members, and bases,
-   add nothing.  */
+/* The name of the member FIELD of the object called OBJECT.  For a base class
+   or a library's member, this is just OBJECT.  */
 std::string member_name (const std::string &object, tree field);
 
-/* Tell POINTER what it points to: objects of TYPE.  */
+/* Record in the atom POINTER that it points to objects of TYPE.  */
 void describe_pointee (atom &pointer, tree type);
 
 /* Whether values of TYPE are followed: it is an integer of up to 64 bits, or a

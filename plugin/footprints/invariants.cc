@@ -205,7 +205,8 @@ invariants::find (const access *first, const access *limit)
                      || made.is_outermost;
       }
 
-  /* Those that others imply would only complicate the bounds.  */
+  /* Drop the invariants that the others imply, since they would only complicate
+     the bounds.  */
   std::stable_sort (m_proved.begin (), m_proved.end (),
                     [] (const formula &a, const formula &b) {
                       return a.terms ().size () > b.terms ().size ();

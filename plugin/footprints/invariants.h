@@ -17,16 +17,17 @@ namespace starpu_gcc::footprints
    a pointer has moved.  */
 struct recursion_variable
 {
-  /* What stands for it at any depth, and what it is at the first.  */
+  /* NAME is the symbol for the variable at any depth.  FIRST is its value in
+     the outermost activation.  */
   symbol name;
   formula first;
-  /* That of an argument; or null.  */
+  /* The variable's type if it is an argument, and otherwise null.  */
   tree type;
 };
 
 struct recursive_call
 {
-  /* The values that it gives the variables.  */
+  /* The values that the call gives the recursion's variables.  */
   std::vector<formula> values;
   std::vector<formula> guards;
   /* Whether the outermost activation makes it.  */
@@ -51,15 +52,16 @@ public:
   {
   }
 
-  /* Find those that matter to the accesses from FIRST up to LIMIT.  */
+  /* Find the invariants that matter to the accesses from FIRST up to LIMIT.  */
   void find (const access *first, const access *limit);
 
-  /* Make MADE a plain range from one of ANCHORS, if it can be shown to stay in
-     one.  It IS_DEEP if it is not of the outermost activation.  */
+  /* Turn MADE into a plain range that starts from one of ANCHORS, if it can be
+     proved to stay in such a range.  IS_DEEP is true unless the outermost
+     activation makes the access.  */
   bool tighten (access &made, bool is_deep, const std::vector<anchor> &anchors);
 
-  /* The guards that they add to a deep access MADE; or with none, to a deep
-     call.  */
+  /* The guards that the invariants add to MADE, an access below the outermost
+     activation.  If MADE is null, the guards that they add to a call there.  */
   std::vector<formula> guards_for (const access *made);
 
 private:
@@ -77,7 +79,8 @@ private:
 
   /* The variables that addresses depend on.  */
   std::vector<recursion_variable> m_relevant;
-  /* None of these is negative.  The first are tested at the task's call.  */
+  /* Each of these formulas is at least 0.  M_ASSUMPTIONS are tested when the
+     task is called, and M_PROVED follow from them.  */
   std::vector<formula> m_assumptions;
   std::vector<formula> m_proved;
   /* By anchor, the first and the last elements that have held so far.  */

@@ -210,7 +210,8 @@ interpreter::use_formatted (const call_site &site, size_t format, bool prints)
 {
   use_c_string (site.arguments[format], INT64_MAX);
   const char *text = string_value (call_argument (site.call, format));
-  /* With a precision, a string need have no end.  */
+  /* A string that is printed with a precision need not end in a null
+     character.  */
   bool is_plain = text && !strstr (text, ".*s") && !strstr (text, "%n");
   for (const char *dot = text; is_plain && (dot = strchr (dot, '.')); dot++)
     is_plain = dot[1 + strspn (dot + 1, "0123456789")] != 's';

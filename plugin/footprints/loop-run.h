@@ -16,12 +16,12 @@ struct interpreter::loop_run
   {
     place where;
     tree type;
-    /* Its value before the loop, at the start of an iteration, and at the
-       end.  */
+    /* The cell's value before the loop, at the start of an iteration, and at
+       the end of one.  */
     formula first;
     formula start;
     formula next;
-    /* The drift or the choice in its start.  */
+    /* The op::drift or op::choice atom in START.  */
     symbol moving;
   };
 
@@ -31,8 +31,8 @@ struct interpreter::loop_run
   size_t first_jump;
 
   symbol counter = 0;
-  /* What stands for the result of a test that comes first, until its bound is
-     known; and that result.  */
+  /* For a loop that tests first: ENTERED is a placeholder for the test's result
+     until the counter's bound is known, and TEST is the real result.  */
   symbol entered = 0;
   formula test{};
   state start{};

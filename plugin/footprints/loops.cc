@@ -11,7 +11,8 @@
 namespace starpu_gcc::footprints
 {
 
-/* What names the cell WHERE in every run of its function.  */
+/* A key for the cell WHERE that is the same each time its function is
+   interpreted.  */
 std::pair<tree, int64_t>
 interpreter::identity_of (place where)
 {

@@ -122,7 +122,8 @@ interpreter::touch (const formula &at, const formula &size, bool writes,
       record (at, size, writes, STARPU_GCC_BYTES, flags);
       return;
     }
-  /* A huge size looks negative.  */
+  /* A huge size would look negative as a signed number, so it is read as
+     unsigned.  */
   record (at + counter_below (m_atoms.make (op::natural, { size })), 1, writes,
           STARPU_GCC_BYTES, flags);
   m_here.guards.pop_back ();
@@ -335,7 +336,8 @@ interpreter::fetch_private (symbol object, const formula &offset, tree type)
       return choice_of ({ formula::of (object) }, of_contents);
     }
 
-  /* An element of a short table is one of those that it holds.  */
+  /* A load from a short table gives one of the table's values, so it lies
+     within their range.  */
   interval range = { INT64_MAX, INT64_MIN };
   int64_t covered = 0;
   for (auto each = m_here.cells.lower_bound ({ object, 0 });

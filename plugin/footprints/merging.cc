@@ -9,7 +9,7 @@ namespace starpu_gcc::footprints
 namespace
 {
 
-/* What may differ between regions that are joined.  */
+/* The flags that may differ between regions that are joined.  */
 constexpr int certainty = STARPU_GCC_IS_SURE | STARPU_GCC_EXISTS;
 
 /* The whole number that VALUE is, in units of STRIDE.  */
@@ -74,7 +74,8 @@ absorb (region &into, const region &other)
   if (into.shape != STARPU_GCC_BYTES)
     return distance == 0 && into.width == other.width;
 
-  /* They may differ along one dimension, or in their runs.  */
+  /* Two regions can be joined if they differ only along one dimension, or only
+     in their runs of bytes.  */
   size_t count = into.dimensions.size ();
   for (size_t axis = 0; axis <= count; axis++)
     {
@@ -129,7 +130,8 @@ merge_regions (std::vector<region> &regions)
   std::vector<region> merged;
   for (region &each : regions)
     {
-      /* What has grown may take in others that were apart.  */
+      /* A region that has grown may now absorb others that it did not touch
+         before.  */
       size_t place = merged.size ();
       for (size_t i = 0; i < merged.size ();)
         {

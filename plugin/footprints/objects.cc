@@ -255,7 +255,8 @@ interpreter::address (tree t)
       return address_of_variable (COMPOUND_LITERAL_EXPR_DECL (t));
     case TARGET_EXPR:
       {
-        /* It is made where it first appears in its statement.  */
+        /* A temporary is constructed where it first appears in its statement.
+           Later appearances refer to the same object.  */
         if (auto found = m_calls.back ().saved.find (t);
             found != m_calls.back ().saved.end ())
           return found->second;
@@ -404,7 +405,7 @@ interpreter::construct (const formula &to, tree type, tree elements)
     }
   if (TREE_CODE (elements) != CONSTRUCTOR)
     return;
-  /* What is left out is zero.  */
+  /* The parts that the initialiser leaves out are zero.  */
   if (m_atoms[m_atoms.base (to)].code == op::object)
     for_each_scalar (
         type, [&] (int64_t offset, tree part, tree, const std::string &) {

@@ -59,7 +59,7 @@ sum_of_steps (atom_table &atoms, const formula &total, symbol first)
   std::optional<int64_t> found;
   for (const outcome &each : outcomes_of (atoms, total, first))
     {
-      /* One test cannot go both ways.  */
+      /* Skip an outcome whose guards include both a test and its negation.  */
       if (std::any_of (each.guards.begin (), each.guards.end (),
                        [&] (const formula &guard) {
                          return std::count (each.guards.begin (),
@@ -133,8 +133,9 @@ interpreter::solve_steps (loop_run &run)
         uneven.emplace_back (&each, step);
     }
 
-  /* Where a loop begins at an outer one's counter, its own counter is its
-     variable.  A triangle then has the rows of its square.  */
+  /* If a loop's variable starts from a value that an outer loop changes, start
+     the counter there too, rather than at 0.  A triangular nest then has the
+     same rows as the square that encloses it.  */
   run.first = 0;
   for (const auto &[each, step] : steps)
     if ((step == 1 || step == -1) && INTEGRAL_TYPE_P (each->type)
@@ -192,8 +193,8 @@ interpreter::last_iteration (loop_run &run, const formula &truth)
       && (test.code != op::is_zero || holds))
     return {};
 
-  /* These must stay in their ranges for the test to be that of plain
-     integers.  */
+  /* The test is one on plain integers only while these values stay in their
+     ranges, and so do not wrap around.  */
   std::vector<std::pair<formula, interval>> unwrapped;
   for (formula &each : test.operands)
     {
@@ -224,7 +225,8 @@ interpreter::last_iteration (loop_run &run, const formula &truth)
           fall = fall.scaled (-1);
           rest = rest.scaled (-1);
         }
-      /* It must meet its bound, and not step over it.  */
+      /* With a test for equality, the variable must reach its bound exactly,
+         and not step over it.  */
       needs = { rest - m_atoms.times (fall, run.first),
                 m_atoms.make (op::is_zero,
                               { m_atoms.make (op::remainder, { rest, fall }) })

@@ -472,7 +472,8 @@ interpreter::run_recursion (const call_site &site,
           continue;
         }
 
-      /* What the outermost calls all need, the deeper activations do too.  */
+      /* The guards that all the outermost recursive calls share also guard the
+         deeper activations.  */
       std::vector<formula> gate = calls[0].guards;
       for (const recursive_call &each : calls)
         gate.erase (std::mismatch (gate.begin (), gate.end (),
@@ -528,7 +529,8 @@ interpreter::run_recursion (const call_site &site,
   m_recursions.resize (open);
   if (result && !run.is_lost)
     return result;
-  /* What pragmas have stated still stands.  */
+  /* Drop the accesses of the abandoned recursion, except those that the task's
+     own pragmas state.  */
   m_found.accesses.erase (std::remove_if (m_found.accesses.begin ()
                                               + static_cast<ptrdiff_t> (first),
                                           m_found.accesses.end (),

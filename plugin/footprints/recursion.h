@@ -16,7 +16,8 @@ struct interpreter::recursion
   struct slot
   {
     size_t argument;
-    /* Its place in that, or -1 if it is all of it.  */
+    /* The slot's offset in that argument, or -1 if it is the whole
+       argument.  */
     int64_t offset;
     tree type;
     std::string name;
@@ -25,10 +26,11 @@ struct interpreter::recursion
     formula value{};
     bool changes = false;
 
-    /* The rest is for pointers.  This is the slot that it is counted from,
-       which is its own unless both are ends of one range.  */
+    /* The remaining fields are for pointers.  LEADER is the slot that this
+       pointer is measured from.  That is the slot itself, unless the two are
+       the ends of one range.  */
     size_t leader = 0;
-    /* What it is counted from in that activation.  */
+    /* The pointer that this one is measured from in the current activation.  */
     formula anchor{};
     /* The slots whose first anchors it may come to have; or other memory.  */
     std::set<size_t> sources{};
@@ -47,16 +49,18 @@ struct interpreter::recursion
   tree function;
   std::vector<slot> slots{};
   state entry{};
-  /* Objects from this one on belong to its activations.  */
+  /* The objects from this symbol on belong to the recursion's activations.  */
   symbol first_object = 0;
-  /* The cells of older ones that it may change.  */
+  /* The cells of older objects that the recursion may change.  */
   std::set<place> changed{};
   bool is_deep = false;
-  /* Whether this run has found out something that it did not start from.  */
+  /* Whether this round has learnt something that it did not assume at its
+     start, so that another round is needed.  */
   bool has_news = false;
   /* Whether it has found two pointers to be the ends of one range.  */
   bool is_regrouped = false;
-  /* Whether it changes a pointer in shared memory, which is not followed.  */
+  /* Whether the recursion cannot be followed, as when it changes a pointer in
+     shared memory.  */
   bool is_lost = false;
 };
 

@@ -78,8 +78,8 @@ summarizer::summarizer (const task &owner, findings &found)
               at.constant_term () + *each.width.as_constant () - 1 } });
 }
 
-/* What the load NAME is to the lister: itself, unless the body changes what it
-   reads.  */
+/* The lister's value for the load NAME.  That is the load itself, unless the
+   body changes the memory that it reads.  */
 std::optional<formula>
 summarizer::settle_load (symbol name)
 {
@@ -175,7 +175,8 @@ summarizer::enumerate (attempt &tried, region &made)
   for (symbol variable : tried.enumerated)
     {
       bounds known = make_bounds (tried.indexes);
-      /* What is newer says nothing, until this one is known.  */
+      /* Guards that depend on newer variables cannot bound this one, because
+         the lister's loop for it is outside theirs.  */
       for (const formula &each : tried.guards)
         if (m_atoms.rank (each) <= variable)
           known.add_condition (known.settle (each));
@@ -207,7 +208,7 @@ bool
 summarizer::split_dimensions (bounds &known, const formula &address,
                               region &made)
 {
-  /* By stride, what varies along it.  */
+  /* For each stride, the part of the address that varies with that stride.  */
   std::map<formula, formula> axes;
   for (const formula::term &each : address.terms ())
     {
@@ -266,7 +267,7 @@ summarizer::split_dimensions (bounds &known, const formula &address,
   if (!has_only_counters)
     known.is_exact = false;
 
-  /* Runs that meet are one.  */
+  /* Fold a dimension into the width if its runs of bytes touch or overlap.  */
   for (size_t i = 0; i < made.dimensions.size ();)
     if (auto [count, stride] = made.dimensions[i];
         count == 1 || stride == made.width
@@ -552,7 +553,8 @@ summarizer::add (const access &made, std::vector<region> &regions)
     {
       const atom &root = m_atoms[m_atoms.root (each.address)];
       const std::string &name = m_atoms[m_atoms.base (each.address)].name;
-      /* The call has its own copy of these.  */
+      /* A call has its own copy of a constant or an object parameter, so those
+         bytes are not part of its footprint.  */
       starpu_gcc_kind kind = root.code == op::argument
                                  ? m_owner.parameters[root.parameter].kind
                                  : STARPU_GCC_VALUE;

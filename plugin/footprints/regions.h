@@ -55,13 +55,14 @@ struct region
   /* Whether the body surely makes the access, and the loads in its address, if
      the tests pass.  */
   bool is_reached = false;
-  /* What to use if an assumption fails; null for one that is anywhere.  If
-     IS_CONFINED, this never goes beyond it.  */
+  /* The wider region to use if an assumption fails.  It is null for a region
+     that may be anywhere.  If IS_CONFINED, the runtime also clips this region
+     to its fallback.  */
   std::shared_ptr<const region> fallback{};
   bool is_confined = false;
 
-  /* The pointer that it is reached by, which may be 0; and the buffer that that
-     is, or -1.  */
+  /* ROOT is the pointer through which the region is reached, or 0.  PARAMETER
+     is the index of the buffer that it belongs to, or -1.  */
   symbol root = 0;
   int parameter = -1;
   std::string name{};
@@ -72,7 +73,9 @@ struct region
 struct task_footprint
 {
   findings found;
-  /* WIDE is empty if it would be the same.  */
+  /* The regions of the two listers.  WIDE needs fewer loads, and is used when
+     NARROW would have to wait for one.  It is empty if it would be the same as
+     NARROW.  */
   std::vector<region> narrow;
   std::vector<region> wide;
   /* The addresses of the pointers whose changes have been followed, with their
@@ -90,7 +93,7 @@ class summarizer
 public:
   summarizer (const task &owner, findings &found);
 
-  /* Append to REGIONS those of MADE.  */
+  /* Append the regions of the access MADE to REGIONS.  */
   void add (const access &made, std::vector<region> &regions);
 
   /* The invariant VALUE as the lister evaluates it, if it can.  */
@@ -117,8 +120,9 @@ private:
   const task &m_owner;
   findings &m_found;
   atom_table &m_atoms;
-  /* The places that the body plainly writes: by what is not constant in the
-     address, the offsets.  */
+  /* The places that the body plainly writes.  The key is the part of the
+     address that is not constant, and the value is a range of offsets from
+     there.  */
   std::multimap<formula, interval> m_written;
   std::map<symbol, formula> m_changing;
   std::map<symbol, symbol> m_indexes;
@@ -138,8 +142,9 @@ std::string describe_region (atom_table &atoms, const region &made);
    bytes.  */
 void infer_footprint (task &owner);
 
-/* Make the regions that are in the implicit buffer INDEX of OWNER its own; or
-   make those of a buffer that no device gets nobody's.  */
+/* `assign_regions' attributes to the implicit buffer INDEX of OWNER the regions
+   that lie in it.  `release_regions' detaches the regions from a buffer that no
+   device is given.  */
 void assign_regions (task &owner, size_t index);
 void release_regions (task &owner, size_t index);
 

@@ -189,7 +189,8 @@ interpreter::run_full (tree t)
     {
       tree cleanup = current.cleanups.back ();
       current.cleanups.pop_back ();
-      /* It may have been made in one arm only.  */
+      /* The temporary may have been constructed in only one arm of a
+         conditional, so its cleanup may or may not run.  */
       branch (
           m_atoms.unknown_truth (), [&] { evaluate (cleanup); }, [] {});
     }

@@ -148,7 +148,8 @@ private:
           }
         atom changed = derived;
         changed.operands[0] = each.address;
-        /* Its size, too, was loaded by way of the choice.  */
+        /* An array's size was loaded through the same choice of pointers, so
+           the size is dropped when the pointer is replaced.  */
         formula base = changed.code == op::array
                                && each.address != derived.operands[0]
                                && !changed.decl

@@ -11,16 +11,17 @@ namespace starpu_gcc::footprints
 
 struct target
 {
-  /* Its base is an argument, a global, an array or a load; or it has none, and
-     may be anywhere.  */
+  /* The base of this address is an argument, a global, an array or a load.  An
+     address with no base may be anywhere.  */
   formula address;
-  /* What must hold besides.  */
+  /* The conditions under which the pointer has this address.  */
   std::vector<formula> guards;
-  /* Whether the pointer is this one whenever that does.  */
+  /* Whether the pointer always has this address when the guards hold.  */
   bool is_certain;
 };
 
-/* Private objects are left out.  ADDRESS has been expanded.  */
+/* The shared memory that ADDRESS may point to.  Private objects are left out.
+   ADDRESS must have been expanded.  */
 std::vector<target> targets_of (findings &found, const formula &address);
 
 }

@@ -287,8 +287,8 @@ interpreter::summarize (const call_site &site)
     m_found.accesses[i].is_certain = false;
   m_version++;
 
-  /* Any pointer that it leaves comes from its arguments, if it is the library's
-     own.  */
+  /* A pointer that a library function leaves behind must come from its
+     arguments, unless the function uses globals or has no body here.  */
   auto any_pointer = [&] {
     if (!is_library || !has_body || !effects_of (function).globals.empty ())
       return is_const && is_library ? make_object (site.call, false)

@@ -279,7 +279,8 @@ interpreter::dispatch_watched (call_site &site)
     return result;
 
   m_found.accesses.resize (accesses);
-  /* A task may not resize its buffer, so its ends are where they were.  */
+  /* A task may not resize its buffer, so the container's pointers keep their
+     values across the call.  */
   m_here.cells.merge (container);
   std::string name = library_name (function);
   bool fills = (name == "memset" || name == "memcpy" || name == "memmove")
