@@ -130,7 +130,8 @@ check_reduction (tree node, tree name, tree arguments)
 bool
 check_untracked (tree node, tree name, tree arguments)
 {
-  /* Inlined, it would be guarded as its caller is.  */
+  /* If an `untracked' function were inlined, its code would get the guards of
+     its caller.  */
   if (TREE_CODE (node) == FUNCTION_DECL)
     DECL_UNINLINABLE (node) = !has_attribute (node, "always_inline");
   if (TREE_CODE (node) == PARM_DECL)

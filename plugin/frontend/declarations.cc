@@ -94,14 +94,16 @@ note_function (tree function, bool defined)
        (each = lookup_attribute ("task_implementation", each));
        each = TREE_CHAIN (each))
     {
-      /* An instance shares its template's arguments, so they stay.  */
+      /* An instance shares the attribute's arguments with its template, so
+         build a new list rather than change them.  */
       tree arguments = TREE_VALUE (each);
       tree task
           = implemented_task (function, TREE_VALUE (TREE_CHAIN (arguments)));
       TREE_VALUE (each) = tree_cons (NULL_TREE, TREE_VALUE (arguments),
                                      build_tree_list (NULL_TREE, task));
       implements = true;
-      /* One that is left out is not the user's mistake.  */
+      /* Keep GCC from warning of an unused implementation.  If one is left out,
+         that is not the user's mistake.  */
       TREE_USED (function) = 1;
       if (is_task (task))
         keep_in_list ("functions", NULL_TREE, task);

@@ -14,7 +14,8 @@ void note_definition (tree function);
 void note_import (tree function);
 void note_opencl_pragma (location_t where, tree operands);
 
-/* FUNCTION, then the GNU C functions nested in it, which get no event.  */
+/* FUNCTION, followed by the GNU C functions that are nested in it.  GCC raises
+   no plugin event for those.  */
 std::vector<tree> with_nested_functions (tree function);
 
 /* The function that NAMED, an argument of IMPLEMENTATION's attribute, stands
@@ -45,7 +46,8 @@ struct noted_declarations
 {
   /* The tasks and the implementations.  */
   std::vector<tree> functions;
-  /* For C, which merges declarations and loses their parameters.  */
+  /* Every declaration of each function.  This is needed in C, whose front end
+     merges declarations and loses their parameters.  */
   std::unordered_map<tree, std::vector<declaration>> declarations;
   std::vector<opencl_pragma> opencl_pragmas;
 };

@@ -12,7 +12,7 @@ namespace starpu_gcc
 /* The end of the file name NAME, from its last dot.  */
 std::string suffix_of (const std::string &name);
 
-/* The target that such a file has kernels for.  */
+/* The target that the kernel file NAME is written for.  */
 std::optional<starpu_gcc_target> kernel_target (const std::string &name);
 
 /* The paths of the kernel file that the pragma at WHERE calls NAME, and of
@@ -20,7 +20,8 @@ std::optional<starpu_gcc_target> kernel_target (const std::string &name);
 std::set<std::string> kernel_dependencies (const std::string &name,
                                            location_t where);
 
-/* Its contents, with theirs; or nothing, and an error.  */
+/* The contents of the kernel file NAME, with the files that it includes
+   inlined.  On failure, report an error and return nothing.  */
 std::optional<std::string> read_kernel_file (const std::string &name,
                                              location_t where);
 

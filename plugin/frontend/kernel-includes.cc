@@ -99,7 +99,7 @@ private:
 struct directive
 {
   std::string name;
-  /* Without spaces around it.  */
+  /* The directive's operand, without spaces around it.  */
   std::string operand;
 };
 
@@ -143,7 +143,8 @@ public:
   {
     std::error_code ignored;
     fs::path identity = fs::canonical (path, ignored);
-    /* Its guard would leave nothing of a file inside itself.  */
+    /* Skip a file that is included from within itself, as its include guard
+       would.  */
     if (!m_open.insert (identity).second)
       return;
     m_result.files.insert (path);
@@ -183,7 +184,9 @@ private:
         else
           {
             out += text;
-            /* A branch that is skipped takes its markers with it.  */
+            /* A conditional branch that the compiler skips loses its line
+               markers, so add a new marker after each `#else', `#elif' and
+               `#endif'.  */
             if (name != "endif" && name.rfind ("el", 0) != 0)
               continue;
           }

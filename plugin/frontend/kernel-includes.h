@@ -12,11 +12,11 @@ namespace starpu_gcc
 struct kernel_source
 {
   std::string text;
-  /* The paths of all that went into it.  */
+  /* The paths of all the files that went into the text.  */
   std::set<std::string> files;
   /* Why the text cannot be used, if it cannot.  */
   std::string problem;
-  /* The first quoted name that is included on no condition, and not found.  */
+  /* The first file in an unconditional `#include "..."' that was not found.  */
   std::string missing;
 };
 

@@ -48,7 +48,7 @@ void register_markers (const char *plugin);
    passes on without naming them.  */
 void mark_parameters_used (tree function);
 
-/* Whether the file has called one so far.  */
+/* Whether the file has called a marker so far.  */
 bool any_marker_used ();
 bool is_parallel_marker_used ();
 

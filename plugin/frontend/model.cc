@@ -144,11 +144,13 @@ model_task (tree function, const std::vector<declaration> &declarations)
   task result{ function, lang_hooks.decl_printable_name (function, 1), {}, {} };
   if (!model_parameters (result, declarations))
     return {};
-  /* A call returns before its effects have happened, whatever those are.  */
+  /* A task cannot be `const' or `pure', because a call returns before its
+     effects have happened.  */
   TREE_READONLY (function) = DECL_PURE_P (function) = 0;
   if (has_body (function))
     result.implementations.push_back ({ function, STARPU_GCC_CPU, {} });
-  /* An unused inline one is not needed; no other file can emit a static one. */
+  /* An inline task is emitted only if it is used.  A static task with no body
+     is emitted here, since no other file can emit it.  */
   result.emitted = has_body (function)
                        ? !DECL_EXTERNAL (function) || TREE_USED (function)
                        : !TREE_PUBLIC (function);

@@ -17,7 +17,7 @@ namespace starpu_gcc
 struct reduction_obstacle
 {
   location_t location;
-  /* It completes "the buffer's value ...".  */
+  /* The end of a message that begins "the buffer's value ...".  */
   const char *problem;
   /* Whether the body surely does more than accumulate.  */
   bool is_mistake;
@@ -27,7 +27,7 @@ struct parameter
 {
   /* The wrapper's own parameter, which extents are in terms of.  */
   tree decl = NULL_TREE;
-  /* As the user declared it.  */
+  /* The parameter's type as the user declared it.  */
   tree type = NULL_TREE;
   std::string name;
   location_t location = UNKNOWN_LOCATION;
@@ -35,8 +35,9 @@ struct parameter
   starpu_gcc_kind kind = STARPU_GCC_VALUE;
   starpu_gcc_mode mode = STARPU_GCC_READ;
   starpu_gcc_operator reduction = STARPU_GCC_ADD;
-  /* Of a reduction: a set of starpu_gcc_replacement; or why its calls run in
-     order, on the buffer itself.  */
+  /* For a reduction, REPLACEMENTS says how private copies are merged, as a set
+     of starpu_gcc_replacement.  If there is an OBSTACLE, the calls instead run
+     in order, on the buffer itself.  */
   int replacements = 0;
   std::optional<reduction_obstacle> obstacle;
   bool untracked = false;
@@ -45,8 +46,9 @@ struct parameter
   starpu_gcc_origin origin = STARPU_GCC_DECLARED;
   /* The parameter that a pragma gives as its stride, or -1.  */
   int stride_parameter = -1;
-  /* Of one that generated code has in place of a member or a global: its value,
-     in the terms of the task's footprint.  These come after all others.  */
+  /* For an implicit parameter, which generated code takes in place of a member
+     or a global: its value, as a formula of the task's footprint.  Implicit
+     parameters come after all the others.  */
   std::optional<formula> implicit_value;
 
   /* For a reference to a span or a vector: that class.  The packed arguments
@@ -54,7 +56,8 @@ struct parameter
   tree copied_class = NULL_TREE;
   size_t pointer_offset = 0;
 
-  /* Of a buffer, without array bounds; or a constant's or object's type.  */
+  /* A buffer's element type, without array bounds; or the type of a constant or
+     an object.  */
   tree element = NULL_TREE;
 
   /* The numbers whose product counts its elements, if it has an extent.  */
@@ -93,15 +96,18 @@ struct loop_size
 
 struct implementation
 {
-  /* For the body and what is generated from it, the task itself.  */
+  /* The implementing function.  For the task's body, and for code that is
+     generated from the body, this is the task itself.  */
   tree function;
   starpu_gcc_target target;
   std::optional<kernel_launch> launch;
   std::shared_ptr<const offloaded_task> generated{};
-  /* For the body: what has the native code that may run in its place.  */
+  /* For the task's body: the offloaded task whose native code may run in the
+     body's place.  */
   std::shared_ptr<const offloaded_task> native{};
 
-  /* What the history of its calls is keyed on.  */
+  /* A hash of the implementation's code.  The history of its calls' durations
+     is keyed on this.  */
   uint64_t body_hash = 0;
   bool asks_for_worker = false;
   std::vector<loop_size> loop_sizes{};
@@ -113,11 +119,11 @@ struct task
   std::string name;
   std::vector<parameter> parameters;
 
-  /* All that are declared here, the body first.  Checking removes those whose
-     target StarPU lacks.  */
+  /* The implementations that this file declares, with the task's body first.
+     `check_task' removes those whose target StarPU lacks.  */
   std::vector<implementation> implementations;
 
-  /* Whether this file emits it.  */
+  /* Whether this file emits the task.  */
   bool emitted = false;
   std::shared_ptr<footprints::task_footprint> footprint{};
 

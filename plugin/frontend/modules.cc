@@ -209,7 +209,8 @@ find_imports (tree body)
   if (!are_enabled ())
     return;
 
-  /* These are DECL_UIDs, which outlast a collection.  */
+  /* The sets hold DECL_UIDs, which, unlike trees, stay valid across garbage
+     collections.  */
   static std::unordered_set<unsigned> reported;
   static std::unordered_set<unsigned> searched;
   std::vector<tree> found;

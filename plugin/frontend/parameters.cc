@@ -249,7 +249,8 @@ wrapper_parameter (const parameter &result, tree name)
     /* The ABI passes such a class by reference.  */
     type = build_reference_type (type);
   else if (POINTER_TYPE_P (type) && variably_modified_type_p (type, NULL_TREE))
-    /* Its bounds belong to another declaration.  */
+    /* The type's array bounds refer to another declaration's parameters, so use
+       a plain pointer.  */
     type = ptr_type_node;
   tree decl = build_decl (result.location, PARM_DECL, name, type);
   DECL_ARG_TYPE (decl) = type;

@@ -14,7 +14,8 @@ namespace starpu_gcc
    false if an error was reported.  */
 bool model_parameters (task &modelled, std::vector<declaration> declarations);
 
-/* How the runtime calls the kind of number that TYPE is, if it reduces it.  */
+/* The runtime's code for the number type TYPE, or nothing if the runtime cannot
+   reduce that type.  */
 std::optional<starpu_gcc_number> number_kind (tree type);
 
 }

@@ -472,7 +472,8 @@ rule_names (bool with_ignored)
   return names;
 }
 
-/* Only the C parser reads tokens as it needs them, and so can tell.  */
+/* Whether the current pragma is surely outside any function.  Only the C parser
+   can tell, because it alone reads tokens as it needs them.  */
 bool
 is_surely_outside_function ()
 {

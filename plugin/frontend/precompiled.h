@@ -7,8 +7,9 @@
 namespace starpu_gcc
 {
 
-/* Such a header has lost its attributes and pragmas.  Have GCC read its text
-   instead, as it does for one that was precompiled with other options.  */
+/* A header that was precompiled without the plugin has lost its attributes and
+   pragmas.  Have GCC read its text instead, as it does for one that was
+   precompiled with other options.  */
 void check_precompiled_headers (const char *plugin);
 
 }

@@ -136,8 +136,9 @@ is_constant (const polynomial &sum)
   return sum.size () == 1 && sum[0].factors.empty ();
 }
 
-/* Sums stay in their brackets unless they may have wrapped around, as their
-   terms' products may overflow where theirs does not.  */
+/* The product of A and B in TYPE.  A sum is multiplied out only by a constant,
+   or if it may have wrapped around.  The products of its terms may overflow
+   where the product of the whole sums does not.  */
 polynomial
 expand_product (tree type, polynomial a, polynomial b)
 {
