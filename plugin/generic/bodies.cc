@@ -119,7 +119,8 @@ find_body (tree function)
   }();
   if (auto found = bodies.find (function); found != bodies.end ())
     return found->second;
-  /* It is imported from a module, or GCC made it without an event.  */
+  /* No copy was kept of a function that is imported from a module, or that GCC
+     made without a plugin event.  */
   if (has_body (function))
     return copy_of (function);
   return {};

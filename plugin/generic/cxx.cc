@@ -1,7 +1,7 @@
 /* All that needs the C++ front end.  Each function is also safe to call in C.
    SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* It insists on coming before GCC's diagnostic headers.  */
+/* The C++ front end's header must come before GCC's diagnostic headers.  */
 #define STARPU_GCC_WITH_CXX_FRONT_END
 
 #include "generic/cxx.h"
@@ -125,8 +125,9 @@ templates_in (tree overloads)
   return templates;
 }
 
-/* In a module's interface, it names a template that implements a task.  It is
-   on the task's TEMPLATE_DECL, whose attributes no instance inherits.  */
+/* In a module's interface, this attribute names a template that implements a
+   task.  It is on the task's TEMPLATE_DECL, whose attributes no instance
+   inherits.  */
 constexpr const char *template_attribute = "starpu template";
 
 /* The sets of overloads that may hold implementations of the instance TASK.  */
@@ -256,7 +257,8 @@ instantiate_implementations (tree task)
       if (found == error_mark_node || !is_overloaded_fn (found))
         continue;
 
-      /* The task's own template arguments, else those that its type gives.  */
+      /* Try the task's own template arguments first.  Failing that, deduce them
+         from the task's type.  */
       tree instance = NULL_TREE;
       if (PRIMARY_TEMPLATE_P (DECL_TI_TEMPLATE (task)))
         instance = choose_overload (
@@ -391,7 +393,8 @@ as_container (tree type)
         };
       }
 
-  /* std::vector<bool> has bits.  */
+  /* vector<bool> packs its elements into bits, so it is not a run of
+     elements.  */
   if (is_std (type, "vector") && !member_offset (type, "_M_p"))
     if (auto pointer = member_offset (type, "_M_start"))
       return container{ container::vector, template_argument (type, 0),

@@ -28,8 +28,8 @@ void complete_declaration (tree function);
    names.  */
 void note_template_implementation (tree implementation, tree task);
 
-/* Record those notes on the tasks themselves, where a module's importers find
-   them.  */
+/* Record what `note_template_implementation' has noted on the tasks themselves,
+   where a module's importers find it.  */
 void export_template_implementations ();
 
 /* The instances of such templates that go with the instance TASK.  */
@@ -54,12 +54,12 @@ struct object_operations
 /* What prepare_parameters found for TYPE, unless it cannot be moved.  */
 std::optional<object_operations> operations_for (tree type);
 
-/* Whether the bytes of a TYPE are all there is to it.  */
+/* Whether an object of TYPE can be copied as plain bytes.  */
 bool is_plain (tree type);
 
 bool has_destructor (tree type);
 
-/* That of TYPE, or null.  */
+/* The destructor of TYPE, or null.  */
 tree destructor_of (tree type);
 
 /* Whether TYPE is an instance of std::NAME.  */
@@ -69,8 +69,8 @@ bool is_in_std (tree decl);
 bool is_polymorphic (tree type);
 bool is_lambda (tree function);
 
-/* The type of the pointer that TYPE is, or that is all there is to it as an
-   iterator; or null.  */
+/* TYPE if it is a pointer, or the pointer type that it wraps if it is an
+   iterator which holds nothing else.  Otherwise null.  */
 tree contiguous_pointer (tree type);
 
 /* A standard class that is a run of elements.  */
@@ -85,7 +85,8 @@ struct container
   tree element;
   /* Where a span or vector has its first pointer, in bytes.  */
   size_t pointer_offset;
-  /* The count, if the type fixes it; else where a span keeps it.  */
+  /* COUNT is the number of elements, if the type fixes it.  Otherwise a span
+     keeps its count at COUNT_OFFSET.  */
   tree count;
   size_t count_offset;
 };
@@ -96,10 +97,11 @@ std::optional<container> as_container (tree type);
    These are the offsets of those pointers, in bytes.  */
 std::vector<size_t> iterator_lists (tree type);
 
-/* While a function is being finished: LEFT and RIGHT with the operator CODE, as
-   overloads make it; the statement that moves ITERATOR on by AMOUNT; and
-   STATEMENT, with an end to the lives of its temporaries.  The first two may be
-   null.  */
+/* These may be called only while a function is being finished.
+   `binary_operation' applies the operator CODE to LEFT and RIGHT, resolving
+   overloads.  `advance_iterator' builds the statement that moves ITERATOR on by
+   AMOUNT.  Both may return null.  `full_expression' wraps STATEMENT so that its
+   temporaries are destroyed at its end.  */
 tree binary_operation (location_t where, tree_code code, tree left, tree right);
 tree advance_iterator (location_t where, tree iterator, tree amount);
 tree full_expression (tree statement);
@@ -108,8 +110,9 @@ tree full_expression (tree statement);
 tree captured_variable (tree decl);
 
 /* A thread-local that may need a constructor is reached through a wrapper
-   function, which runs that and returns the variable's address.  If T is a call
-   of one, the second function gives the variable, and otherwise null.  */
+   function, which runs the constructor and returns the variable's address.
+   `wrapped_thread_local' gives the variable if T is a call of such a wrapper,
+   and otherwise null.  */
 bool is_thread_local_wrapper (tree function);
 tree wrapped_thread_local (tree t);
 

@@ -16,7 +16,8 @@ namespace starpu_gcc::debug_mode
 /* Whether the class TYPE is only there to keep or to lock such lists.  */
 bool is_bookkeeping (tree type);
 
-/* Whether the class TYPE would be trivially copyable without them.  */
+/* Whether the class TYPE would be trivially copyable without the lists of
+   iterators.  */
 bool is_otherwise_plain (tree type);
 
 /* Whether FUNCTION copies, moves or assigns an iterator, which without the
