@@ -11,7 +11,8 @@ namespace starpu_gcc::guards
 namespace
 {
 
-/* By DECL_UID, as trees would need to be kept from the collector.  */
+/* The DECL_UIDs of the quiet functions.  Trees would have to be protected from
+   the garbage collector.  */
 std::unordered_set<unsigned> quiet_functions;
 
 /* The function whose body CALLEE has, if we see that or one that the language
@@ -29,8 +30,8 @@ visible_body (tree callee)
              : nullptr;
 }
 
-/* An exception that leaves a guarded function finishes its calls, so one that
-   does not return is quiet.  */
+/* An exception that leaves a guarded function finishes its pending calls first.
+   So a function that never returns is quiet.  */
 bool
 has_quiet_flags (int flags)
 {

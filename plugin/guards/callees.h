@@ -22,13 +22,14 @@ bool is_own_definition (tree function);
 
 bool is_runtime_function (tree function);
 
-/* Work out the rest for all functions, while the call graph is whole.  */
+/* Work out which functions are quiet, for `is_quiet' and `may_submit'.  This
+   must run while the call graph is still complete.  */
 void find_quiet_functions ();
 
 /* Whether FUNCTION returns with no more calls pending than it found.  */
 bool is_quiet (tree function);
 
-/* Whether STATEMENT is a call that may do otherwise.  */
+/* Whether STATEMENT is a call that may leave more task calls pending.  */
 bool may_submit (gimple *statement);
 
 }

@@ -249,7 +249,8 @@ mark_as_checked (tree function)
   if (!has_attribute (function, checked_attribute)
       && !has_attribute (function, "naked")
       && !is_untracked_function (function))
-    /* A clone's caller may load for it what it would not have read.  */
+    /* Forbid cloning.  GCC may move a clone's loads into its caller, which
+       would then read memory that the function itself would not have read.  */
     for (const char *name : { checked_attribute, "noclone" })
       DECL_ATTRIBUTES (function) = tree_cons (get_identifier (name), NULL_TREE,
                                               DECL_ATTRIBUTES (function));

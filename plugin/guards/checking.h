@@ -12,7 +12,7 @@
 namespace starpu_gcc::guards
 {
 
-/* This is for lto1 too.  */
+/* Register the checking pass.  This is needed in lto1 too.  */
 void register_check_pass (const char *plugin);
 
 /* Have the accesses of FUNCTION, which is not yet lowered, checked.  */

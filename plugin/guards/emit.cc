@@ -172,7 +172,8 @@ declare_function (const char *name, tree type)
   if (tree found = purpose_member (get_identifier (name), declarations))
     return TREE_VALUE (found);
   tree function = from_runtime (build_fn_decl (name, type));
-  /* So that it needs no abnormal edge in a function that calls setjmp.  */
+  /* A call of a `leaf' function needs no abnormal edge in a function that calls
+     setjmp.  */
   DECL_ATTRIBUTES (function)
       = tree_cons (get_identifier ("leaf"), NULL_TREE, NULL_TREE);
   declarations = tree_cons (DECL_NAME (function), function, declarations);

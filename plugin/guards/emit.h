@@ -15,8 +15,8 @@ void register_roots (const char *plugin);
 /* Statements that end with a branch on whether the flag has any of BITS.  */
 gimple_seq test_flag (int bits);
 
-/* Put the guard for USES in place of MARKER.  Unless it NEEDS_TEST, the flag
-   has been found set not long before.  */
+/* Put the guard for USES in place of MARKER.  If NEEDS_TEST is false, the flag
+   was found set shortly before, and the guard does not test it again.  */
 void emit_guard (const use_list &uses, gimple *marker, bool needs_test);
 
 /* The runtime's thread-local byte NAME.  */

@@ -10,7 +10,7 @@
 namespace starpu_gcc::guards
 {
 
-/* The entry for FUNCTION, or null.  */
+/* The known library's entry for FUNCTION, or null.  */
 const known_function *find_known (tree function);
 
 /* The uses of a CALL of KNOWN; or nothing if its arguments do not fit.  */

@@ -7,7 +7,8 @@
 #ifndef STARPU_GCC_PLUGIN_GUARDS_MIDDLE_END_H
 #define STARPU_GCC_PLUGIN_GUARDS_MIDDLE_END_H
 
-/* GCC's headers poison names that these use.  */
+/* The standard headers come first, because GCC's headers poison names that they
+   use.  */
 #include <fnmatch.h>
 #include <sstream>
 

@@ -12,7 +12,7 @@
 namespace starpu_gcc::guards
 {
 
-/* This is for lto1 too.  */
+/* Register the guard pass.  This is needed in lto1 too.  */
 void register_guard_pass (const char *plugin);
 
 /* Have FUNCTION, which is not yet lowered, get guards.  */

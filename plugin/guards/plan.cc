@@ -313,7 +313,8 @@ private:
          tried++)
       {
         guard &old = m_plan.guards[all[all.size () - 1 - tried]];
-        /* What was claimed may since have been freed, or handed over.  */
+        /* The access may not move up past a guard that does more than read or
+           write, since memory may be freed or handed over there.  */
         if (old.block != place.block || old.before != place.before)
           if (!std::all_of (old.uses.begin (), old.uses.end (),
                             std::mem_fn (&use::is_access)))

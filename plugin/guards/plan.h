@@ -32,8 +32,8 @@ struct guard_plan
   std::vector<class loop *> quiet_loops;
 };
 
-/* This needs loops with preheaders, scalar evolutions and dominators of both
-   kinds.  */
+/* Plan the guards of the current function.  This needs loops with preheaders,
+   scalar evolutions, dominators and post-dominators.  */
 guard_plan plan_guards ();
 
 }

@@ -19,7 +19,7 @@ tree
 order_variable ()
 {
   tree variable = declare_flag ("starpu_gcc_in_order");
-  /* Other threads change it.  */
+  /* The variable is volatile because other threads change it.  */
   TREE_THIS_VOLATILE (variable) = TREE_SIDE_EFFECTS (variable) = 1;
   TREE_ADDRESSABLE (variable) = TREE_USED (variable) = 1;
   if (!has_attribute (variable, "untracked"))
@@ -31,7 +31,8 @@ void
 mark_as_polled (tree clone, tree wrapper)
 {
   add_attribute (clone, polled_attribute, wrapper);
-  /* It must keep its parameters, and its one entry.  */
+  /* GCC must not clone the function: the poll needs its original parameters and
+     its single entry.  */
   add_attribute (clone, "noclone");
 }
 

@@ -12,13 +12,14 @@ namespace starpu_gcc::guards
 /* The runtime's starpu_gcc_in_order.  */
 tree order_variable ();
 
-/* Have CLONE pass its calls on to WRAPPER while that is clear.  The test is
-   added after optimisation.  */
+/* Have CLONE pass its calls on to WRAPPER while starpu_gcc_in_order is clear.
+   The test is added after optimisation.  */
 void mark_as_polled (tree clone, tree wrapper);
 
 bool is_polled (tree function);
 
-/* Add it to the current function.  */
+/* Add the test of starpu_gcc_in_order to the current function, which is a
+   clone.  */
 void add_poll ();
 
 }

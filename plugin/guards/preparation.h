@@ -9,13 +9,15 @@
 namespace starpu_gcc::guards
 {
 
-/* In `*p = f (p)' the store comes after a call that may submit one on *p.  Make
-   it a statement of its own.  The result tells whether there was any.  */
+/* In `*p = f (p)', f may submit a task call that uses *p, so the store needs a
+   guard after the call.  Make each such store a statement of its own.  Return
+   true if there was any.  */
 bool separate_results ();
 
-/* An exception may come from the known library while calls are pending.  Have
-   each that leaves the function pass a statement which rethrows it, and whose
-   guard finishes those calls.  The result tells whether any can.  */
+/* The known library may throw while task calls are pending.  Make each
+   exception that leaves the function pass through a statement that rethrows it,
+   so that the guard of that statement can finish those calls.  Return true if
+   any exception can leave.  */
 bool catch_unwinding ();
 
 }

@@ -200,7 +200,8 @@ return_use (starpu_gcc_action action)
                                    build_zero_cst (unsigned_type_node))) };
 }
 
-/* In an `untracked' function, only what names its bytes is waited for.  */
+/* Drop from USES the ones that an `untracked' function does not wait for.  It
+   waits only for uses that name their bytes.  */
 use_list
 without_vouched (use_list uses)
 {
@@ -372,7 +373,8 @@ exit_uses (tree result)
   for (each = DECL_ARGUMENTS (function); each; each = DECL_CHAIN (each))
     if (!DECL_HAS_VALUE_EXPR_P (each) && may_be_in_use (each))
       uses.push_back (use_of (each, STARPU_GCC_END_LIFE));
-  /* The caller may take its address for private, and so have no guard.  */
+  /* The caller may assume that the result's address is private, and so have no
+     guard for it.  Wait for the result here.  */
   if (each = DECL_RESULT (function); !DECL_BY_REFERENCE (each)
                                      && TREE_ADDRESSABLE (each)
                                      && may_be_in_use (each))

@@ -13,7 +13,7 @@ namespace starpu_gcc::guards
 struct use
 {
   starpu_gcc_action action;
-  /* The address is the sum of these two.  */
+  /* The address is BASE plus OFFSET.  */
   tree base = size_zero_node;
   HOST_WIDE_INT offset = 0;
   tree size = size_zero_node;
@@ -63,8 +63,8 @@ use use_at (tree pointer, starpu_gcc_action action, tree size = size_zero_node);
 /* The uses that STATEMENT makes, in their order.  */
 use_list uses_of (gimple *statement);
 
-/* Those that the current function makes as it begins, and as it returns RESULT,
-   which may be null.  */
+/* The uses that the current function makes as it begins, and as it returns
+   RESULT, which may be null.  */
 use_list entry_uses ();
 use_list exit_uses (tree result);
 

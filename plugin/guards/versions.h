@@ -12,7 +12,7 @@ namespace starpu_gcc::guards
 /* A part of the function with one entry, that cannot set the flag.  */
 struct quiet_region
 {
-  /* The loop that it is, or null for the whole function.  */
+  /* The loop, or null if the region is the whole function.  */
   class loop *loop;
   std::vector<basic_block> blocks;
 };
