@@ -9,7 +9,7 @@
 namespace starpu_gcc::ir
 {
 
-/* A statement that something is inside.  */
+/* A statement that encloses an access.  */
 struct frame
 {
   const statement *owner;
@@ -24,29 +24,31 @@ struct access
   expr place;
   bool writes;
   const statement *owner;
-  /* From the loop inwards.  */
+  /* The statements that enclose the access, from the loop inwards.  */
   frames path;
   /* Which statement of the loop's body it is in.  */
   size_t part;
   /* Whether it may be skipped although all its frames are entered.  */
   bool conditional;
-  /* What must hold within its statement for it to be made.  */
+  /* The condition, within its own statement, under which the access is
+     made.  */
   expr guard;
 };
 
-/* Those in the body of LOOP, in order, to the variables and handles that are
-   WANTED.  */
+/* The accesses in the body of LOOP, in order, to the variables and handles for
+   which WANTED is true.  */
 std::vector<access> find_accesses (const statement &loop,
                                    const std::function<bool (expr)> &wanted);
 
-/* Those that go through a handle.  */
+/* The accesses in the body of LOOP that go through a handle.  */
 std::vector<access> find_handle_accesses (const statement &loop);
 
 /* PLACE with 0 for each subscript.  */
 expr shape_of (expr place);
 
-/* The pairs of elements on the ways from their roots to A and B; or nothing if
-   those ways part at a member.  */
+/* Walk the places A and B from their roots, and put their corresponding
+   elements in PAIRS.  Return false if the two select different members, or if
+   one is a handle and the other is in its buffer.  */
 using element_pairs = std::vector<std::pair<expr, expr>>;
 bool pair_elements (expr a, expr b, element_pairs &pairs);
 

@@ -16,7 +16,8 @@ namespace
 /* The polynomial indexes of two accesses, instances 0 and 1, in one array.  */
 using index_pair = std::pair<polynomial, polynomial>;
 
-/* That the counter of LOOP is further on in instance LATER than in EARLIER.  */
+/* The condition that the counter of LOOP is further on in instance LATER than
+   in EARLIER.  */
 std::string
 comes_after (constraint_system &system, const statement &loop, int earlier,
              int later)
@@ -33,7 +34,8 @@ comes_after (constraint_system &system, const statement &loop, int earlier,
 struct subscript_relation
 {
   std::string same = "true";
-  /* That some differ by a whole row or more, so that SAME does not tell.  */
+  /* The condition that some subscripts differ by a whole row or more, in which
+     case SAME does not decide.  */
   std::string too_far = "false";
   bool has_parameter = false;
 };
@@ -91,8 +93,8 @@ advance (std::vector<int> &carries)
   return false;
 }
 
-/* What keeps INDEXES apart if they are split at STRIDES.  CERTAIN is set if
-   they surely meet.  */
+/* The assumptions under which INDEXES differ, if they are split at STRIDES.
+   CERTAIN is set if they surely collide.  */
 std::optional<assumptions>
 keep_apart (constraint_system &system, const index_pair &indexes,
             const std::vector<polynomial> &strides, const effects &varying,
@@ -117,13 +119,15 @@ keep_apart (constraint_system &system, const index_pair &indexes,
   return {};
 }
 
-/* That WRITE surely sets what READ, which is instance 0 and has INDEXES, reads
-   later in the same iteration of the outermost loop.  */
+/* The condition that WRITE surely sets the element which READ reads later in
+   the same iteration of the outermost loop.  READ is instance 0, and has
+   INDEXES.  */
 std::string
 sets_before (constraint_system &system, const access &write, const access &read,
              const std::vector<std::string> &indexes)
 {
-  /* A branch that both are in is taken, if they share their iteration.  */
+  /* A branch that encloses both accesses is known to be taken for the write, if
+     the two are in the same iteration.  */
   frames path;
   frames common;
   bool in_same_iteration = false;

@@ -25,7 +25,7 @@ public:
   /* Whether SECOND may touch what FIRST did in an earlier iteration.  */
   collision across_iterations (const access &first, const access &second);
 
-  /* Whether they may touch the same place in any iterations.  */
+  /* Whether FIRST and SECOND may touch the same place in any iterations.  */
   collision at_all (const access &first, const access &second);
 
   /* Whether each place that READ reads has been set in the same iteration by
@@ -39,7 +39,7 @@ public:
     return m_varying;
   }
 
-  /* What the answers `none' have relied on.  */
+  /* The assumptions on which the answers of collision::none have relied.  */
   assumptions assumed;
 
 private:

@@ -63,7 +63,7 @@ without_remainders (polynomial p)
   return p;
 }
 
-/* That NAME is outside the range of TYPE.  */
+/* The condition that NAME is outside the range of TYPE.  */
 std::string
 outside (const std::string &name, type_ref type)
 {
@@ -75,8 +75,9 @@ outside (const std::string &name, type_ref type)
          + ">=" + to_string (lowest + count) + ")";
 }
 
-/* That UNSAFE, which is about the integers KEPT, does not hold: as a formula,
-   and as an expression in their VALUES.  */
+/* The condition that UNSAFE, which is about the integers KEPT, does not hold.
+   It is given twice: in isl's notation, and as an expression in their
+   VALUES.  */
 std::pair<std::string, expr>
 avoid (const shadow &unsafe, const std::vector<size_t> &kept,
        const std::vector<expr> &values)
@@ -279,7 +280,8 @@ constraint_system::new_dimension (expr invariant_value)
 std::string
 constraint_system::text_at (const polynomial &p, point where)
 {
-  /* isl counts its steps, but those on a knapsack problem are slow.  */
+  /* The budget counts isl's steps, but each step is slow on a knapsack problem.
+     So give up on a sum with many large odd coefficients.  */
   if (std::count_if (p.terms ().begin (), p.terms ().end (),
                      [] (const auto &term) {
                        return !term.factors.empty ()
@@ -448,7 +450,8 @@ constraint_system::assumed_value (expr e, point where)
   return value;
 }
 
-/* What follows if CONDITION HOLDS, or does not.  */
+/* The constraints that follow if CONDITION is true, or if it is false, as HOLDS
+   says.  */
 std::string
 constraint_system::condition_text (expr condition, bool holds, point where)
 {

@@ -14,7 +14,7 @@
 namespace starpu_gcc::ir
 {
 
-/* What must hold for a proof to stand.  */
+/* The conditions that must hold for a proof to be valid.  */
 struct assumptions
 {
   /* In terms of the task's parameters.  */
@@ -38,7 +38,8 @@ struct assumptions
 class constraint_system
 {
 public:
-  /* VARYING are the effects of the loop, and AROUND is what it is inside.  */
+  /* VARYING are the effects of the loop, and AROUND are the statements that
+     enclose it.  */
   constraint_system (const effects &varying, const frames &around);
 
   /* Add an instance inside PATH, and return its number.  */
@@ -62,13 +63,15 @@ public:
     size_t length;
   };
 
-  /* What is added between these two is taken out again, as the condition that
-     there surely are such instances.  */
+  /* `take_instances' removes the instances that have been added since
+     `begin_instances' returned START.  It returns the condition that such
+     instances surely exist.  */
   mark begin_instances ();
   std::string take_instances (mark start);
 
-  /* What rules out VIOLATION, and any wrapping around that the description
-     ignores; or nothing, if the instances cannot be there without them.  */
+  /* The assumptions that rule out VIOLATION, and any wrapping around that the
+     description ignores.  The result is nothing if no such assumptions are
+     found that still let the instances occur.  */
   std::optional<assumptions> rule_out (const std::string &violation) const;
 
   /* Whether the description has no instance that cannot happen, given enough
@@ -105,7 +108,7 @@ private:
   const frames &m_around;
   std::vector<frames> m_paths;
 
-  /* For each, its value if that is the same throughout the loop.  */
+  /* For each dimension, its value if that is the same throughout the loop.  */
   std::vector<expr> m_dimensions;
   std::map<std::pair<monomial, point>, size_t> m_numbers;
   std::string m_text = "true";

@@ -116,7 +116,8 @@ read_test (expr test, const statements &body, const effects &changed)
   expr step = (down ? polynomial () - *added : *added).value ();
   if (amount ? step->value <= 0 : test.is (op::not_equal))
     return {};
-  /* With a longer step, these may well wrap around past their bound.  */
+  /* With a step above 1, a narrow variable, or an unsigned one that is tested
+     with `!=', may well step over its bound and wrap around.  */
   type_ref type = variable->type;
   if (!is_constant (step, 1)
       && (type->size < 4 || (test.is (op::not_equal) && !type->is_signed)))

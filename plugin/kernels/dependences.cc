@@ -110,7 +110,7 @@ private:
                   return may_alias (each, root);
                 });
     });
-    /* Those that say the same in the same statement count once.  */
+    /* Identical accesses in the same statement count once.  */
     std::set<std::tuple<expr, bool, const statement *>> seen;
     for (const access &each : all)
       if ((is_in_buffer (each.place) || m_shared.count (root_of (each.place)))
@@ -118,7 +118,8 @@ private:
         m_accesses.push_back (each);
   }
 
-  /* How EACH accumulates, if that is all that it is for.  */
+  /* The kind of accumulation that EACH is part of, or nothing if the access is
+     not to the place of an update.  */
   std::optional<accumulation>
   role (const access &each) const
   {
@@ -260,7 +261,8 @@ private:
   bool
   can_merge (expr shape, const reduction &found)
   {
-    /* They need the size of the whole array.  */
+    /* The skeletons need the size of the whole array, which is known for a
+       buffer only if its handle is a parameter.  */
     expr root = root_of (shape);
     if (found.is_array && root->type->is_handle ()
         && root->where != storage::parameter)

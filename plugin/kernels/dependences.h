@@ -14,16 +14,19 @@ namespace starpu_gcc::ir
 /* No work-item has more bytes of variables than this.  */
 constexpr size_t private_bytes_limit = 16384;
 
-/* What a statement is in the midst of.  */
+/* The context of a statement: the statements that enclose it, and the variables
+   that are live after it.  */
 struct surroundings
 {
   frames around;
   liveness after;
 
-  /* From those of OWNER, those at the end of one of its lists.  */
+  /* Given that these are the surroundings of OWNER, the surroundings at the end
+     of its body, or of its second arm if OTHERWISE.  */
   surroundings inside (const statement &owner, bool otherwise = false) const;
 
-  /* From those at the end of LIST, those of each of its statements.  */
+  /* Given that these are the surroundings at the end of LIST, the surroundings
+     of each of its statements.  */
   std::vector<surroundings> of_each (const statements &list) const;
 };
 
@@ -31,10 +34,11 @@ struct surroundings
 struct reduction
 {
   accumulation kind;
-  /* One that is the same throughout, or else all those in one array.  */
+  /* Either one place that is the same throughout the loop, or, if IS_ARRAY, all
+     the places in one array.  */
   expr_set places;
   bool is_array;
-  /* The dependence that it is to a loop that keeps its order.  */
+  /* The dependence to report if the loop is not run as a reduction.  */
   std::string reason;
   /* Whether a NaN, or zeros of both signs, would make it depend on the order of
      the iterations.  */
@@ -46,16 +50,19 @@ bool has_array_reduction (const std::vector<reduction> &reductions);
 struct obstacle
 {
   std::string reason;
-  /* Whether it is surely there, and so refutes `#pragma starpu parallel'.  */
+  /* Whether the obstacle is proved to exist, and so refutes `#pragma starpu
+     parallel'.  */
   bool proved;
 };
 
 struct verdict
 {
-  /* The rest means nothing if there is one.  */
+  /* What keeps the loop sequential.  If this is set, the other fields mean
+     nothing.  */
   std::optional<obstacle> blocked;
 
-  /* Each iteration has its own.  The second are read after the loop.  */
+  /* The variables of which each iteration has its own copy.  LAST_PRIVATES are
+     also read after the loop.  */
   expr_set privates;
   expr_set last_privates;
 
@@ -64,7 +71,8 @@ struct verdict
   expr_map flags;
   assumptions assumed;
 
-  /* Whether it took the programmer's word.  */
+  /* Whether the verdict relies on `#pragma starpu parallel' rather than on a
+     proof.  */
   bool on_trust = false;
 
   bool

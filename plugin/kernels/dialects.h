@@ -37,9 +37,10 @@ struct dialect
   /* The name of the atomic function that applies CODE to an integer of TYPE, if
      there is one.  */
   std::optional<std::string> (*atomic) (op code, type_ref type);
-  /* Likewise for compare-and-swap.  */
+  /* The name of the atomic compare-and-swap function for SIZE bytes.  */
   const char *(*exchange) (size_t size);
-  /* The unsigned type that those take, for integers of 8 bytes.  */
+  /* The unsigned type that the atomic functions take for integers of 8
+     bytes.  */
   const char *atomic_long;
 
   /* VALUE, of type FROM, as the bits of the type TO.  */

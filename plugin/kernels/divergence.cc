@@ -101,7 +101,7 @@ private:
   }
 
   expr_set m_variables;
-  /* Of the blocks that only some work-items leave early.  */
+  /* The labels of the blocks that only some work-items leave early.  */
   std::set<int> m_labels;
 };
 

@@ -30,7 +30,7 @@ struct effects
 
   void add (const statement &one);
 
-  /* Whether E may have another value afterwards.  */
+  /* Whether these effects may change the value of E.  */
   bool changes (expr e) const;
 
   bool
@@ -41,7 +41,7 @@ struct effects
 
   /* Variables that are set, in whole or in part.  */
   expr_set assigned;
-  /* Handles whose elements are.  */
+  /* Handles whose elements are stored to.  */
   expr_set stored;
   expr_set used;
 };

@@ -41,7 +41,8 @@ simplify (statements &list, const label_set &ending, int depth)
           break;
         }
 
-      /* What follows a branch with one arm that leaves is the other arm's.  */
+      /* If one arm of a branch always leaves, the statements after the branch
+         move into the other arm.  */
       if (each->is (action::branch) && depth < nesting_limit)
         for (auto [leaving, other] :
              { std::pair (&each->body, &each->otherwise),

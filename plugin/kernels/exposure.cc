@@ -92,7 +92,8 @@ distribute_usefully (const statement &loop, const surroundings &outside,
       bool joins = kind == previous && kind != otherwise_parallel;
       if (joins && kind == independent)
         {
-          /* One may need the other's earlier iterations.  */
+          /* Two independent loops may not stay independent once joined, as one
+             may need the other's earlier iterations.  */
           size_t end = piece == &finest.back ()
                            ? cuts.size ()
                            : starts[piece - first_loop (finest) + 1];

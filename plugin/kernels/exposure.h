@@ -13,9 +13,9 @@ namespace starpu_gcc::ir
    dimension of one.  */
 bool is_short (const statement &loop);
 
-/* Statements that do what LOOP does, which is not independent, and among which
-   some loops are; or none.  With WHOLLY, all must be.  What they rely on is
-   added to ASSUMED.  */
+/* Rearrange LOOP, which is not independent, into equivalent statements in which
+   some loops are independent, or all of them if WHOLLY.  The result is empty if
+   that fails.  The assumptions that it needs are added to ASSUMED.  */
 statements expose_parallelism (const statement &loop,
                                const surroundings &outside, bool wholly,
                                assumptions &assumed);

@@ -17,7 +17,8 @@ namespace
 enum
 {
   conditional_level,
-  /* Compilers ask for parentheses among these, so they share one.  */
+  /* Compilers warn unless mixed operators of these kinds have parentheses, so
+     each kind shares one level.  */
   logical_level,
   bitwise_level,
   comparison_level,
@@ -89,7 +90,8 @@ integer_literal (expr e)
 
   if (!type->is_signed && type->size >= 4)
     return std::to_string (static_cast<uint64_t> (e->value)) + "U" + suffix;
-  /* Its digits alone would have a wider type.  */
+  /* The literal for the most negative value would have a wider type, so write
+     it as a difference.  */
   if (e->value == (type->size == 8 ? INT64_MIN : INT32_MIN))
     return "(" + std::to_string (e->value + 1) + suffix + " - 1)";
   return std::to_string (e->value) + suffix;
@@ -349,7 +351,7 @@ expression_printer::print (expr e) const
     default:
       result = print_arithmetic (e);
     }
-  /* C does it in int.  */
+  /* C promotes narrow integers to int, so convert the result back.  */
   if (e->type->is_integer () && e->type->size < 4 && !terse)
     result = { "(" + type_name (e->type) + ") (" + result.text + ")",
                prefix_level };

@@ -16,7 +16,7 @@ public:
   {
   }
 
-  /* What to call variables and records, where not what the user did.  */
+  /* Names for variables and records, which override the user's.  */
   std::map<expr, std::string> names;
   std::map<type_ref, std::string> record_names;
 
@@ -25,8 +25,8 @@ public:
 
   std::string text (expr e) const;
 
-  /* The same, where only the value of the integer E matters, and not its type.
-   */
+  /* Like `text', for an integer E whose value matters but whose type does
+     not.  */
   std::string value_text (expr e) const;
 
   std::string assignment (expr place, expr value) const;

@@ -63,7 +63,8 @@ enum class op
 
 enum class storage
 {
-  /* A variable of the user's, or one of ours that is worth its name.  */
+  /* A variable of the user's, or a generated one whose name is worth
+     keeping.  */
   named,
   temporary,
   /* A loop's counter, which only the loop changes.  */
@@ -80,7 +81,8 @@ enum class storage
 
 struct node;
 
-/* Expressions last for good, and equal ones are one node.  */
+/* A reference to an expression.  Nodes are never freed, and equal expressions
+   share one node.  */
 class expr
 {
 public:
@@ -110,7 +112,8 @@ public:
     return m_node != other.m_node;
   }
 
-  /* By age, so that sets have the same order in every run.  */
+  /* Orders nodes by when they were made, so that sets have the same order in
+     every run.  */
   bool operator<(expr other) const;
 
 private:
@@ -144,7 +147,8 @@ struct node
      and so is written with no subscript.  */
   bool is_reference = false;
 
-  /* How many nodes it has when written out, up to a ceiling.  */
+  /* How many nodes the expression has when written out as a tree, up to a
+     ceiling.  */
   size_t weight = 1;
   size_t age = 0;
 };
@@ -157,7 +161,7 @@ inline const std::string reference_suffix = ":referent";
 using expr_set = std::set<expr>;
 using expr_map = std::map<expr, expr>;
 
-/* Each of these folds what it can without changing any result.  */
+/* These constructors fold what they can without changing any result.  */
 expr constant (type_ref type, int64_t value);
 expr real_constant (type_ref type, double value);
 expr initializer (type_ref type, const std::vector<expr> &parts);

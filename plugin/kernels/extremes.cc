@@ -200,7 +200,9 @@ depends_on_order (const update &done, const statements &body)
           && done.kind != accumulation::maximum))
     return false;
   expr candidate = done.strict_candidate;
-  /* A float may round a double that is beyond it to a zero that is not.  */
+  /* The candidate must have the place's type: rounding a double to a float may
+     turn a value that was strictly beyond the extreme into a zero that is
+     not.  */
   return !candidate || candidate->type != done.place->type
          || !excludes_minus_zero (candidate, body, variables_followed);
 }

@@ -18,7 +18,7 @@ namespace starpu_gcc::ir
    the order of the iterations in that way.  */
 bool depends_on_order (const update &done, const statements &body);
 
-/* The first of REDUCTIONS that does, or null.  */
+/* The first of REDUCTIONS whose result may depend on the order, or null.  */
 const reduction *find_ordered (const std::vector<reduction> &reductions);
 
 /* What keeps the reductions FOUND in LOOP from being checked, if anything.  */

@@ -172,7 +172,8 @@ convert (type_ref type, expr value)
     {
       if (from->is_real ())
         return real_constant (type, real_value (value));
-      /* A double holds these exactly, so there is only one rounding.  */
+      /* A double holds any integer of up to 32 bits exactly, so the value is
+         rounded only once.  */
       if (from->size <= 4)
         return constant (type, value->value);
     }
@@ -235,7 +236,8 @@ negation (expr condition)
                      condition[0], condition[1]);
     case op::less:
     case op::less_equal:
-      /* A NaN is neither.  */
+      /* A comparison of reals cannot be reversed, because both forms are false
+         for a NaN.  */
       if (condition[0]->type->is_real ())
         break;
       return binary (code == op::less ? op::less_equal : op::less, condition[1],

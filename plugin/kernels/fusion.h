@@ -9,9 +9,10 @@
 namespace starpu_gcc::ir
 {
 
-/* LIST, which AT_END follows, with flat parallel nests joined where they count
-   alike, share a buffer, and stay parallel.  The loops that have gone into
-   others are added to ABSORBED, by their locations.  */
+/* LIST, with neighbouring flat parallel nests fused where they count alike,
+   share a buffer, and stay parallel.  AT_END are the surroundings at the end of
+   LIST.  The loops that were fused into others are added to ABSORBED, by their
+   locations.  */
 statements fuse_loops (statements list, const surroundings &at_end,
                        std::map<uint64_t, verdict> &absorbed);
 

@@ -30,8 +30,9 @@ refuse_writes_to_constants (const function &source)
   });
 }
 
-/* What every proof assumes: a buffer that is written is no other buffer too.
-   The runtime deals with those that overlap in part.  */
+/* The condition that every proof assumes: a buffer that is written is not also
+   another of the buffers.  The runtime deals with buffers that overlap in
+   part.  */
 expr
 buffers_are_distinct (const function &source)
 {
@@ -83,8 +84,8 @@ nulls_are_true (const function &source)
   return condition;
 }
 
-/* That BODY is not so short that it had better run as it was written, on
-   DEVICE.  */
+/* The condition that BODY has enough work to be worth sharing out on DEVICE,
+   rather than running as it was written.  */
 expr
 is_worth_sharing (const statements &body, const machine &device)
 {

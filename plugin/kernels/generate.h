@@ -39,21 +39,23 @@ struct variant
 
 struct generated_code
 {
-  /* For a CPU device and for a GPU.  There are none if no loop is parallel.  */
+  /* One plan for a CPU device and one for a GPU.  There are none if no loop is
+     parallel.  */
   std::vector<variant> variants;
   /* The parameter of the plans that counts the device's cores.  */
   expr units;
-  /* The one that says how much work is too little for a launch.  */
+  /* The parameter of the plans that says how much work is too little for a
+     launch.  */
   expr small_nest;
   /* A call may use the plans only if this holds.  */
   expr condition;
-  /* The code for the host's cores, which is empty if it would be the body; and
-     what that needs.  */
+  /* The code for the host's cores, and the condition under which a call may use
+     it.  The code is empty if it would be the same as the task's body.  */
   statements native;
   expr native_condition;
   std::vector<remark> remarks;
-  /* By their locations, the loops that run in another order than they were
-     written in, and what that is.  */
+  /* The loops that run in another order than they were written in, by their
+     locations, each with a description of its new order.  */
   std::map<uint64_t, std::string> rescheduled_for_host;
   std::map<uint64_t, std::string> rescheduled_for_devices;
 };
@@ -69,7 +71,8 @@ struct generator_options
   std::string *listing = nullptr;
 };
 
-/* Make SOURCE's body normal, and plans of it.  This may throw a refusal.  */
+/* Normalise the body of SOURCE, and make its plans.  This may throw a
+   refusal.  */
 generated_code generate (function &source, const generator_options &options);
 
 }

@@ -121,9 +121,9 @@ int64_t integer (const val &number);
 
 std::vector<basic_set> pieces_of (const set &whole);
 
-/* Those of PIECE, which has no existential variable, with a factor for each of
-   its dimensions and then for each parameter.  An equality gives two, and one
-   with a huge number is left out.  */
+/* The inequalities of PIECE, which must have no existential variable.  Each has
+   a coefficient for each dimension, and then for each parameter.  An equality
+   gives two inequalities, and a constraint with a huge number is left out.  */
 std::vector<inequality> inequalities_of (const basic_set &piece);
 
 }

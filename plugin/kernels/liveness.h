@@ -25,14 +25,16 @@ public:
   void step_over (const statement &passed);
   void step_over (const statements &passed);
 
-  /* From after OWNER, the point at the end of its body.  */
+  /* Given that this is the liveness after OWNER, the liveness at the end of its
+     body.  */
   liveness inside (const statement &owner) const;
 
-  /* From after LIST, the point after each of its statements.  */
+  /* Given that this is the liveness after LIST, the liveness after each of its
+     statements.  */
   std::vector<liveness> after_each (const statements &list) const;
 
 private:
-  /* At the ends of the blocks around the point.  */
+  /* The live variables at the end of each enclosing block, by its label.  */
   std::map<int, std::shared_ptr<const expr_set>> m_at_exits;
 };
 
@@ -42,7 +44,8 @@ expr_set exposed_variables (const statements &list);
 /* Whether every way through LIST sets VARIABLE.  */
 bool always_sets (const statements &list, expr variable);
 
-/* Remove from LIST, which AFTER follows, what has no effect.  */
+/* Remove the statements of LIST that have no effect.  AFTER is the liveness
+   after LIST.  */
 void remove_dead_code (statements &list, liveness after = {});
 
 }

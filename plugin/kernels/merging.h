@@ -9,9 +9,9 @@
 namespace starpu_gcc::ir
 {
 
-/* Move the short kernels of one work-item in PLAN into a neighbour that ends
-   alone.  So the second kernel of a reduction also sets the total's first
-   value, and stores the result.  */
+/* Merge each short kernel of one work-item in PLAN into a neighbouring kernel
+   whose `ends_alone' is set.  So the second kernel of a reduction also sets the
+   total's first value, and stores the result.  */
 void merge_launches (statements &plan);
 
 }

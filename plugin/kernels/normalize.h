@@ -24,7 +24,8 @@ void resolve_handles (statements &body);
 /* Turn exits into branches where that copies no code.  */
 void simplify_exits (statements &body);
 
-/* Put subscripts' parts and temporaries where they are used, and fold.  */
+/* Substitute temporaries and the parts of subscripts into their uses, and fold
+   the results.  */
 void propagate (statements &body);
 
 /* Make counted loops of the outermost loops that only count.  The result tells

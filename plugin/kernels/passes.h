@@ -22,7 +22,8 @@ enum class stage
   plan
 };
 
-/* Is given the name of each pass that ends, and the body that it made.  */
+/* A callback that is given the name of each pass as it ends, and the body that
+   the pass made.  */
 using pass_observer
     = std::function<void (const std::string &, stage, const statements &)>;
 

@@ -38,8 +38,8 @@ struct kernel
 void make_plan (statements &body, const std::string &name,
                 size_t private_bytes);
 
-/* For the variable MOVED to be in the device's memory: what allocates room for
-   it, and what then takes its place.  */
+/* Move the variable MOVED to the device's memory.  Return the statement that
+   allocates room for it, and the expression to use in its place.  */
 std::pair<statement, expr> home_in_scratch (expr moved);
 
 /* The launches in PLAN.  */

@@ -97,7 +97,7 @@ expr
 polynomial::value () const
 {
   expr sum = number (0);
-  /* What is added comes first, as people write it.  */
+  /* Positive terms come before negative ones, as people write them.  */
   for (bool negative : { false, true })
     for (const auto &[factors, coefficient] : terms ())
       {

@@ -38,7 +38,8 @@ public:
 
   polynomial operator* (const polynomial &other) const;
 
-  /* The quotient by DIVISOR, which is not 0.  This becomes the remainder.  */
+  /* Divide by DIVISOR, which is not 0, and return the quotient.  This
+     polynomial is left holding the remainder.  */
   polynomial divide (const polynomial &divisor);
 };
 

@@ -148,10 +148,12 @@ private:
       return ours || variable->type->is_integer () || value.is (op::variable);
     if (ours && (m_uses[variable] == 1 || is_place (value)))
       return true;
-    /* It may be on its way back to its place, as in a macro for a maximum.  */
+    /* The value may be stored back to the place that it came from, as in a
+       macro for a maximum.  */
     if (m_stored.count (value) && !value->type->is_aggregate ())
       return true;
-    /* It may be part of a subscript or a bound.  */
+    /* An integer may be part of a subscript or a bound, where analysis needs
+       its value.  */
     return variable->type->is_integer () && !contains (value, [] (expr part) {
              return part.is (op::element) || part->type->is_real ();
            });

@@ -19,8 +19,9 @@ struct remark
   bool is_error = false;
 };
 
-/* One for each loop in the source of BODY, given the loops that schedules have
-   made PARALLEL.  Unless ALL are wanted, only the errors.  */
+/* A remark for each loop in the source of BODY.  PARALLEL has the loops that
+   the schedules have made parallel.  Unless ALL is set, only errors are
+   returned.  */
 std::vector<remark>
 remark_on_loops (const statements &body,
                  const std::map<uint64_t, verdict> &parallel, bool all);

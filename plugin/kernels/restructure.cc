@@ -77,7 +77,8 @@ follow_buffers (const statement &loop, const surroundings &outside,
         }
 }
 
-/* OUTER with the loop at the end of its body outside it.  */
+/* Interchange OUTER with the loop at the end of its body, if that can be
+   done.  */
 std::optional<statement>
 interchange (const statement &outer, const surroundings &outside)
 {
@@ -95,7 +96,9 @@ interchange (const statement &outer, const surroundings &outside)
     return {};
   if (varying.changes (inner.value) || varying.changes (inner.limit))
     {
-      /* It covers all that it ever did, and skips what it did not.  */
+      /* The inner loop's bounds vary.  Once outermost, it runs over the union
+         of its ranges, and a test skips the iterations that it did not
+         have.  */
       std::optional<interval> range
           = bounds (inner.target, { &outer, &inner }, varying);
       if (!range)

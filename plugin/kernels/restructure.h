@@ -12,19 +12,21 @@ namespace starpu_gcc::ir
 /* The place before a statement of a loop's body.  */
 struct cut
 {
-  /* Whether the loop may become two there.  */
+  /* Whether the loop may be split in two at this place.  */
   bool legal = true;
-  /* The scalars that one would have to keep for the other.  */
+  /* The scalars that the first loop would have to keep for the second.  */
   expr_set crossing;
 };
 
-/* One for each statement of LOOP's body; the first is of no use.  What they
-   rely on is added to ASSUMED, and is known at the call.  */
+/* The cut before each statement of LOOP's body.  The first cut is of no use.
+   The assumptions that the cuts need are added to ASSUMED, and can be tested at
+   the call.  */
 std::vector<cut> find_cuts (const statement &loop, const surroundings &outside,
                             assumptions &assumed);
 
-/* LOOP as one loop for each run of statements, which STARTS begin.  Before them
-   the result allocates arrays for the scalars that cross CUTS.  */
+/* Distribute LOOP into one loop for each run of statements.  STARTS has the
+   index at which each run begins.  The result begins by allocating arrays for
+   the scalars that cross CUTS.  */
 statements distribute (const statement &loop, const std::vector<cut> &cuts,
                        const std::vector<size_t> &starts);
 

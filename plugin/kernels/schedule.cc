@@ -108,7 +108,7 @@ sets_common_variable (const statement &loop, const expr_set &own)
                       });
 }
 
-/* Those of VARIABLES that are left once a GPU's private memory is full.  */
+/* The aggregates among VARIABLES that do not fit in a GPU's private memory.  */
 expr_set
 beyond_private_memory (const expr_set &variables)
 {

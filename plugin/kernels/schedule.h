@@ -42,7 +42,7 @@ struct machine
 struct dimension
 {
   expr counter;
-  /* The host knows this bound on its trip count.  */
+  /* An upper bound on the trip count, which the host can compute.  */
   expr most_trips;
   /* Whether it is meant for the slowest axis, whatever its accesses.  */
   bool is_slowest = false;
@@ -61,10 +61,10 @@ struct parallel_nest
   /* An iteration's own arrays and records that a GPU has no room for.  */
   expr_set large_privates{};
 
-  /* If iterations walk along rows of ROW_LENGTH elements at most: the outer
-     loop's body, with nests for the loops that do so.  Where the rows are
-     sparse, their lengths depend on the data, and that one is a guess at their
-     mean.  */
+  /* These are set if the iterations walk along rows.  ROW_SCHEDULE is the outer
+     loop's body, with nests for the loops along a row.  ROW_LENGTH bounds the
+     length of a row.  For sparse rows, whose lengths depend on the data, it is
+     only a guess at the mean length.  */
   statements row_schedule{};
   expr row_length{};
   bool has_sparse_rows = false;
@@ -77,13 +77,14 @@ struct parallel_nest
 
 struct schedule
 {
-  /* With nests in place of the parallel loops.  */
+  /* The task's body, with nests in place of the parallel loops.  */
   statements body;
-  /* What each call must be checked for.  */
+  /* The condition that each call must meet to use this schedule.  */
   expr condition;
   /* By their locations, the loops that are in a band.  */
   std::map<uint64_t, verdict> parallel_loops;
-  /* Likewise those that isl has given another order, and what that is.  */
+  /* The loops that isl has given another order, by their locations, each with a
+     description of the new order.  */
   std::map<uint64_t, std::string> rescheduled_loops;
 };
 

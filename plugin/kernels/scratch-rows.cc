@@ -69,8 +69,8 @@ privatize (statement &outer, const surroundings &outside, expr buffer,
   if (writes.empty ())
     return false;
 
-  /* The innermost loop that can have the copy makes all those around it
-     independent of it too.  */
+  /* Put the copy in the innermost loop that can have it.  The loops around that
+     one then have no dependence through the buffer either.  */
   statement *loop = &outer;
   expr is_last = truth_value (true);
   for (;; loop = &loop->body[0])

@@ -14,7 +14,8 @@ namespace starpu_gcc::ir
 struct slice
 {
   statement loop;
-  /* Whether it may run afterwards too, as it reads nothing that changes.  */
+  /* Whether the slice may also run after the original loop, because it reads
+     nothing that the original changes.  */
   bool may_follow;
   /* What it relies on, which is known at the call.  */
   assumptions assumed;

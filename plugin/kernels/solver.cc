@@ -18,7 +18,8 @@ constexpr unsigned long steps_per_question = 50000;
 constexpr size_t question_length_limit = 20000;
 constexpr long questions_per_budget = 3000;
 
-/* One that has been answered before still has to be put.  */
+/* A question whose answer is cached still takes time to build.  So this many
+   repeats count as one question against the budget.  */
 constexpr long repeats_per_question = 8;
 
 long questions_left;
@@ -60,7 +61,8 @@ set_text (const formula &condition, const std::vector<size_t> &kept)
 isl_set *
 read_set (const std::string &text)
 {
-  /* One that runs out of steps takes as long as hundreds that do not.  */
+  /* Limit the number and the length of questions, because one that runs out of
+     steps takes as long as hundreds that do not.  */
   if (--questions_left < 0 || text.size () > question_length_limit)
     throw over_budget ();
   ISL (ctx_reset_operations) (context ());

@@ -28,18 +28,21 @@ struct formula
 
 bool is_satisfiable (const formula &condition);
 
-/* Whether it can hold together with each of the texts OTHERS.  */
+/* For each of the conditions OTHERS, whether it can hold together with
+   CONDITION.  */
 std::vector<bool> are_satisfiable (const formula &condition,
                                    const std::vector<std::string> &others);
 
-/* That a sum of multiples of some integers and a constant is at least 0.  */
+/* The constraint that a linear combination of some integers, plus a constant,
+   is at least 0.  */
 struct inequality
 {
   std::vector<int64_t> coefficients;
   int64_t constant;
 };
 
-/* Alternatives, each of which needs all its inequalities.  */
+/* A projection onto some of the integers, as a disjunction of conjunctions of
+   inequalities.  */
 using shadow = std::vector<std::vector<inequality>>;
 
 /* What holds of the integers numbered KEPT whenever CONDITION does.  */

@@ -9,11 +9,12 @@
 namespace starpu_gcc::ir
 {
 
-/* In elimination and in shortest paths, all rows use the pivot's, which is one
-   of them.  If LOOP is independent before an outer counter's value and after
-   it, the result runs it in three parts, as it does any such loop that is all
-   of its body.  What that relies on is added to ASSUMED, and is known at the
-   call.  */
+/* In elimination and in shortest paths, every row uses the pivot's row, which
+   is one of them.  If the iterations of LOOP are independent before an outer
+   counter's value and after it, the result runs LOOP in three parts: before, at
+   and after that value.  A loop that is the whole body of LOOP is split in the
+   same way.  The assumptions that this needs are added to ASSUMED, and can be
+   tested at the call.  */
 std::optional<statement> split_at_pivot (const statement &loop,
                                          const surroundings &outside,
                                          assumptions &assumed);

@@ -13,7 +13,7 @@ namespace starpu_gcc::ir
 
 struct position
 {
-  /* GCC's name for it.  */
+  /* GCC's location_t for the position.  */
   uint64_t location = 0;
   int line = 0;
   /* For code inside a library, the function that the user called on that line,
@@ -51,7 +51,8 @@ enum class action
   /* BODY, which an exit with the same LABEL leaves.  */
   block,
   exit,
-  /* VALUE must fold to true, or pointers are compared that we cannot.  */
+  /* A check that two compared pointers are into the same buffer.  VALUE must
+     fold to true, or the task is refused.  */
   same_buffer,
 
   /* BODY is one loop, which runs as NEST says.  */
@@ -94,11 +95,13 @@ struct statement
   /* Whether the branch tests an assumption, which the source might not have
      computed.  */
   bool is_speculative = false;
-  /* Whether the loop stands in for its counted form where that is wrong.  */
+  /* Whether the loop is the fallback that runs when its counted form would be
+     wrong.  */
   bool is_uncountable = false;
   /* How many iterations to ask the device's compiler to unroll, if not 0.  */
   int unrolling = 0;
-  /* Whether a launch needs the result on the host.  */
+  /* Whether the assignment must stay on the host, because a launch needs its
+     result there.  */
   bool pinned_to_host = false;
 
   std::shared_ptr<const parallel_nest> nest{};
@@ -171,7 +174,7 @@ bool has_barrier (const statements &list);
 bool has_tiles (const statements &list);
 bool has_allocation (const statements &list);
 
-/* How many LIST has, at any depth.  */
+/* How many statements LIST has, at any depth.  */
 size_t count_statements (const statements &list);
 
 /* An exit in LIST from a block that is not in LIST, or null.  */

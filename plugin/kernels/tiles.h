@@ -20,14 +20,16 @@ struct vector_unit
 
 struct tiled_band
 {
-  /* As the runtime wants them, but for the pointer to POLYHEDRA.  */
+  /* The band as the runtime takes it, except that its pointer to POLYHEDRA is
+     not set.  */
   starpu_gcc_band shape{};
   std::vector<int64_t> polyhedra;
   /* The parameters that stand for the ends of a box, first and last for each
      dimension.  */
   std::vector<expr> sides;
-  /* For each product, what makes the code for a box that holds nothing else.
-     That uses no variable that the general code does not.  */
+  /* For each matrix product, a function that makes the code for a box which
+     holds only that product.  Such code uses no variable that the general code
+     does not.  */
   std::vector<std::function<statements (const vector_unit &)>> products;
   /* A few words on how it runs.  */
   std::string summary;

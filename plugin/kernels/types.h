@@ -13,7 +13,7 @@ namespace starpu_gcc::ir
 
 struct type;
 
-/* Types last for good, and equal ones have one address.  */
+/* Types are never freed, and equal types have the same address.  */
 using type_ref = const type *;
 
 struct field
@@ -28,7 +28,8 @@ enum class category
   integer,
   real,
   record,
-  /* Of one dimension: more are flattened.  */
+  /* An array has one dimension.  Arrays of several dimensions are
+     flattened.  */
   array,
   /* Of numbers, with a field for each.  Only skeletons make these.  */
   vector,
@@ -47,7 +48,8 @@ struct type
   type_ref element = nullptr;
   size_t count = 0;
 
-  /* In order of their offsets.  What no field covers is padding.  */
+  /* A record's name and fields.  The fields are in the order of their offsets,
+     and bytes that no field covers are padding.  */
   std::string name{};
   std::vector<field> fields{};
 
@@ -100,7 +102,7 @@ int64 ()
   return integer_of (8, true);
 }
 
-/* In bytes, of a GPU's aligned loads and stores.  */
+/* The size in bytes of a GPU's widest aligned load or store.  */
 constexpr size_t widest_access = 16;
 
 /* Whether the integer type TO has every value of the integer type FROM.  */

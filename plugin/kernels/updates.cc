@@ -45,7 +45,8 @@ keeps_order (expr place, expr candidate)
              || holds_all (place->type, unwidened (candidate)->type));
 }
 
-/* What it is to store STORED in PLACE if TEST, and else leave it.  */
+/* The kind of update, if any, that stores STORED in PLACE when TEST holds, and
+   otherwise leaves PLACE alone.  */
 result
 conditional_store (expr place, expr test, expr stored)
 {
@@ -114,7 +115,7 @@ accumulates (expr e, expr place, accumulation kind)
          && accumulates (e[side], place, kind);
 }
 
-/* What it is to assign VALUE to PLACE.  */
+/* The kind of update, if any, that assigns VALUE to PLACE.  */
 result
 assignment (expr place, expr value)
 {
@@ -215,7 +216,8 @@ identity (accumulation kind, type_ref type)
       uint64_t least = type->is_signed ? UINT64_MAX << (8 * type->size - 1) : 0;
       return constant (type, static_cast<int64_t> (lowest ? least : ~least));
     }
-  /* Only this zero leaves the other one as it is.  */
+  /* The identity of a real sum is -0.0, since adding +0.0 would turn -0.0 into
+     +0.0.  */
   if (kind == accumulation::sum && type->is_real ())
     return real_constant (type, -0.0);
   if (kind == accumulation::bit_and)

@@ -21,11 +21,12 @@ enum class accumulation
   /* These two are on values that are 0 or 1.  */
   all,
   any,
-  /* By comparing, which keeps a NaN that is there, and the first of two zeros.
-     Updates of reals that do otherwise count too; see extremes.h.  */
+  /* These two compare, which keeps a NaN that is already in the place, and the
+     first of two zeros.  Updates of reals that treat those otherwise count too;
+     see extremes.h.  */
   minimum,
   maximum,
-  /* By fmin and fmax, which do not.  */
+  /* These two use fmin and fmax, which ignore a NaN.  */
   numeric_minimum,
   numeric_maximum
 };
@@ -39,7 +40,7 @@ struct update
   expr strict_candidate{};
 };
 
-/* What EACH is, if it is an update.  */
+/* The statement EACH as an update, or nothing if it is not one.  */
 std::optional<update> as_update (const statement &each);
 
 /* The updates in LIST, by each statement that reads or writes their places.  */
@@ -54,7 +55,8 @@ void replace_updates (
 
 expr identity (accumulation kind, type_ref type);
 
-/* Whether PART is that.  Of the two zeros, only one is a sum's.  */
+/* The condition that PART is the identity of KIND.  For a sum of reals, only
+   -0.0 is.  */
 expr is_identity (accumulation kind, expr part);
 
 /* TOTAL with PART accumulated into it.  */

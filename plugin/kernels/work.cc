@@ -11,7 +11,7 @@ namespace starpu_gcc::ir
 namespace
 {
 
-/* What a loop is taken to count to, if nothing says.  */
+/* The trip count that is assumed for a loop with no known bound.  */
 constexpr int64_t typical_trips = 32;
 /* These keep products from overflowing.  */
 constexpr int64_t most_trips = int64_t{ 1 } << 24;

@@ -15,8 +15,8 @@ namespace starpu_gcc::ir
 expr work_of (const statements &list, std::vector<const statement *> loops,
               const effects &varying);
 
-/* Whether that is more than a guess, as each loop in LIST has a known
-   bound.  */
+/* Whether `work_of' is more than a guess for LIST, because each of its loops
+   has a known bound.  */
 bool is_steady (const statements &list);
 
 /* E, with 0 for each element that is outside its buffer, as LENGTHS has them;

@@ -262,7 +262,8 @@ direction_of (const model &nest, size_t block, const member &loop,
   if (still.size () != depth - 1)
     return {};
 
-  /* One coordinate leads no row, and the others follow it.  */
+  /* Find the one coordinate that is not the leading entry of any row.  It is
+     free, and determines the others.  */
   auto leader = [] (const std::vector<int64_t> &row) {
     return static_cast<size_t> (
         std::find_if (row.begin (), row.end (),

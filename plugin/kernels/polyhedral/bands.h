@@ -34,7 +34,8 @@ void straighten (const model &nest, const group &blocks,
 dependence_graph within (const model &nest, const group &blocks,
                          const dependence_graph &graph, const member &loop);
 
-/* Whether all of them do.  */
+/* Whether all the dependences among BLOCKS stay within one iteration of
+   LOOP.  */
 bool is_independent (const model &nest, const group &blocks,
                      const dependence_graph &graph, const member &loop);
 
@@ -43,8 +44,9 @@ bool is_independent (const model &nest, const group &blocks,
 size_t rank_of (const model &nest, size_t block,
                 const std::vector<member> &loops);
 
-/* How BLOCK moves as LOOP goes on while OTHERS stand still, and any further
-   loops too; or nothing if it cannot.  */
+/* The step that an instance of BLOCK takes as LOOP advances while OTHERS, and
+   any further loops, are held fixed.  The result is nothing if there is no such
+   step.  */
 std::optional<direction> direction_of (const model &nest, size_t block,
                                        const member &loop,
                                        std::vector<member> others);

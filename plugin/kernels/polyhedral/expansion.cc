@@ -31,7 +31,8 @@ final_home (const statements &body, expr variable, bool &is_free)
       || effects (body).changes (place[0]) || effects (body).changes (place[1]))
     return {};
 
-  /* Only the first value may come from that buffer.  */
+  /* The buffer's element can hold the variable only if nothing but the
+     variable's first value is read from that buffer.  */
   statements life (first + 1, last);
   life.push_back (assign (variable, last->value));
   effects during (life);

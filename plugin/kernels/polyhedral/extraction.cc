@@ -230,8 +230,8 @@ private:
            + text (*right);
   }
 
-  /* That VALUE is in RELATION to BOUND, and to both operands if that has the
-     operator CHOICE.  */
+  /* The condition that VALUE is in RELATION to BOUND.  If BOUND has the
+     operator CHOICE, the relation must hold with both of its operands.  */
   std::optional<std::string>
   bound_text (const polynomial &value, const char *relation, expr bound,
               op choice)
@@ -414,7 +414,7 @@ private:
                        + domain)
             .copy ());
 
-    /* What only this block uses is its own.  */
+    /* Give the block its own copy of each variable that only it uses.  */
     expr_set exposed = exposed_variables (code);
     expr_map own;
     for (expr each : effects (code).assigned)
@@ -556,8 +556,9 @@ private:
     return subscripts;
   }
 
-  /* Where VIOLATION holds for an instance of BLOCK, unless that is so whenever
-     it has one.  */
+  /* The set where VIOLATION holds for an instance of BLOCK.  The result is
+     nothing if it holds whenever the block has an instance, as it then cannot
+     be avoided.  */
   std::optional<isl::set>
   if_avoidable (size_t block, const std::string &violation)
   {
@@ -620,7 +621,7 @@ private:
   std::map<expr, polynomial> m_counters;
   std::vector<int64_t> m_positions;
   std::string m_domain = "true";
-  /* That of each block.  */
+  /* The domain of each block.  */
   std::vector<std::string> m_domains;
   size_t m_reference_count = 0;
   /* The variables that belong to one block.  */

@@ -15,7 +15,7 @@ namespace
    are reproducible.  */
 constexpr unsigned long steps_per_budget = 2000000;
 
-/* That an instance x of A runs before an instance y of B.  */
+/* The condition that an instance x of A runs before an instance y of B.  */
 std::string
 runs_before (const block_of_code &a, const block_of_code &b)
 {

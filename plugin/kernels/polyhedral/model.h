@@ -33,7 +33,8 @@ struct reference
 /* Some statements in a row, which run as one.  */
 struct block_of_code
 {
-  /* Those of the nest; and a copy in terms of the coordinates.  */
+  /* SOURCES are the nest's own statements.  CODE is a copy of them in terms of
+     the coordinates.  */
   std::vector<const statement *> sources;
   statements code;
   size_t depth = 0;
@@ -52,8 +53,8 @@ using dependence_graph = std::map<std::pair<size_t, size_t>, isl::map>;
 class model
 {
 public:
-  /* LOOP is to outlive this.  This may throw not_affine and over_budget, as may
-     all that uses it.  */
+  /* LOOP must outlive the model.  The constructor, and any code that uses the
+     model, may throw not_affine or over_budget.  */
   model (const statement &loop, const surroundings &outside);
 
   dependence_graph find_dependences () const;
@@ -62,9 +63,10 @@ public:
      place; or nothing if they never are.  */
   std::string same_place (const reference &a, const reference &b) const;
 
-  /* In isl's notation: the affine P, in which coordinates are called LETTER and
-     a number; an instance of BLOCK, likewise; and the set or the map that has
-     TEXT in its braces.  */
+  /* These use isl's notation.  `text' prints the affine P, and `instance' an
+     instance of BLOCK, naming each coordinate by LETTER and a number.
+     `read_set' and `read_map' parse TEXT, which is what goes between the
+     braces.  */
   std::string text (const polynomial &p, char letter) const;
   std::string instance (size_t block, char letter) const;
   isl::set read_set (const std::string &text) const;
@@ -73,8 +75,8 @@ public:
      holds.  */
   isl::map pairs (size_t from, size_t to, const std::string &condition) const;
 
-  /* A new parameter, which stands for VALUE unless that is null; and the one
-     that isl calls NAME.  */
+  /* `add_parameter' makes a new parameter, which stands for VALUE unless that
+     is null.  `parameter_named' finds the parameter that isl calls NAME.  */
   expr add_parameter (expr value);
   expr parameter_named (const char *name) const;
 
@@ -83,7 +85,7 @@ public:
      nest does not change.  */
   std::vector<expr> parameters;
   expr_map values;
-  /* What is known of them.  */
+  /* The known constraints on the parameters.  */
   isl::set context;
   /* The model is right only if this holds as the nest starts.  */
   expr assumed = truth_value (true);

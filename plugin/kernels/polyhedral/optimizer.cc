@@ -121,7 +121,7 @@ public:
   std::optional<model> nest;
 
 private:
-  /* One statement.  */
+  /* A list that holds just the loop.  */
   statements m_loop;
   statements m_allocations;
   statements m_after;
@@ -235,8 +235,8 @@ skew_for_device (const statement &loop, const surroundings &outside,
       member outermost = source_loop (nest, blocks, 0);
       if (is_independent (nest, blocks, graph, outermost))
         return {};
-      /* It gains only if an iteration has a sequential loop of its own, with
-         more than sums to do.  */
+      /* Skewing gains only if an iteration has a sequential loop of its own,
+         which does more than accumulate.  */
       dependence_graph inner = within (nest, blocks, graph, outermost);
       std::vector<group> parts = components (blocks, inner);
       if (std::all_of (parts.begin (), parts.end (), [&] (const group &part) {

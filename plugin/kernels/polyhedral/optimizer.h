@@ -12,20 +12,21 @@ namespace starpu_gcc::ir::polyhedral
 /* What may run in place of a loop.  */
 struct rescheduled
 {
-  /* It is right only if this holds.  */
+  /* The new code is correct only if this condition holds.  */
   expr assumed;
   statements code;
-  /* The loops of the source that have been given another order, and in a few
-     words how.  */
+  /* The loops of the source that have been given another order, by their
+     locations, each with a short description of the change.  */
   std::map<uint64_t, std::string> changes;
 };
 
 /* Give the scheduler a new budget, for one task and one kind of device.  */
 void begin_rescheduling ();
 
-/* For native code: LOOP with tiles for its products and, unless it IS_PARALLEL
-   as it stands, for its other bands; or nothing, if it has none.  Its other
-   statements stay in copies of its loops.  LENGTHS are the buffers'.  */
+/* Tile LOOP for native code.  Its matrix products are tiled, and so are its
+   other bands unless IS_PARALLEL says that it is parallel already.  Its
+   remaining statements stay in copies of its loops.  The result is nothing if
+   there is nothing to tile.  LENGTHS has each buffer's length.  */
 std::optional<rescheduled> tile (const statement &loop,
                                  const surroundings &outside, bool is_parallel,
                                  const expr_map &lengths);

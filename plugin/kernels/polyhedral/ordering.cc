@@ -77,7 +77,8 @@ struct loop_cost
   bool waits_for_reals = false;
 };
 
-/* For the deepest of BLOCKS, with LOOP innermost and OTHERS outside it.  */
+/* The cost for the deepest of BLOCKS, with LOOP innermost and OTHERS outside
+   it.  */
 loop_cost
 cost_as_innermost (const model &nest, const group &blocks,
                    const dependence_graph &graph, const member &loop,
@@ -219,8 +220,8 @@ private:
     });
   }
 
-  /* Those of BAND that tell more about BLOCKS than FIXED and the earlier ones
-     do.  */
+  /* The loops of BAND that settle more coordinates of BLOCKS than FIXED and the
+     earlier loops do.  */
   std::vector<member>
   useful (const group &blocks, std::vector<member> fixed,
           const std::vector<member> &band) const

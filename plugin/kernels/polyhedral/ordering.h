@@ -19,18 +19,19 @@ struct schedule_level
   bool is_independent = false;
 };
 
-/* Instances run in the lexicographic order of these.  */
+/* The schedule of each block.  Instances run in the lexicographic order of
+   their levels' values.  */
 using loop_order = std::map<size_t, std::vector<schedule_level>>;
 
 /* The best innermost loop of a band, for a core.  */
 struct innermost_choice
 {
   size_t loop;
-  /* Whether it moves through some array by more than an element, but is free of
-     recurrences.  It should then be short.  */
+  /* Whether the loop is free of recurrences, but moves through some array by
+     more than an element.  Its tiles should then be short.  */
   bool is_jammed;
-  /* Whether it is free of them only along the diagonals that it makes with the
-     loop PARTNER.  */
+  /* If set, the loop is free of recurrences only along the diagonals that it
+     makes with the loop PARTNER.  */
   std::optional<size_t> partner{};
 };
 

@@ -14,7 +14,7 @@ namespace starpu_gcc::ir::polyhedral
    keep their order, and so results keep their bits.  */
 struct box_product
 {
-  /* All is in terms of these.  */
+  /* The variables in terms of which the product's expressions are written.  */
   static expr row ();
   static expr column ();
   static expr level ();
@@ -31,8 +31,8 @@ struct box_product
   /* The bytes that are packed for each column and level.  */
   int packed_bytes () const;
 
-  /* The code for a box with SIDES, which are first and last for the rows, the
-     columns and the levels.  */
+  /* The code for one box.  SIDES has the first and the last row, then the first
+     and the last column, and then the same for the levels.  */
   statements expand (const std::vector<expr> &sides,
                      const vector_unit &unit) const;
 };

@@ -203,7 +203,7 @@ private:
   const loop_order &m_order;
   position m_where;
   std::map<std::string, expr> m_counters;
-  /* Those that have been read so far.  */
+  /* The blocks that have been read so far.  */
   std::vector<size_t> m_blocks;
   int m_nodes = 0;
 };

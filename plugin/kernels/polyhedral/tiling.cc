@@ -131,7 +131,8 @@ private:
         m_nest.blocks[block].domain.copy ());
   }
 
-  /* Only those that go deep along the same loop count.  */
+  /* Find the blocks that are matrix products.  Only those with the same depth
+     loop as the first are kept.  */
   void
   find_products ()
   {
@@ -378,7 +379,7 @@ private:
   const group &m_blocks;
   const dependence_graph &m_graph;
   std::vector<member> m_band;
-  /* Those of the nest, without the sides of boxes.  */
+  /* The nest's parameters, without those for the sides of boxes.  */
   std::vector<expr> m_parameters;
   std::vector<placed_product> m_products;
   std::map<std::tuple<expr, expr, std::vector<expr>>, int> m_bodies;

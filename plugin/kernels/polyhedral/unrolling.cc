@@ -24,8 +24,8 @@ sets_handle (const statement &each)
   return each.is (action::assign) && each.target->type->is_handle ();
 }
 
-/* BODY with each handle replaced by the one that it names, as of NAMES, which
-   it updates.  */
+/* BODY with each handle replaced by the one that it currently names.  NAMES has
+   that mapping, and is updated by the assignments in BODY.  */
 statements
 follow_handles (const statements &body, expr_map &names)
 {

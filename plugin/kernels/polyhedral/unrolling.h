@@ -14,11 +14,12 @@ namespace starpu_gcc::ir::polyhedral
 void unroll_windows (statements &list);
 
 /* A loop over time often has two arrays take turns, by swapping pointers or by
-   a subscript such as `t % 2'.  If LOOP does, have each iteration do two of its
-   steps, in which they are fixed.  The result must follow it.  */
+   a subscript such as `t % 2'.  If LOOP does, unroll it by two, so that each
+   array has a fixed role in each step.  The statements that are returned must
+   run after the loop.  */
 statements unroll_turns (statement &loop);
 
-/* Whether the counted LOOP stores by such a subscript.  */
+/* Whether the counted LOOP stores through a subscript such as `t % 2'.  */
 bool uses_parity (const statement &loop);
 
 }

@@ -9,7 +9,8 @@
 namespace starpu_gcc::ir
 {
 
-/* Do so for the loops in LIST, which one work-item runs.  */
+/* Have the loops in LIST, which one work-item runs, accumulate in variables
+   rather than in buffers.  */
 void keep_accumulators_in_variables (statements &list);
 
 }

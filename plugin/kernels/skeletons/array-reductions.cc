@@ -53,7 +53,7 @@ public:
   /* Gives the element of some copy of the array for an index.  */
   using copy = std::function<expr (expr)>;
 
-  /* PLACE, but in OTHER.  */
+  /* The place in the copy OTHER that corresponds to PLACE.  */
   expr
   move (expr place, const copy &other) const
   {

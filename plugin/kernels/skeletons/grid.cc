@@ -168,7 +168,8 @@ share_out_on_gpu (statement &nest, expr most_groups, int64_t width,
         }
     }
 
-  /* Inner loops first, as the way to them leads through the outer ones.  */
+  /* Change inner loops first, because `band_loop' finds them by way of the
+     outer ones.  */
   for (auto each = nest.nest->band.rbegin (); each != nest.nest->band.rend ();
        ++each)
     interleave (band_loop (nest, each->counter), shares[each->counter].first,
@@ -462,7 +463,8 @@ is_contiguous (expr place, const statement &loop)
         return {};
       if (slope.terms ().empty ())
         continue;
-      /* It is linear, so it wraps around only if it does at one end.  */
+      /* The subscript is linear, so it is enough to check for wrapping at the
+         two ends of the loop.  */
       for (expr end : { loop.value, loop.limit - number (1) })
         {
           expr value = simplified (slope.value () * end + rest.value ());

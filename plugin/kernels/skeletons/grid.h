@@ -12,14 +12,15 @@ namespace starpu_gcc::ir
 /* On a GPU, a group has this many work-items.  On a CPU it has one.  */
 constexpr int64_t gpu_group_size = 256;
 
-/* CUDA's limit on the first axis is beyond this one, and on others is this.  */
+/* The most groups that a launch has on each axis.  CUDA allows more on the
+   first axis, and exactly this many on the others.  */
 constexpr int64_t most_groups_on_first_axis = int64_t{ 1 } << 22;
 constexpr int64_t most_groups_on_other_axes = 65535;
 
 /* Every OpenCL device gives a group this much shared memory, and CUDA more.  */
 constexpr size_t shared_bytes_limit = 32768;
 
-/* How much of it the kernel with BODY takes.  */
+/* How much shared memory the kernel with BODY takes.  */
 size_t shared_bytes (const statements &body);
 
 /* Whether LIST has a loop that may have more than a few iterations.  */
@@ -37,7 +38,8 @@ struct grid
   std::vector<expr> groups;
   std::vector<expr> items;
 
-  /* These count through all axes.  */
+  /* The number of groups, this group's number, and this work-item's number in
+     its group, each flattened over all axes.  */
   expr group_count () const;
   expr group_number () const;
   expr number_in_group () const;
@@ -62,8 +64,8 @@ statement launch (const grid &shape, statements body, position where,
 
 statement barrier ();
 
-/* The band of the statement NEST, with the best for neighbouring work-items to
-   differ in first.  */
+/* The band of the statement NEST, sorted for coalescing: the dimension in which
+   neighbouring work-items should differ comes first.  */
 std::vector<dimension> by_coalescing (const statement &nest);
 
 /* Have LOOP run only every STRIDE iterations, from the one numbered FIRST.
@@ -71,12 +73,12 @@ std::vector<dimension> by_coalescing (const statement &nest);
    body then starts by setting the old counter.  */
 void interleave (statement &loop, expr first, expr stride);
 
-/* How far apart the elements are that PLACE is for COUNTER and the next, if
+/* The distance in elements by which PLACE moves when COUNTER goes up by one, if
    that is a constant wherever its subscripts do not wrap around.  */
 std::optional<int64_t> stride_of (expr place, expr counter);
 
-/* The condition under which each iteration of LOOP, which counts up by one and
-   runs at least once, has the next element for PLACE; or null.  */
+/* The condition under which PLACE moves to the next element with each iteration
+   of LOOP, or null.  LOOP must count up by one, and run at least once.  */
 expr is_contiguous (expr place, const statement &loop);
 
 }

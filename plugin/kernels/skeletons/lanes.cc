@@ -204,7 +204,8 @@ spread_sums (statement &loop, expansion &code)
             code.prologue,
             { declare (array), for_all (assign (element (array, lane),
                                                 identity (kind, own->type))) });
-        /* In halves, so that these too are vectors.  */
+        /* Add up the partial sums by halves, so that these additions are
+           vectorised too.  */
         statements total;
         for (int64_t half = partial_sums / 2; half >= fewest_lanes; half /= 2)
           total.push_back (count_up (

@@ -143,7 +143,8 @@ expand_transpose (const statement &nest)
   statements loads;
   for (expr place : crossing)
     {
-      /* With an odd pitch, a column is in different banks.  */
+      /* With an odd pitch, the elements of a column are in different banks of
+         shared memory.  */
       expr pitch = number (tile_side + 1);
       expr staged = variable (
           root_of (place)->name + "_tile",

@@ -42,7 +42,8 @@ struct product
   expr operand_inside (expr operand, const statement &loop, expr index,
                        expr level) const;
 
-  /* Likewise, but past its end LOOP's last iteration stands in.  */
+  /* Like `operand_inside', but an INDEX past the end of LOOP is taken as its
+     last iteration.  */
   expr operand_at (expr operand, const statement &loop, expr index,
                    expr level) const;
 };
@@ -57,8 +58,8 @@ std::optional<statement> sole_assignment (const statements &body);
 /* LOOP, whose outer two levels are independent, as a product.  */
 std::optional<product> match_product (const statement &loop);
 
-/* What the host does to run it; or else FALLBACK, for shapes that do not
-   suit.  */
+/* The host's code that runs the product FOUND, or runs FALLBACK for shapes that
+   do not suit.  */
 statement expand_product_on_cpu (const product &found, const machine &device,
                                  statements fallback);
 statement expand_product_on_gpu (const product &found, const machine &device,

@@ -18,7 +18,7 @@ struct partial
   accumulation kind;
   expr place;
   expr own;
-  /* Has each group's share.  */
+  /* The array that holds each group's share.  */
   expr of_groups;
 
   statement

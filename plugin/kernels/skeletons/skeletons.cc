@@ -29,14 +29,15 @@ namespace
 constexpr int64_t groups_per_unit = 8;
 /* Work-items' copies of arrays take this many bytes, or one group's do.  */
 constexpr int64_t copies_limit = int64_t{ 64 } << 20;
-/* Their own arrays may take this many for each of a GPU's multiprocessors.  */
+/* The most bytes that work-items' private arrays may take, for each of a GPU's
+   multiprocessors.  */
 constexpr int64_t arrays_per_unit_limit = int64_t{ 2 } << 20;
 /* On the host, these do not depend on the number of cores, so that rounding
    does not.  */
 constexpr int64_t most_partial_sums = 256;
 constexpr int64_t most_real_copies = 32;
-/* There, a launch that stays on its core costs this part of what sharing one
-   does.  */
+/* On the host, this many launches that stay on their own core cost as much as
+   one that is shared among cores.  */
 constexpr int64_t own_launches_per_shared = 16;
 
 std::string
@@ -126,7 +127,8 @@ allocate_large_privates (statement &nest)
   nest.nest = std::make_shared<parallel_nest> (shape);
 }
 
-/* A kernel cannot allocate, so the host does so for all its work-items.  */
+/* A kernel cannot allocate memory, so the host allocates it for all the
+   kernel's work-items.  */
 void
 allocate_for_items (expansion &code)
 {
@@ -337,7 +339,7 @@ expand_nest (statement nest, const machine &device)
   expr bytes = number (0);
   bool has_narrow = false;
   bool has_real = false;
-  /* What the arrays have if each has one element.  */
+  /* The total size of the arrays if each has only one element.  */
   int64_t smallest_bytes = 0;
   for (const reduction &each : nest.nest->reductions)
     if (each.is_array)

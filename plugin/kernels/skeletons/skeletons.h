@@ -53,7 +53,7 @@ enum class array_method
 void reduce_array (expansion &code, const reduction &array,
                    array_method method);
 
-/* How many bytes an element of ARRAY has, and all of it.  */
+/* The size in bytes of an element of ARRAY, and of the whole array.  */
 int64_t element_bytes (const reduction &array);
 expr array_bytes (const reduction &array, const machine &device);
 

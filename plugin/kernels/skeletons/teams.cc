@@ -115,8 +115,9 @@ append_guarded (const statements &list, expr guard, statements &code)
       else
         guarded.back ().body.push_back (each);
     }
-  /* What one piece sets and the next reads has no value before them.  A total
-     is taken of it all the same, so numbers get one.  */
+  /* A variable that one guarded piece sets and the next reads has no value
+     where the guard is false.  A team's total may still read it, so numbers are
+     set to 0 first.  */
   expr_set given = exposed_variables ({ branch (guard, list) });
   for (expr each : exposed_variables (guarded))
     if (!given.count (each))

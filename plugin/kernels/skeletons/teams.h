@@ -13,9 +13,9 @@ namespace starpu_gcc::ir
    so that a row is read by neighbours; or else FALLBACK, if rows are short.  */
 statements expand_with_teams (const statement &nest, statements fallback);
 
-/* What the host does for LOOP, which has nests inside and AFTER after it: one
-   kernel for all of it if each nest is too small for a launch, and else
-   LAUNCHING.  */
+/* The host's code for LOOP, which has nests inside.  If each nest is too small
+   to be worth a launch, one kernel runs the whole loop.  Otherwise LAUNCHING
+   runs.  AFTER is the liveness after the loop.  */
 statements avoid_small_launches (const statement &loop, const liveness &after,
                                  const machine &device,
                                  const statement &launching);

@@ -78,7 +78,8 @@ private:
     for (const statement &each : list)
       if (each.is (action::branch))
         {
-          /* Its arms may change what it tests.  */
+          /* Save the branch's condition, because its arms may change what it
+             tests.  */
           expr test = variable ("test", mask_type (each.value));
           expr holds = condition (each.value, bool (mask));
           code.push_back ({ action::assign, each.where, test, holds });

@@ -13,8 +13,8 @@ namespace starpu_gcc::ir
    loop in the band of the statement NEST.  */
 int64_t wide_iterations (const statement &nest);
 
-/* Code that does what SHARED does, WIDTH iterations at a time.  That is the
-   loop of NEST once it has been shared out.  */
+/* Code that does what the loop SHARED does, WIDTH iterations at a time.  SHARED
+   is the loop of NEST once it has been shared out among work-items.  */
 statements widen (const statement &shared, const statement &nest,
                   int64_t width);
 
