@@ -45,15 +45,16 @@ struct known_function
   /* Symbols, or patterns for fnmatch, with spaces between them.  */
   const char *names;
   const char *arguments;
-  /* A wait for all calls that a guard needs too.  */
+  /* An action that the guard takes besides, which waits for all pending
+     calls.  */
   std::optional<starpu_gcc_action> action{};
   /* Whether it may run the program's code, and so return with calls
      pending.  */
   bool runs_callbacks = false;
 };
 
-/* The entry for FUNCTION, or null.  The program may have its own `read', or its
-   own `operator new'; IS_OWN says that this is such a one.  */
+/* The table's entry for FUNCTION, or null.  A program may define its own `read'
+   or `operator new'; IS_OWN says that FUNCTION is such a definition.  */
 const known_function *find_known (tree function, bool is_own);
 
 /* The name of FUNCTION as the table has it.  */

@@ -20,8 +20,8 @@ bool borrows_memory (tree type);
 /* Whether TYPE is std::string.  */
 bool is_std_string (tree type);
 
-/* Whether TYPE is FILE, or is one of the C++ library's streams; and then which
-   of those shapes it has.  */
+/* The shape of TYPE if it is FILE or one of the C++ library's streams, and
+   otherwise nothing.  */
 std::optional<starpu_gcc_shape> stream_shape (tree type);
 
 /* The member of the class of FIELD that is called NAME, or null.  */
