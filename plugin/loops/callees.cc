@@ -15,7 +15,7 @@ namespace
 {
 
 constexpr size_t deepest_summary = 10;
-/* What a call of the mathematical library counts as.  */
+/* The weight of a call of the mathematical library, in statements.  */
 constexpr int64_t library_weight = 24;
 
 bool

@@ -9,17 +9,19 @@
 namespace starpu_gcc::loops
 {
 
-/* That of one function, with all that it calls.  */
+/* What one function may do, with all that it calls.  */
 struct callee_facts
 {
-  /* About how many statements it runs, and whether that is all.  */
+  /* WEIGHT is about how many statements the function runs.  IS_STEADY says that
+     it has no loop or call that may run more.  */
   int64_t weight = 0;
   bool is_steady = false;
   /* Whether it may use memory that it is not passed.  */
   bool uses_globals = true;
   bool takes_lock = false;
-  /* Whether it moves on some state, as a counter or a generator does: a
-     global's, or that of what the parameters with these numbers point to.  */
+  /* Whether the function advances some state, as a counter or a random number
+     generator does.  ADVANCES_GLOBAL is for state in a global.  ADVANCED has
+     the indexes of the parameters that point to such state.  */
   bool advances_global = false;
   std::set<size_t> advanced{};
   /* Whether the only globals that it uses are plain numbers, so that it can
@@ -32,7 +34,7 @@ struct callee_facts
 bool is_library_class (tree type, const char *name);
 bool is_generator (tree type);
 
-/* CALLEE may be null.  */
+/* What CALLEE, which may be null, may do.  */
 callee_facts facts_of (tree callee);
 
 /* Whether CALLEE, a member of the library's, surely changes its object.  */

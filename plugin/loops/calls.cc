@@ -16,8 +16,8 @@ namespace
 {
 
 constexpr size_t deepest_call = 10;
-/* For each call in the loop itself.  Further ones are treated as if their
-   bodies were not in sight.  */
+/* How many calls are followed for each call in the loop itself.  Further ones
+   are treated as if their bodies were not visible.  */
 constexpr int most_calls_followed = 64;
 }
 
@@ -27,8 +27,8 @@ walker::target
 walker::call (tree called, variation &level)
 {
   level = variation::none;
-  /* One with no function is a sanitizer's check, whose operands the code goes
-     on to use.  */
+  /* A call of an internal function is a sanitizer's check.  It can be ignored,
+     because the code goes on to use its operands.  */
   if (!called_expression (called))
     return {};
   tree callee = direct_callee (called);

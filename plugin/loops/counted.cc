@@ -466,7 +466,7 @@ private:
   tree m_loop;
   tree m_function;
   location_t m_where;
-  /* The first is the one that the test is about.  */
+  /* The loop's induction variables.  The first is the one in its test.  */
   std::vector<induction> m_inductions;
   tree m_locals = NULL_TREE;
 };

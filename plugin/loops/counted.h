@@ -41,12 +41,13 @@ struct counted_loop
    it cannot have it, its error is kept for `report_uncounted_loops'.  */
 void make_counted (tree &loop, tree function);
 
-/* Whether T is such a region; and the parts of the region at
-   PLACE.  */
+/* `is_region' tells whether T is the REGION of a counted loop.  `read_region'
+   decodes the one at PLACE.  */
 bool is_region (tree t);
 counted_loop read_region (tree *place);
 
-/* Report those errors, but for loops whose places are EXCUSED.  */
+/* Report the errors that `make_counted' has kept, except for the loops whose
+   locations are in EXCUSED.  */
 void report_uncounted_loops (const std::set<location_t> &excused);
 
 }

@@ -13,13 +13,15 @@ namespace starpu_gcc::loops
    and conversions that keep to integers, to reals or to pointers.  */
 tree bare (tree e);
 
-/* Whether A, with TO in place of the variable FROM, is written as B is.  */
+/* Whether A and B are the same expression, once the variable FROM in A is
+   replaced by TO.  */
 bool same (tree a, tree b, tree from = NULL_TREE, tree to = NULL_TREE);
 
 /* Whether any part of E is the same as PART.  */
 bool mentions (tree e, tree part);
 
-/* The call that E is, or that gives the object which E is; or null.  */
+/* The call that E is, or the call that initialises the object E.  Otherwise
+   null.  */
 tree call_in (tree e);
 
 /* Whether FUNCTION, which may be null, is C++'s operator SYMBOL.  */

@@ -216,7 +216,8 @@ public:
     else
       parts = cut_into_blocks (totals, first, limit, count, range);
     call_child (parts);
-    /* The C++ front end consults this while it lowers its own statements.  */
+    /* The C++ front end reads the function's `language' field while it lowers
+       its own statements.  */
     DECL_STRUCT_FUNCTION (m_child.finish ())->language
         = DECL_STRUCT_FUNCTION (m_parent)->language;
 
@@ -255,7 +256,8 @@ private:
     shared.insert (m_thread_locals.scratch.begin (),
                    m_thread_locals.scratch.end ());
     shared.insert (m_thread_locals.lent.begin (), m_thread_locals.lent.end ());
-    /* A call may compare the address of what it reads, or keep it.  */
+    /* A local whose address is taken is shared rather than copied, because a
+       callee may compare that address or keep it.  */
     walk (TREE_OPERAND (*m_loop.region, 0), [&] (tree t) {
       if (tree base = TREE_CODE (t) == ADDR_EXPR
                           ? get_base_address (TREE_OPERAND (t, 0))
@@ -315,8 +317,9 @@ private:
           before.push_back (copy_object (own, m_mover.original (variable)));
         if (!is_copied_out)
           continue;
-        /* Other threads may still be copying it in, and a scalar should stay in
-           the parent's registers.  */
+        /* Copy the last value out through a temporary.  Other threads may still
+           be copying the variable in, and a scalar should stay in the parent's
+           registers.  */
         tree last = variable;
         if (TREE_CODE (TYPE_SIZE_UNIT (TREE_TYPE (variable))) == INTEGER_CST)
           {
@@ -509,7 +512,8 @@ public:
   {
   }
 
-  /* Outer loops go first, and take the inner ones with them.  */
+  /* Lower the parallel loops of FUNCTION.  An outer loop is lowered first, and
+     its inner loops move into the new function with it.  */
   void
   lower_function (tree function)
   {

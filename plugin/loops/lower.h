@@ -10,9 +10,9 @@
 namespace starpu_gcc::loops
 {
 
-/* Do so for the whole file.  The loops that are in generated kernels, at the
-   places IN_KERNELS, have other rules: one that breaks ours runs in order on
-   the CPU.  */
+/* Lower the parallel loops of the whole file.  IN_KERNELS has the locations of
+   the loops that are also in generated kernels.  Those have other rules, so one
+   that breaks the rules for the CPU just runs in order there.  */
 void lower_parallel_loops (const std::set<location_t> &in_kernels);
 
 }

@@ -9,14 +9,14 @@
 namespace starpu_gcc::loops
 {
 
-/* The new function's first parameter points to a record of the old one's,
-   through which the two share variables.  */
+/* Moves a region of a parent function into a child function.  The child's first
+   parameter points to a record in the parent's frame, through which the two
+   share variables.  */
 class outliner
 {
 public:
-  /* For REGION of PARENT.  CHILD is to have it.  The variables that are SHARED,
-     and aggregates, stay where they are; the child has copies of the
-     others.  */
+  /* Prepare to move REGION from PARENT to CHILD.  The variables in SHARED, and
+     aggregates, stay in the parent.  The child has copies of the others.  */
   outliner (tree parent, tree region, function_builder &child,
             std::set<tree> shared);
 
@@ -27,7 +27,8 @@ public:
   {
     m_replacements[original] = replacement;
   }
-  /* Or let it be what CHANGE makes of the node's copy.  */
+  /* In the child, replace the node ORIGINAL by what CHANGE makes of its
+     copy.  */
   void wrap (tree original, std::function<tree (tree)> change);
 
   /* A new variable of the child that is like the parent's VARIABLE.  */
@@ -40,8 +41,8 @@ public:
   /* CODE, as part of the child.  */
   tree copy (tree code);
 
-  /* The parent's record, once all is copied.  What fills it in is appended to
-     CODE.  */
+  /* Return the parent's record, and append the statements that fill it in to
+     CODE.  Call this after everything has been copied.  */
   tree pack (std::vector<tree> &code);
 
 private:

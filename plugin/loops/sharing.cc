@@ -282,8 +282,8 @@ private:
     bool has_elements
         = std::any_of (stores.begin (), stores.end (),
                        [] (const use &each) { return each.is_indexed; });
-    /* So is one that they first fill and then read, wherever that is, unless
-       the rest of the function has a use for it.  */
+    /* An array that iterations first fill and then read is scratch space too,
+       whatever its subscripts, unless the rest of the function uses it.  */
     bool is_filled
         = (uses[0].kind == use::writes || uses[0].kind == use::escapes)
           && std::none_of (stores.begin (), stores.end (),
@@ -530,8 +530,8 @@ private:
         });
   }
 
-  /* What goes with the minimum or the maximum FOUND must be a fixed place that
-     the loop has no other use for.  */
+  /* Check the companions of the minimum or maximum FOUND.  Each must be a fixed
+     place that the loop does not otherwise use.  */
   void
   check_companions (const reduction &found) const
   {

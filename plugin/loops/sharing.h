@@ -33,10 +33,11 @@ struct private_variable
    constant.  */
 struct reduction
 {
-  /* Its uses, of which there is at least one.  A flag's are writes.  */
+  /* The uses of the place, of which there is at least one.  For a flag, they
+     are writes.  */
   std::vector<use> uses;
-  /* Whether its local is private too, as functions that the loop calls update
-     it.  */
+  /* Whether the local that holds the place is private too, because functions
+     that the loop calls update it.  */
   bool is_in_private = false;
 };
 
@@ -44,8 +45,8 @@ struct reduction
 struct histogram
 {
   std::vector<use> uses;
-  /* Whether they must be made at once, as the loop may read the elements
-     too.  */
+  /* Whether the updates must be atomic and made in place, because the loop may
+     read the elements too.  */
   bool is_atomic;
 };
 
@@ -59,7 +60,8 @@ struct sharing
   std::set<tree> shared;
 };
 
-/* For LOOP in FUNCTION, whose body has USES.  This may throw an obstacle.  */
+/* Classify the variables and places of LOOP in FUNCTION, whose body has USES.
+   This may throw an obstacle.  */
 sharing find_sharing (tree function, const counted_loop &loop,
                       const body_uses &uses);
 

@@ -164,7 +164,8 @@ thread_local_index::find (tree region, location_t where) const
   if (m_functions.empty ())
     return {};
   uses all = use_finder (region).found;
-  /* From here on, these are the ones that callees mention.  */
+  /* From here on, `mentioned' collects only the thread-locals that callees
+     mention.  */
   all.mentioned.clear ();
   std::set<tree> visited;
   auto add_indirect_callees = [&] (const uses &caller) {

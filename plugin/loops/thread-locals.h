@@ -19,8 +19,8 @@ namespace starpu_gcc::loops
 struct own_thread_locals
 {
   std::set<tree> scratch;
-  /* Called functions read these.  They get the caller's values while a thread
-     runs iterations.  */
+  /* The thread-locals that called functions read.  A thread's instances are
+     given the caller's values while it runs iterations.  */
   std::vector<tree> lent;
 };
 
@@ -30,8 +30,8 @@ public:
   /* Read the FUNCTIONS of the file, before any of their loops is lowered.  */
   explicit thread_local_index (const std::vector<tree> &functions);
 
-  /* Those of the loop REGION, at WHERE.  This throws an obstacle if the loop
-     needs a value that cannot be lent.  */
+  /* Classify the thread-locals that the loop REGION, at WHERE, uses.  This
+     throws an obstacle if the loop needs a value that cannot be lent.  */
   own_thread_locals find (tree region, location_t where) const;
 
   /* What some code does itself, without the functions that it calls.  */

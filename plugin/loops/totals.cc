@@ -53,7 +53,8 @@ identity (const update &made)
     return build_all_ones_cst (type);
   if (made.operation == MULT_EXPR || made.operation == TRUTH_AND_EXPR)
     return build_one_cst (type);
-  /* Only this zero leaves the other one as it is.  */
+  /* The identity of a real sum is -0.0, since adding +0.0 would turn -0.0 into
+     +0.0.  */
   return FLOAT_TYPE_P (type)
              ? fold_build1 (NEGATE_EXPR, type, build_zero_cst (type))
              : build_zero_cst (type);

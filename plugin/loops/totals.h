@@ -21,7 +21,7 @@ public:
   block_totals (const sharing &found, location_t where, outliner &mover,
                 function_builder &child, const std::map<tree, tree> &privates);
 
-  /* Of a block's record.  It is 0 if the loop needs no blocks.  */
+  /* The size of a block's record.  It is 0 if the loop needs no blocks.  */
   size_t
   bytes () const
   {
@@ -76,8 +76,8 @@ private:
     const use *first;
     /* The reduced place, and its companions.  */
     std::vector<stand_in> places{};
-    /* Whether the block has changed it, and has met a NaN that makes it forget
-       what came before.  They may be null.  */
+    /* Flags that say whether the block has changed the place, and whether it
+       has met a NaN that discards the earlier value.  Either may be null.  */
     tree is_set = NULL_TREE;
     tree has_forgotten = NULL_TREE;
   };

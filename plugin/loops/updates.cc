@@ -178,7 +178,8 @@ as_assignment (tree statement, tree store)
            (name == "min" || name == "max")
            && call_expr_nargs (call_in (value)) == 2)
     {
-      /* Both give their first argument, unless the second is beyond it.  */
+      /* std::min and std::max return their first argument, unless the second is
+         strictly beyond it.  */
       int own = same (argument (value, 1), place);
       found.operation = name == "min" ? MIN_EXPR : MAX_EXPR;
       found.relation = (name == "min") != own ? LT_EXPR : GT_EXPR;

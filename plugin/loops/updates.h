@@ -18,8 +18,9 @@ struct update
   /* PLUS_EXPR, MULT_EXPR, a BIT_ or a TRUTH_ code, MIN_EXPR or MAX_EXPR.  */
   tree_code operation;
 
-  /* For those two: a value is taken if it is in this RELATION to the place's,
-     or if IS_NEGATED is not.  With no relation it is as by fmin and fmax.  */
+  /* For MIN_EXPR and MAX_EXPR: a new value is taken if it is in RELATION to the
+     place's value, or, with IS_NEGATED, if it is not.  With no relation, the
+     update is that of fmin or fmax.  */
   tree_code relation = ERROR_MARK;
   bool is_negated = false;
   /* The assignments that go with the store, such as that of a position.  */
@@ -33,14 +34,15 @@ struct update
   {
     return operation == MIN_EXPR || operation == MAX_EXPR;
   }
-  /* Whether one total may serve for both.  */
+  /* Whether one total may serve both this update and OTHER.  */
   bool is_like (const update &other) const;
   /* The nodes of the statement that are WANTED, which is the place or a
      companion's.  */
   std::vector<tree> occurrences_of (tree wanted) const;
 };
 
-/* What STATEMENT, whose value is not used, is if it is one.  */
+/* STATEMENT as an update, or nothing if it is not one.  The statement's value
+   must be unused.  */
 std::optional<update> as_update (tree statement);
 
 }

@@ -14,9 +14,11 @@ namespace starpu_gcc::loops
 enum class variation
 {
   none,
-  /* Within an iteration, but alike in all.  */
+  /* The value varies within an iteration, but in the same way in all of
+     them.  */
   inner,
-  /* Only as iterations take different ways through the body.  */
+  /* The value varies only because iterations take different paths through the
+     body.  */
   control,
   iteration
 };
@@ -51,21 +53,22 @@ struct use
     reads,
     writes,
     updates,
-    /* Its address goes where we cannot follow.  */
+    /* The place's address goes where the walker cannot follow it.  */
     escapes,
-    /* It is a lock, or the operand of an atomic operation.  */
+    /* The place is a lock, or the operand of an atomic operation.  */
     synchronizes
   } kind;
 
   tree place;
   location_t where;
-  /* The local of the loop's function that it is part of, or null; and which
-     part, if that has no subscript, or else the array that has it.  */
+  /* ROOT is the local of the loop's function that the place is part of, or
+     null.  PART is the place's bits in ROOT.  If the place has a subscript,
+     IS_INDEXED is set, and PART is the whole array.  */
   tree root = NULL_TREE;
   cell part{};
   bool is_indexed = false;
-  /* The way to it without subscripts, such as `12*.34*' for `s->counts[k]'; or
-     nothing, if that is not known.  */
+  /* The place's access path without subscripts, such as `12*.34*' for
+     `s->counts[k]'.  It is empty if the path is not known.  */
   std::string path{};
 
   /* How its address varies, and for a write its value.  */
@@ -81,11 +84,11 @@ struct use
   /* Whether a call that may use any memory can come after it, in its
      iteration.  */
   bool precedes_call = false;
-  /* The parts of ROOT that its iteration has surely written by then, and the
-     arrays that it may have.  */
+  /* The parts of ROOT that the iteration has surely written before this use,
+     and the arrays in ROOT that it may have written.  */
   std::set<cell> written{};
 
-  /* For an update, and for a write that goes with one.  */
+  /* The update that this use is, or that this write is a companion of.  */
   std::shared_ptr<const update> made{};
   /* For a write, the constant that it stores, or null.  */
   tree constant = NULL_TREE;

@@ -242,7 +242,7 @@ walker::pointee (tree pointer)
       if (m_skipped.count (bare (object)))
         return { NULL_TREE, {}, false, "", variation::none, false, true };
       at = place_of (object);
-      /* What is given a temporary's address may read its value.  */
+      /* A callee that is given a temporary's address may read its value.  */
       if (at.is_inner && !is_reference (bare (object)))
         return at;
       if (tree base

@@ -112,7 +112,8 @@ walker::record (use::kind_type kind, tree place, const target &at)
   found.weight += kind != use::reads || !at.root;
   if (at.is_inner || (!at.root && (m_watched || !m_frames.empty ())))
     return nullptr;
-  /* The user vouches for it, so it is simply shared.  */
+  /* The user vouches for an `untracked' place, so it is simply shared, as a
+     lock is.  */
   if (!m_watched && is_untracked (place))
     kind = use::synchronizes;
   use &added

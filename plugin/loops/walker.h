@@ -11,14 +11,15 @@
 namespace starpu_gcc::loops
 {
 
-/* It goes through lowered code in the order of its text, again and again until
-   nothing changes.  */
+/* Walks lowered code in the order of its text, and repeats the walk until it
+   reaches a fixed point.  */
 class walker
 {
 public:
-  /* For CODE, in which COUNTERS differ between iterations.  The variables that
-     it does not declare are tracked, or only WATCHED if that is not null.
-     Passing the region FORGETFUL then takes away that one's value.  */
+  /* Walk CODE, in which COUNTERS differ between iterations.  The variables that
+     CODE does not declare are tracked, or only WATCHED if that is not null.
+     Once the walk passes the region FORGETFUL, WATCHED counts as not yet
+     written.  */
   walker (tree code, const std::vector<tree> &counters,
           tree watched = NULL_TREE, tree forgetful = NULL_TREE);
 
@@ -31,7 +32,8 @@ private:
     bool is_reached = true;
     std::map<tree, std::set<cell>> written;
 
-    /* Keep what OTHER has too, and tell whether that changes anything.  */
+    /* Keep only what OTHER has written too.  Return true if that changes
+       anything.  */
     bool meet (const flow &other);
   };
 
@@ -102,7 +104,8 @@ private:
   bool m_has_changed = false;
   std::map<tree, flow> m_at_labels;
   std::map<tree, variation> m_levels;
-  /* The value of each variable that has only one, and else null.  */
+  /* The value of each variable that is given only one, and null for the
+     others.  */
   std::map<tree, tree> m_definitions;
   std::set<tree> m_divergent_loops;
 
@@ -114,7 +117,7 @@ private:
   std::map<tree, std::pair<variation, target>> m_evaluated;
   /* For each label that has been passed, how many uses came before it.  */
   std::map<tree, size_t> m_passed;
-  /* How many came before the last call that may use any memory.  */
+  /* How many uses came before the last call that may use any memory.  */
   size_t m_before_call = 0;
   bool m_has_call = false;
   /* Whether the last 'vector<bool>' that was subscripted is shared.  */
