@@ -13,8 +13,8 @@ namespace starpu_gcc
    their GENERIC.  */
 void find_rethrowing_functions ();
 
-/* If BLOCK is one of those two kinds and may reach such a function, surround
-   its body with calls of the runtime.  */
+/* If BLOCK is a `try' block or the body of a `noexcept' function, and may reach
+   a function that rethrows, surround its body with calls of the runtime.  */
 void bracket_block (gtry *block);
 
 }

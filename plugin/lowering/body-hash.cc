@@ -102,7 +102,8 @@ private:
   {
     uint64_t hash = 0;
     bool asks_for_worker = false;
-    /* Its place in m_open, from 1, or 0 once it is hashed.  */
+    /* The definition's position in m_open, counted from 1, or 0 once it has
+       been hashed.  */
     size_t depth = 0;
     /* The outermost definition that it leads back to.  */
     const entry *cycle = nullptr;

@@ -145,7 +145,8 @@ inherit_options (tree part, tree whole)
 tree
 declare_body (tree task, const char *suffix)
 {
-  /* It has the task's name, which is what a debugger is asked to stop in.  */
+  /* The body has the task's name, so that a debugger's breakpoint on the task
+     stops there.  */
   tree type = TREE_TYPE (task);
   if (TREE_CODE (type) == METHOD_TYPE)
     type = build_function_type (TREE_TYPE (type), TYPE_ARG_TYPES (type));
@@ -166,7 +167,8 @@ tree
 move_body (tree task)
 {
   tree body = declare_body (task, "cpu");
-  /* Inlined, it would lose its guards.  */
+  /* The body of a task that calls tasks has guards, which it would lose if it
+     were inlined.  */
   DECL_UNINLINABLE (body) |= has_attribute (task, parent_attribute);
 
   DECL_ARGUMENTS (body) = std::exchange (DECL_ARGUMENTS (task), NULL_TREE);

@@ -13,7 +13,8 @@ namespace starpu_gcc
    task keeps its symbol and linkage, and needs a new body.  */
 tree move_body (tree task);
 
-/* Declare a function for that body, or for a copy, whose symbol has SUFFIX.  */
+/* Declare a function to hold the body of TASK, or a copy of that body.  Its
+   symbol has SUFFIX.  */
 tree declare_body (tree task, const char *suffix);
 
 /* Have PART, a new function with some of the code of WHOLE, compiled and

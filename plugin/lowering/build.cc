@@ -270,7 +270,8 @@ function_builder::function_builder (const std::string &symbol, location_t where,
                                               where),
                         parameters)
 {
-  /* A body that is inlined here would lose its debugging information.  */
+  /* If this function were ignored for debugging, a body that is inlined into it
+     would lose its debugging information.  */
   DECL_IGNORED_P (m_function) = 0;
   DECL_NO_INSTRUMENT_FUNCTION_ENTRY_EXIT (m_function) = 1;
 }

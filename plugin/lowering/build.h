@@ -38,7 +38,8 @@ std::string symbol_for (tree function, const std::string &suffix);
 /* Define a variable of this file called SYMBOL, with the value INITIAL.  */
 tree static_variable (const std::string &symbol, tree initial);
 
-/* The same in two steps, for variables that point to each other.  */
+/* Like `static_variable', but in two steps, for variables that point to each
+   other.  */
 tree declare_variable (const std::string &symbol, tree type);
 void define_variable (tree variable, tree initial);
 
@@ -57,7 +58,8 @@ constexpr unsigned short buffer_clique = 2;
    returns nothing.  */
 tree return_value (tree function, tree value);
 
-/* Makes the body of a function.  A new one returns nothing.  */
+/* Builds the body of a function.  A function that the builder declares itself
+   returns void.  */
 class function_builder
 {
 public:
@@ -92,7 +94,7 @@ public:
   tree evaluate (tree value, const char *name);
 
   void add (tree statement);
-  /* Likewise, but before all that have been added.  */
+  /* Add STATEMENT before all those that have been added so far.  */
   void
   add_first (tree statement)
   {

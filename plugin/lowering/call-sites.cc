@@ -174,7 +174,8 @@ private:
       mark (position, callee);
   }
 
-  /* All its calls have ended when they return.  */
+  /* In a sequential clone, every task call has ended when it returns.  So
+     remove waits, and call the callee's sequential body directly.  */
   void
   simplify_in_clone (gimple_stmt_iterator *position, gcall *visited)
   {
@@ -217,7 +218,8 @@ private:
            && (!m_options.empty () || task_shapes.count (shape_of (type)));
   }
 
-  /* The arguments of the call may change the variable that is its priority.  */
+  /* Copy the priority to a temporary, because evaluating the call's arguments
+     may change the variable that holds it.  */
   void
   hold_options (gimple_stmt_iterator *position, gcall *options)
   {
@@ -269,8 +271,9 @@ private:
         GSI_NEW_STMT);
   }
 
-  /* The program's own handle stands for its memory, from a call that REGISTERS
-     it to one that does not.  */
+  /* Tell the runtime that the program's own StarPU handle now stands for its
+     memory, if VISITED REGISTERS the handle; or else that it no longer
+     does.  */
   static void
   note_handle (gimple_stmt_iterator *position, gcall *visited, bool registers)
   {

@@ -9,12 +9,13 @@
 namespace starpu_gcc
 {
 
-/* Add the pass that does it.  In GIMPLE a call's arguments have been computed,
-   so nothing that they call can come between the telling and the call.  */
+/* Register the pass that tells the runtime each call's site.  It works on
+   GIMPLE, where a call's arguments have already been computed, so no other task
+   call can come between the announcement and the call.  */
 void register_call_site_pass (const char *plugin);
 
-/* Turn the pass on, for a file that has TASKS and is to be compiled
- * WITH_GUARDS. */
+/* Turn the pass on, for a file that has TASKS.  WITH_GUARDS says whether the
+   file is to be compiled with guards.  */
 void mark_call_sites (const std::vector<task> &tasks, bool with_guards);
 
 }

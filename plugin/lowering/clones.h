@@ -22,18 +22,20 @@ void mark_parents (const std::vector<task> &tasks);
    null if it needs none, or can have none.  */
 tree define_clone (const task &owner);
 
-/* Say that BODY runs a call of OWNER as a plain call would; and find that for
-   TASK, or null.  */
+/* Record that BODY runs a call of OWNER as a plain call would.
+   `sequential_body' returns the function that was recorded for TASK, or
+   null.  */
 void set_sequential_body (const task &owner, tree body);
 tree sequential_body (tree task);
 
-/* Whether FUNCTION is a clone; and whether its first task call is the one that
-   leaves it.  */
+/* `is_clone' tells whether FUNCTION is a sequential clone.  `begins_with_poll'
+   tells whether its first task call is the one by which it goes back to the
+   wrapper.  */
 bool is_clone (tree function);
 bool begins_with_poll (tree function);
 
-/* The statement with which FUNCTION passes its call on to CALLEE, if the
-   thread's calls are IN_ORDER, or if they are not.  */
+/* A statement for FUNCTION that passes its call on to CALLEE if
+   starpu_gcc_in_order is as IN_ORDER says.  */
 tree forward_if_in_order (tree function, bool in_order, tree callee);
 
 }

@@ -13,7 +13,8 @@ namespace starpu_gcc
    implementations.  */
 tree define_codelet (const task &owner, const std::vector<tree> &thunks);
 
-/* Its size in our StarPU, which that library's build options change.  */
+/* The size of struct starpu_codelet in the StarPU that the plugin was built
+   with.  It depends on that library's build options.  */
 size_t codelet_size ();
 
 }

@@ -17,7 +17,8 @@ namespace
 /* No expression is followed for more statements than this.  */
 constexpr int longest_expression = 100;
 
-/* TYPE as starpu_gcc_deliver has it, if that can compute with it.  */
+/* The code for TYPE that starpu_gcc_deliver takes, or nothing if the runtime
+   cannot compute with TYPE.  */
 std::optional<unsigned>
 type_code (tree type)
 {

@@ -19,7 +19,7 @@ struct register_uses
 
   std::unordered_map<tree, int> mentions;
   std::unordered_map<tree, int> writes;
-  /* Those that assembly code names.  */
+  /* The registers that an `asm' statement names.  */
   std::unordered_set<tree> pinned;
 };
 
@@ -29,13 +29,13 @@ struct destination
   tree place;
   /* As for starpu_gcc_deliver.  */
   unsigned how;
-  /* The statement that writes it; and with that, those that only convert the
-     result or accumulate it.  */
+  /* LAST is the statement that writes the place.  REPLACED has that statement,
+     and those that only convert or accumulate the result.  */
   gimple *last;
   std::vector<gimple *> replaced;
 };
 
-/* That of CALL, which has a left-hand side.  */
+/* The destination of the result of CALL, which must have a left-hand side.  */
 destination find_destination (gcall *call, const register_uses &uses);
 
 /* Move the arithmetic on tasks' results in LIST past the task calls that follow

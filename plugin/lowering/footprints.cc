@@ -155,7 +155,8 @@ private:
 
     if (made.is_confined)
       add_call (RUNTIME_FUNCTION (starpu_gcc_confine), limit);
-    /* Of an object, all that matters is that it is there.  */
+    /* For a shape other than plain bytes, it is enough that the body surely
+       reaches the object.  */
     if (made.shape != STARPU_GCC_BYTES && is_sure)
       flags |= STARPU_GCC_IS_SURE;
     tree description

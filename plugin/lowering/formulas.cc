@@ -126,7 +126,8 @@ formula_builder::arithmetic (tree_code code, tree a, tree b, bool is_checked)
 tree
 formula_builder::evaluate (const formula &value, bool is_sure)
 {
-  /* Addresses are far from overflowing.  */
+  /* Pointer terms are added without a check for overflow, since addresses are
+     far from the limit.  */
   formula numbers;
   formula pointers;
   for (const formula::term &each : value.terms ())

@@ -19,11 +19,12 @@ public:
   formula_builder (function_builder &lister, const task &owner,
                    const packed_arguments &packed);
 
-  /* A variable or a constant with VALUE.  The body IS_SURE to make its loads,
-     or not.  */
+  /* A variable or a constant that holds VALUE.  IS_SURE says whether the task's
+     body surely makes the loads in VALUE.  */
   tree evaluate (const formula &value, bool is_sure);
 
-  /* The code that follows may be reached without that before it.  */
+  /* Forget the values that have been computed, because the code that follows
+     may be reached without computing them.  */
   void
   forget ()
   {
@@ -32,8 +33,8 @@ public:
     m_lister.add (assign (m_overflowed, int_constant (0)));
   }
 
-  /* Whether anything since the last `forget', or the last use of this, may have
-     overflowed; and if so the flag that says.  */
+  /* The lister's overflow flag, or null if no arithmetic that may overflow has
+     been added since the last call of this or of `forget'.  */
   tree take_overflow ();
 
   /* The variable of a loop's INDEX.  */

@@ -120,8 +120,8 @@ tree
 memory_at (tree address, ir::expr place)
 {
   tree type = tree_type_of (place->type);
-  /* A record's members are accessed as what they are, so a whole one may alias
-     anything.  */
+  /* A record's members are accessed with their own types, so an access to a
+     whole record must be allowed to alias anything.  */
   tree pointer
       = build_pointer_type (place->type->is_aggregate () ? char_type_node
                             : is_vector (place)          ? TREE_TYPE (type)

@@ -24,28 +24,31 @@ public:
   }
   virtual ~ir_function () = default;
 
-  /* Let VARIABLE be what is at ADDRESS, or NAMED start as INITIAL.  */
+  /* `bind' makes VARIABLE stand for the memory at ADDRESS.  `set' gives NAMED
+     the first value INITIAL.  */
   void bind (ir::expr variable, tree address);
   void set (ir::expr named, tree initial);
 
-  /* Do so for the parameters of SOURCE, which is OWNER's body, given that the
-     function's first two are its PACKED arguments and their sizes.  */
+  /* Bind the parameters of SOURCE, which is OWNER's body.  The function's first
+     two parameters must be the PACKED arguments and their sizes.  */
   void bind_arguments (const task &owner, const packed_arguments &packed,
                        const translated_task &source);
 
-  /* E, where the source computes it; and where it might not, so that nothing in
-     it may overflow or trap.  */
+  /* The tree for E.  Use `value' where the source computes E too.  Use
+     `speculative_value' where it might not, so that nothing in E may overflow
+     or trap.  */
   tree value (ir::expr e);
   tree speculative_value (ir::expr e);
 
   tree lower (const ir::statements &list);
 
 protected:
-  /* PLACE, which is in a buffer.  */
+  /* The tree for PLACE, which is in a buffer.  */
   virtual tree in_buffer (ir::expr place) = 0;
-  /* An `allocate', a `launch' or `tiles'.  */
+  /* Lower an `allocate', a `launch' or a `tiles' statement.  */
   virtual tree lower_special (const ir::statement &source) = 0;
-  /* A call of the IR's own, such as get_global_id; or null.  */
+  /* Lower a call of one of the IR's own functions, such as get_global_id.
+     Return null for any other call.  */
   virtual tree
   special_call (ir::expr)
   {
@@ -53,11 +56,12 @@ protected:
   }
 
   tree variable (ir::expr named);
-  /* Have NAMED, which is bound, be a copy from here on.  */
+  /* Copy the bound variable NAMED into a local, and use that local from here
+     on.  */
   void load (ir::expr named);
-  /* Of a place that is in no buffer.  */
+  /* The address of PLACE, which is not in a buffer.  */
   tree address (ir::expr place);
-  /* Of PLACE from its root, in bytes.  */
+  /* The offset of PLACE from its root, in bytes.  */
   tree offset (ir::expr place);
   bool
   is_bound (ir::expr variable) const
@@ -85,14 +89,14 @@ private:
   tree lower (const ir::statement &source);
 
   std::map<ir::expr, tree> m_variables;
-  /* Of variables that are elsewhere, and of tables.  */
+  /* The addresses of bound variables and of tables.  */
   std::map<ir::expr, tree> m_addresses;
   std::map<int, tree> m_labels;
 };
 
 tree tree_type_of (ir::type_ref type);
 
-/* PLACE, given its ADDRESS.  */
+/* A reference to PLACE, given its ADDRESS.  */
 tree memory_at (tree address, ir::expr place);
 
 tree is_true (tree value);

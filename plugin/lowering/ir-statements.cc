@@ -96,7 +96,8 @@ ir_function::store (tree place, ir::expr stored)
   if (!stored.is (ir::op::initializer))
     return assign (place, value (stored));
 
-  /* Its parts may use the place's old value.  */
+  /* Build the aggregate in a temporary, because its parts may use the place's
+     old value.  */
   ir::expr whole
       = ir::variable (":whole", stored->type, ir::storage::temporary);
   std::vector<tree> code;

@@ -109,7 +109,7 @@ find_owner (const launch_pragma &pragma, tree function,
                     function, target_names ()[role.target]);
           return nullptr;
         }
-  /* An implementation that is wrong has had its error.  */
+  /* An invalid implementation has already been reported.  */
   if (!owner
       && !(seen_error () && has_attribute (function, "task_implementation")))
     error_at (pragma.location,

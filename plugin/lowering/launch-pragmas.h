@@ -12,10 +12,12 @@ namespace starpu_gcc
 /* Whether T is the marker of such a pragma.  */
 bool is_launch_marker (tree t);
 
-/* FUNCTION has one.  It stays until the tasks are known.  */
+/* Record that FUNCTION has a `launch' pragma.  Its marker stays until the tasks
+   are known.  */
 void note_launch_pragma (tree function);
 
-/* Check and replace them all.  TASKS still have all their implementations.  */
+/* Check and replace every `launch' pragma.  TASKS must still have all their
+   implementations.  */
 void lower_launch_pragmas (const std::vector<task> &tasks);
 
 }

@@ -51,7 +51,8 @@ public:
     return m_marked.count (t);
   }
 
-  /* ROOT sizes a loop, and so does all that it is computed from.  */
+  /* Mark ROOT as a value that sizes a loop, together with everything that it is
+     computed from.  */
   void
   mark (tree root)
   {
@@ -256,7 +257,8 @@ private:
 
   std::unordered_map<tree, std::vector<tree>> m_sources;
   std::unordered_set<tree> m_marked;
-  /* Those that have been seen, and whether each is still being scanned.  */
+  /* The functions that have been seen, and whether each is still being
+     scanned.  */
   std::unordered_map<tree, bool> m_functions;
 };
 

@@ -16,7 +16,8 @@ namespace
 using builtin_table
     = std::map<std::string, std::pair<built_in_function, built_in_function>>;
 
-/* For float and for double, those that may be an instruction or two.  */
+/* The built-in functions, for float and for double, that may compile to an
+   instruction or two.  */
 const builtin_table &
 builtins ()
 {

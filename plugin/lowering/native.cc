@@ -63,7 +63,8 @@ struct native_task
 struct closure
 {
   std::vector<ir::expr> variables;
-  /* Those whose slots have their addresses.  */
+  /* The variables whose slots hold their addresses rather than their
+     values.  */
   ir::expr_set by_reference;
 
   tree
@@ -178,8 +179,8 @@ private:
           assign (variable (source.target), block) });
   }
 
-  /* What BODY, which is that of SOURCE or stands in for it, needs but for the
-     variables that it is GIVEN.  */
+  /* The variables that BODY needs from outside, apart from those that it is
+     GIVEN.  BODY is the body of SOURCE, or stands in for it.  */
   closure
   closure_for (const ir::statement &source, const ir::statements &body,
                const std::vector<ir::expr> &given) const

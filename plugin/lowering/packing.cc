@@ -101,7 +101,8 @@ packed_arguments::unpack (tree pointer, size_t index) const
     return fold_convert (ptr_type_node, build_fold_addr_expr (place (at)));
   };
   tree value = wanted.copied_class ? address (index) : place (index);
-  /* A vector that is passed twice stays one object.  */
+  /* A vector that is passed as two arguments must stay one object, so use the
+     earlier copy if both had the same address.  */
   for (size_t other = index; wanted.copied_class && other-- > 0;)
     if (tree type = m_owner.parameters[other].copied_class;
         type

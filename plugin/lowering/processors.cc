@@ -104,7 +104,8 @@ compile_for (tree function, const processor &chosen, tree task)
     flag_cunroll_grow_size = flag_unswitch_loops = 1;
     /* Native code runs only while no exception traps.  */
     flag_trapping_math = flag_errno_math = 0;
-    /* These would take time to redo what the schedule has done.  */
+    /* These optimisations would only take time to redo what the schedule has
+       done.  */
     flag_loop_interchange = flag_unroll_jam = flag_split_loops
         = flag_version_loops_for_strides = flag_tree_loop_distribution = 0;
   });

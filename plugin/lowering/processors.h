@@ -19,15 +19,15 @@ struct processor
   const char *target;
 };
 
-/* Those to compile each loop for, the best first.  The last is all that the
-   user's options assume.  */
+/* The processors to compile each loop for, the best first.  The last has only
+   what the user's options assume.  */
 std::vector<processor> native_processors ();
 
 enum class loop_kind
 {
-  /* It is written with vector types.  */
+  /* The loop is written with vector types.  */
   product,
-  /* It mostly loads at odd addresses.  */
+  /* The loop is a stencil, so most of its loads are unaligned.  */
   stencil,
   other
 };

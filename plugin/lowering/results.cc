@@ -131,7 +131,8 @@ private:
   /* A local or a register that results go to.  */
   struct variable_facts
   {
-    /* Where it is kept; and whether it was a register.  */
+    /* The variable in memory that holds the result, and whether the original
+       was a register.  */
     tree memory;
     bool was_register;
     bool is_private = false;
@@ -285,7 +286,7 @@ private:
     tree address = null_pointer_node;
     if (place)
       {
-        /* Its subscripts may be results themselves.  */
+        /* The place's subscripts may themselves be results of tasks.  */
         place = unshare_expr (place);
         if (!DECL_P (place))
           walk (place, [&] (tree &each) { return load_register (end, each); });

@@ -15,7 +15,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* These run the user's code, or pass on its exceptions.  */
+/* Whether the runtime's function NAME may throw, because it runs the user's
+   code or passes on its exceptions.  */
 bool
 may_throw (const std::string &name)
 {
@@ -76,7 +77,8 @@ external_function (const char *name, tree type)
       cxx::complete_declaration (function);
       SET_DECL_ASSEMBLER_NAME (function, DECL_NAME (function));
       TREE_NOTHROW (function) = !may_throw (name);
-      /* Whatever -fvisibility and its pragma say, it is in a library.  */
+      /* The function is in a shared library, so it has default visibility
+         whatever -fvisibility and its pragma say.  */
       DECL_VISIBILITY (function) = VISIBILITY_DEFAULT;
       DECL_VISIBILITY_SPECIFIED (function) = 1;
     }

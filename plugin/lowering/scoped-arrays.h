@@ -9,7 +9,8 @@
 namespace starpu_gcc
 {
 
-/* Check and lower those of FUNCTION, whose statements are as written.  */
+/* Check and lower the scoped arrays of FUNCTION, whose statements are as
+   written.  */
 void lower_scoped_arrays (tree function);
 
 }

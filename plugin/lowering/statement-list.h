@@ -15,8 +15,8 @@ struct listed_statement
   gimple *statement;
   /* The sequence that it is in.  */
   gimple_seq *sequence;
-  /* Whether it is in a cleanup, which must not throw; or in that or a
-     handler.  */
+  /* IS_IN_CLEANUP says that the statement is in a cleanup, which must not
+     throw.  IS_ASIDE says that it is in a cleanup or in a handler.  */
   bool is_in_cleanup;
   bool is_aside;
 
@@ -29,8 +29,8 @@ struct listed_statement
   void insert_after (gimple *added) const;
 };
 
-/* Those of BODY, each before the ones inside it.  The list is empty if BODY has
-   an OpenMP construct or a transaction.  */
+/* The statements of BODY, each before the ones inside it.  The list is empty if
+   BODY has an OpenMP construct or a transaction.  */
 std::vector<listed_statement> list_statements (gimple_seq *body);
 
 /* The labels that STATEMENT may jump to.  */
@@ -44,7 +44,7 @@ tree called_task (gimple *statement);
 void for_each_operand (gimple *statement,
                        const std::function<bool (tree &)> &visit);
 
-/* Whether those include T.  */
+/* Whether the operands of STATEMENT include T.  */
 bool mentions (gimple *statement, tree t);
 
 /* A call of the runtime's FUNCTION for the statement AT, whose file and line

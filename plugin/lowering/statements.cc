@@ -308,7 +308,8 @@ lower_parallel_pragma (tree statement, location_t where, tree function,
     return;
   if (!is_written_loop (last))
     error_at (where, "%<#pragma starpu parallel%> must be followed by a loop");
-  /* There it is a promise to the generator of kernels.  */
+  /* In an `offload' task the pragma is only a promise to the kernel generator,
+     so the loop is left alone, except in the checking build.  */
   else if ((settings.check || !has_attribute (function, "offload"))
            && !seen_error ())
     prepare_loop (last, function);

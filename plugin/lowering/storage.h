@@ -16,9 +16,9 @@ tree size_of (tree type);
 struct element_run
 {
   tree pointer;
-  /* Null if nothing says.  */
+  /* The number of elements, or null if it is not known.  */
   tree count;
-  /* Null if the elements have no size.  */
+  /* The size of an element, or null if its type has none.  */
   tree element_size;
 };
 
@@ -26,7 +26,8 @@ struct element_run
    be evaluated more than once; or nothing for another type.  */
 std::optional<element_run> elements_at (tree address, tree type);
 
-/* The same, but any other object is one element.  */
+/* Like `elements_at', but an object of any other type counts as one
+   element.  */
 element_run storage_at (tree address, tree type);
 
 }

@@ -24,7 +24,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* As early as a program's own constructors can be.  */
+/* The earliest priority that a program's own constructors can have.  */
 constexpr int constructor_priority = MAX_RESERVED_INIT_PRIORITY + 1;
 
 /* A variable for a structure of SIZE bytes whose value needs its own address,

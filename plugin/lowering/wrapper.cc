@@ -79,7 +79,8 @@ define_wrapper (const task &owner, const packed_arguments &packed,
   tree result = owner.result () && !DECL_BY_REFERENCE (returned)
                     ? wrapper.local (owner.result (), "result")
                     : NULL_TREE;
-  /* The runtime copies these, or waits for them, so they need no guards.  */
+  /* The runtime copies these locals or waits for them, so they need no
+     guards.  */
   for (tree each : { arguments, sizes, result })
     if (each)
       add_attribute (each, "untracked");
