@@ -16,7 +16,8 @@ namespace
 {
 
 constexpr int depth_limit = 4000;
-/* In trees, with each function counted once for each call.  */
+/* The most tree nodes to translate, with each function counted once for each
+   call.  */
 constexpr size_t work_limit = 300000;
 /* A heavier expression gets a variable, for the devices' parsers.  */
 constexpr size_t weight_limit = 200;
@@ -428,7 +429,8 @@ translator::assignment (tree t)
       from = copy;
     }
   object to = evaluate (left);
-  /* The result is read from there, so the store must not move it.  */
+  /* The assignment's result is read back from the place.  If the store may
+     change the place's own subscript, save that subscript first.  */
   if (to.data && ir::is_place (to.data) && !to.data.is (op::variable)
       && ir::contains (to.data, [&] (expr part) {
            return part.is (op::element)

@@ -62,7 +62,8 @@ private:
   translator &m_body;
   translated_task &m_result;
   footprints::atom_table &m_atoms;
-  /* By place and type, so that each is one object to the translator.  */
+  /* The objects made so far, by place and type, so that the translator sees
+     each as one object.  */
   std::map<std::tuple<formula, int, tree>, object> m_objects;
   std::map<formula, expr> m_buffers;
 };

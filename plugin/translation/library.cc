@@ -16,7 +16,7 @@ namespace
 
 using name_set = std::set<std::string>;
 
-/* Those that devices have under another name.  */
+/* The math functions that devices have under another name.  */
 const std::map<std::string, std::string> &
 synonyms ()
 {

@@ -406,7 +406,7 @@ translator::for_each_element (tree array_type,
       = ir::count_up (index, ir::number (0), ir::number (count),
                       collect ([&] { action (ir::wide (index)); }));
   emit (loop);
-  /* It is not the user's.  */
+  /* The loop is generated, so it has no location in the user's source.  */
   code.back ().where.location = UNKNOWN_LOCATION;
 }
 

@@ -207,7 +207,8 @@ adopt_buffers (task &owner, const offloaded_task &result)
           && buffer.origin != STARPU_GCC_DECLARED
           && buffer.origin != STARPU_GCC_STATED)
         buffer.origin = STARPU_GCC_WHOLE;
-      /* Its members are parameters of their own.  */
+      /* A structure with no handle has its members passed as parameters of
+         their own.  */
       if (!handle)
         footprints::release_regions (owner, i);
     }

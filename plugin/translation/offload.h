@@ -18,8 +18,9 @@ struct offloaded_task
   std::string cuda;
 };
 
-/* Do so if OWNER asks for it, or the user does for all tasks, and tell the user
-   what became of it.  */
+/* Generate implementations from the body of OWNER if it has the `offload'
+   attribute, or if all tasks are to be offloaded.  Tell the user the
+   outcome.  */
 void offload (task &owner);
 
 /* The places of the loops that have so far become part of a task with the

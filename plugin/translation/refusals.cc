@@ -44,7 +44,8 @@ enclosing_macro (location_t where)
   return found;
 }
 
-/* DECL with its scopes, but for those that are the library's own business.  */
+/* The name of DECL with its scopes, leaving out those that are internal to the
+   library.  */
 std::string
 qualified_name (tree decl)
 {

@@ -17,7 +17,7 @@ struct translated_task
   /* The IR's parameter for each of the task's: a value or a handle.  It is null
      for one that the body cannot use.  */
   std::vector<ir::expr> parameters;
-  /* For each, its extent in elements if that is known.  */
+  /* For each parameter, its extent in elements if that is known.  */
   std::vector<ir::expr> extents;
   std::vector<ir::position> loops;
 };

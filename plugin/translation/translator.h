@@ -42,11 +42,12 @@ struct compound
 {
   tree type = NULL_TREE;
   std::string name{};
-  /* A record's, by field, or an array's, by index.  */
+  /* The parts of a record, by field, or of an array, by index.  */
   std::vector<std::pair<tree, object>> members{};
   /* What a pointer points to, once that is known.  */
   std::optional<object> target{};
-  /* Whether that is only a copy of what it should be.  */
+  /* Whether TARGET is only a copy of the object that the pointer should point
+     to.  */
   bool points_to_copy = false;
   /* For a record that the task does not own, in place of its members.  */
   std::shared_ptr<shared_record> shared{};
@@ -59,7 +60,8 @@ struct call_frame
   /* The call and its place, unless FUNCTION is the task.  */
   tree call = NULL_TREE;
   location_t called_at = UNKNOWN_LOCATION;
-  /* By their declarations, and by the trees that are evaluated once.  */
+  /* The call's objects, by their declarations or by the trees that are
+     evaluated once.  */
   std::unordered_map<tree, object> objects{};
   object result{};
   /* Whether RESULT is the value that a returned reference refers to.  */
@@ -99,9 +101,10 @@ public:
   object inline_function (tree function, const binder &bind,
                           tree call = NULL_TREE);
 
-  /* In translation/refusals.cc.  Give up, for REASON.  Inside a library's
-     function or macro the message names that instead, and goes on with "which"
-     and CAUSE; the default is what REASON says, if that names nothing.  */
+  /* In translation/refusals.cc.  Give up on the task, for REASON.  Inside a
+     library's function or macro, the message names that function or macro
+     instead, and goes on with "which" and CAUSE.  An empty CAUSE is derived
+     from REASON.  */
   [[noreturn]] void refuse (const std::string &reason,
                             const std::string &cause = {}) const;
 
@@ -112,7 +115,8 @@ public:
   /* Every loop of the source, in the order that they were met.  */
   std::vector<ir::position> loops;
   std::vector<call_frame> frames = { {} };
-  /* What gives members and globals, or null if they are refused.  */
+  /* The source of parameters for members and globals, or null if their use is
+     refused.  */
   implicit_parameters *implicit = nullptr;
 
 private:
@@ -204,7 +208,8 @@ private:
   int m_nesting = 0;
   int m_loop_nesting = 0;
   size_t m_work = 0;
-  /* Whether `#pragma starpu parallel' waits for its loop.  */
+  /* Whether a `#pragma starpu parallel' has been seen whose loop has not yet
+     begun.  */
   bool m_promised = false;
   std::unordered_map<tree, object> m_globals;
 };

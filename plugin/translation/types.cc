@@ -133,7 +133,8 @@ is_taken_apart (tree type)
 {
   if (has_pointer (type))
     return true;
-  /* Its copies must not lose a part.  */
+  /* A record is taken apart only if the IR has all its fields, since a copy
+     would lose the others.  */
   return TREE_CODE (type) == RECORD_TYPE && try_type (type)
          && (*try_type (type))->fields.size () == data_fields (type).size ();
 }
