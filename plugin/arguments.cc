@@ -17,7 +17,8 @@ namespace
 struct argument
 {
   const char *name;
-  /* What its value stands for, or null if it has none.  */
+  /* What the argument's value stands for, as in "DIR", or null if it takes
+     none.  */
   const char *value;
   void (*apply) (const char *value);
 };

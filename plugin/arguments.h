@@ -20,7 +20,7 @@ struct plugin_settings
   std::string ir_dump_dir;
   std::string include_dir;
   std::vector<std::string> kernel_dirs;
-  /* As sm_NN or compute_NN.  */
+  /* The architectures to compile CUDA code for, as sm_NN or compute_NN.  */
   std::vector<std::string> cuda_architectures;
   std::set<std::string> silenced_warnings;
 };

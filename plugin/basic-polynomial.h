@@ -106,7 +106,8 @@ public:
     return with_coefficients ([=] (int64_t each) { return each / divisor; });
   }
 
-  /* With each coefficient as the signed number that its low BITS are.  */
+  /* This polynomial with each coefficient cut to its low BITS, and then
+     sign-extended.  */
   Self
   wrapped (unsigned bits) const
   {
@@ -155,8 +156,9 @@ protected:
       }
   }
 
-  /* The product with OTHER.  MULTIPLY gives that of two monomials, or nothing
-     if a monomial cannot hold it; and then this gives nothing too.  */
+  /* The product with OTHER.  MULTIPLY multiplies two monomials, and returns
+     nothing if their product does not fit in one.  This function then returns
+     nothing too.  */
   template <typename Multiply>
   std::optional<Self>
   multiplied (const Self &other, Multiply multiply) const

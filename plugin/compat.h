@@ -19,7 +19,8 @@ void deps_add_dep (class mkdeps *, const char *);
 namespace starpu_gcc
 {
 
-/* Make ATTRIBUTES, which last for good, known as [[starpu::NAME]].  */
+/* Register ATTRIBUTES as [[starpu::NAME]].  They must last until the compiler
+   exits.  */
 void register_starpu_namespace (const std::vector<attribute_spec> &attributes);
 
 /* Keep GCC from warning that FUNCTION is never defined.  */

@@ -4,7 +4,8 @@
 #ifndef STARPU_GCC_PLUGIN_GCC_H
 #define STARPU_GCC_PLUGIN_GCC_H
 
-/* GCC's headers poison names that these use.  */
+/* The standard headers come first, because GCC's headers poison names that they
+   use.  */
 #include <algorithm>
 #include <functional>
 #include <map>
@@ -27,7 +28,8 @@
 #include "tree-iterator.h"
 #ifdef STARPU_GCC_WITH_CXX_FRONT_END
 #include "cp/cp-tree.h"
-/* From GCC 15 it stands for a function that the C compiler lacks.  */
+/* From GCC 15, cp-tree.h makes this a macro for a function that the C compiler
+   lacks.  */
 #undef seen_error
 #endif
 #include "c-family/c-common.h"

@@ -33,8 +33,8 @@ const std::vector<const char *> &warning_names ();
 /* FORMAT with the name of KIND after it, or nothing if that is silenced.  */
 std::string named_warning_format (warning_kind kind, const char *format);
 
-/* Whether a correct program may get that warning, so that -Werror leaves it
-   one.  */
+/* Whether a correct program may get a warning of KIND. -Werror does not make
+   such a warning an error.  */
 inline bool
 is_advice (warning_kind kind)
 {
@@ -64,7 +64,7 @@ warn (warning_kind kind, Location where, const char *format,
 const char *nearest_spelling (const char *name,
                               const std::vector<const char *> &candidates);
 
-/* Report that NAME is no WHAT; those are CANDIDATES.  */
+/* Report that NAME is not a known WHAT.  CANDIDATES are the valid names.  */
 void report_unknown (location_t where, const char *what, const char *name,
                      const std::vector<const char *> &candidates);
 

@@ -39,7 +39,8 @@
 #define EXPORTED __attribute__ ((visibility ("default")))
 
 /* All of GCC's symbols are weak references, so that one file loads in cc1,
-   cc1plus, lto1 and other versions.  This tells the compiler too.  */
+   cc1plus, lto1 and other versions.  This declaration tells the compiler that
+   `parse_in' may be missing, so that it keeps the test of its address.  */
 extern cpp_reader *parse_in __attribute__ ((weak));
 
 EXPORTED int plugin_is_GPL_compatible;
@@ -55,7 +56,8 @@ void (*front_end_parse_file) ();
 bool
 is_annotated ()
 {
-  /* What is imported has had its attributes and pragmas read elsewhere.  */
+  /* An imported task had its attributes and pragmas read in another file, so
+     any file that may use modules counts.  */
   return any_attribute_seen () || any_marker_used () || modules::are_enabled ()
          || settings.guard_all || settings.check;
 }

@@ -71,7 +71,8 @@ add_attribute (tree decl, const char *name, tree value = NULL_TREE)
                    DECL_ATTRIBUTES (decl));
 }
 
-/* The value that `add_attribute' has given it, or null.  */
+/* The value that `add_attribute' has given the attribute NAME of DECL, or
+   null.  */
 inline tree
 attribute_value (const_tree decl, const char *name)
 {
@@ -80,7 +81,8 @@ attribute_value (const_tree decl, const char *name)
                                      : NULL_TREE;
 }
 
-/* Whether FUNCTION is such a body, or is written inside one.  */
+/* Whether FUNCTION is the body of a task that may call tasks, or is written
+   inside one.  */
 inline bool
 is_in_parent (tree function)
 {
