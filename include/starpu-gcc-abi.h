@@ -71,8 +71,9 @@ extern "C"
     STARPU_GCC_XOR
   };
 
-  /* Where a reduction's body puts a new value in place of the old one, though
-     the operator alone does not say that it should.  Merging does the same.  */
+  /* The cases in which a reduction's body replaces the old value by a new one,
+     where the operator alone does not decide.  Merging private copies follows
+     the same rules.  */
   enum starpu_gcc_replacement
   {
     /* For `min' and `max' of real numbers.  Zeros of both signs are equal.  */
@@ -94,15 +95,16 @@ extern "C"
     STARPU_GCC_COMPLEX
   };
 
-  /* Where the bytes that a buffer stands for come from.  */
+  /* How the runtime finds the bytes of a buffer parameter.  */
   enum starpu_gcc_origin
   {
     /* Its extent or its registration; with neither, all of memory.  */
     STARPU_GCC_DECLARED,
     /* Its extent or its registration; with neither, its regions.  */
     STARPU_GCC_WHOLE_IF_KNOWN,
-    /* The same, but then in one piece from its pointer, as its code may use all
-       of that.  */
+    /* As STARPU_GCC_WHOLE_IF_KNOWN, but the regions are joined into one range
+       that starts at the pointer, as the task's code may use all of that
+       range.  */
     STARPU_GCC_WHOLE,
     /* Its regions, as far as they are inside its extent or its
        registration.  */
@@ -120,7 +122,8 @@ extern "C"
     size_t offset;
     size_t size;
     size_t pointer_offset;
-    /* Of a reduction's numbers, a constant or an object.  */
+    /* The size and alignment of a reduction's elements, of a constant or of an
+       object.  */
     size_t element_size;
     size_t element_alignment;
     int reduction_operator;
@@ -138,8 +141,8 @@ extern "C"
     int has_tracked_pointers;
     /* A starpu_gcc_origin.  */
     int origin;
-    /* Whether the lister fills its slot in, for generated code.  It stands for
-       a member or a global.  */
+    /* True for a hidden parameter, which passes a member or a global to
+       generated code.  The lister fills in its slot.  */
     int is_implicit;
     /* One more than the index of the parameter that a pragma gives as its
        stride, or 0.  */
@@ -149,16 +152,16 @@ extern "C"
     int is_copyable;
   };
 
-  /* What becomes of a result and its destination.  */
+  /* How a call's result is delivered to its destination.  */
   enum starpu_gcc_delivery
   {
     /* The bytes are copied.  */
     STARPU_GCC_COPY_RESULT,
-    /* It is an object that the call has built there.  A byte in place of the
-       value is set to 1.  */
+    /* The call has constructed an object at the destination.  Delivery only
+       sets a flag byte, which is passed in place of the value, to 1.  */
     STARPU_GCC_BUILD_RESULT,
-    /* It is a number, which is converted and then combined with the
-       destination's.  */
+    /* In the remaining cases the result is a number.  It is converted, and then
+       assigned to the destination or combined with the number there.  */
     STARPU_GCC_ASSIGN_RESULT,
     STARPU_GCC_ADD_RESULT,
     STARPU_GCC_SUBTRACT_RESULT,
@@ -173,21 +176,22 @@ extern "C"
   /* How a thread runs the calls that its task makes.  */
   enum starpu_gcc_order
   {
-    /* They go to the runtime.  */
+    /* The calls go to the runtime, which may offer them to other threads.  */
     STARPU_GCC_SHARED,
-    /* They are plain calls, until an idle thread asks for work; or whatever it
-       asks.  */
+    /* The calls are plain calls, until an idle thread asks for work.  */
     STARPU_GCC_SEQUENTIAL,
+    /* The calls are plain calls, even if an idle thread asks for work.  */
     STARPU_GCC_ALWAYS_SEQUENTIAL
   };
 
   /* What the address of a region stands for.  */
   enum starpu_gcc_shape
   {
-    /* Its first byte.  */
+    /* The address is that of the region's first byte.  */
     STARPU_GCC_BYTES,
-    /* Nothing.  The region is anywhere in its parameter's buffer if that has an
-       end, and otherwise all of memory.  */
+    /* The address is ignored.  The region may be anywhere in its parameter's
+       buffer if the buffer's size is known, and otherwise anywhere in
+       memory.  */
     STARPU_GCC_ANYWHERE,
     STARPU_GCC_HEAP_BLOCK,
     STARPU_GCC_C_STRING,
@@ -202,9 +206,9 @@ extern "C"
     STARPU_GCC_HIDDEN_STATE
   };
 
-  /* What the C library keeps for itself.  All I/O reads the first, and opening,
-     closing or removing a file writes it.  File descriptors follow the
-     last.  */
+  /* The C library's hidden state, which orders calls as memory does.  All I/O
+     reads STARPU_GCC_FILES, and opening, closing or removing a file writes it.
+     File descriptor N is state number STARPU_GCC_STATE_COUNT + N.  */
   enum starpu_gcc_state
   {
     STARPU_GCC_FILES,
@@ -225,7 +229,8 @@ extern "C"
     STARPU_GCC_HAS_POINTERS = 8,
     /* Each rank has its own, which is never sent.  */
     STARPU_GCC_IS_PER_RANK = 16,
-    /* It orders nothing, and only the checking build lists it.  */
+    /* The region creates no dependencies.  Only the checking build lists
+       it.  */
     STARPU_GCC_IS_UNTRACKED = 32,
     /* It is a thread-local that cannot be copied to another thread.  */
     STARPU_GCC_STAYS_WITH_CALLER = 64
@@ -236,7 +241,8 @@ extern "C"
   {
     /* As the source spells it.  */
     const char *name;
-    /* Two strings in a row, the second empty.  */
+    /* The file's name, followed by a second, empty string.  That is the format
+       of starpu_gcc_guard's TEXT.  */
     const char *file;
     int line;
     int shape;
@@ -244,10 +250,12 @@ extern "C"
     int flags;
     /* The index of the buffer that it is in, or -1.  */
     int parameter;
-    /* If not 0, this names a pointer whose changes the compiler has followed.
-       So writing it does not outdate the value that was peeked.  */
+    /* If not 0, identifies a pointer in memory whose assignments the compiler
+       has followed.  A write through a region with the same cell therefore does
+       not invalidate the value that the lister read from that pointer.  */
     int cell;
-    /* For a thread-local: this stores the address of the calling thread's.  */
+    /* For a thread-local variable: stores the address of the calling thread's
+       instance in *ADDRESS.  */
     void (*locate) (void **address);
   };
 
@@ -268,7 +276,7 @@ extern "C"
   /* What generated kernels need of a device.  */
   enum starpu_gcc_need
   {
-    /* With subnormals, here and below.  */
+    /* This flag and the next both require support for subnormal numbers.  */
     STARPU_GCC_NEEDS_FLOATS = 1,
     STARPU_GCC_NEEDS_DOUBLES = 2,
     /* Correctly rounded division and square roots of floats.  */
@@ -284,7 +292,8 @@ extern "C"
     void (*check) (void *arguments, const int64_t *sizes, int *holds);
     /* Tells about how many statements a call runs, or 0 if that is unknown.  */
     void (*count_work) (void *arguments, const int64_t *sizes, int64_t *count);
-    /* These queue the kernels; the first on an OpenCL device that is a CPU.  */
+    /* These queue the kernels: run_on_cpu for an OpenCL device that is a CPU,
+       and run_on_gpu for any other device.  */
     void (*run_on_cpu) (void *arguments, const int64_t *sizes);
     void (*run_on_gpu) (void *arguments, const int64_t *sizes);
     int needs;
@@ -295,13 +304,14 @@ extern "C"
   /* A loop that the cores may share.  */
   struct starpu_gcc_loop
   {
-    /* Two strings in a row, the second empty.  */
+    /* The file's name, followed by a second, empty string.  That is the format
+       of starpu_gcc_guard's TEXT.  */
     const char *file;
     int line;
     /* Whether its body may be any code of the program's.  */
     int calls_anything;
-    /* Whether its time follows its work, as it has no loop or call that was not
-       counted.  */
+    /* True if the loop's time is proportional to its work count, because the
+       count covers every inner loop and call.  */
     int is_steady;
     /* The runtime's own: nanoseconds for each unit of work, or 0.  */
     float cost;
@@ -313,17 +323,19 @@ extern "C"
 
   enum
   {
-    /* Native code runs fewer statements than this as they were written.  */
+    /* A loop nest in native code that runs fewer statements than this is run as
+       it was written.  */
     STARPU_GCC_SMALL_NEST = 2048,
     /* The most dimensions that a band has, and the most polyhedra.  */
     STARPU_GCC_BAND_DEPTH = 4,
     STARPU_GCC_BAND_POLYHEDRA = 64,
-    /* The most that a box of a product has in the third dimension.  */
+    /* The greatest extent of a matrix product's box in the third dimension.  */
     STARPU_GCC_PRODUCT_DEPTH = 256
   };
 
-  /* The elements of a histogram in the parallel loop at FILE and LINE, and how
-     they are updated.  The last three are as for a parameter.  */
+  /* The element type of a histogram in the parallel loop at FILE and LINE.
+     NUMBER is a starpu_gcc_number, OPERATION a starpu_gcc_operator, and
+     REPLACEMENTS a set of starpu_gcc_replacement.  */
   struct starpu_gcc_bin_type
   {
     const char *file;
@@ -351,8 +363,8 @@ extern "C"
     int64_t cores;
     /* STARPU_GCC_SMALL_NEST, unless a test has changed that.  */
     int64_t small_nest;
-    /* Of the processor's widest vectors; or 0 if the thread's floating-point
-       modes rule native code out.  */
+    /* The size of the processor's widest vectors, or 0 if the thread's
+       floating-point modes rule native code out.  */
     int64_t vector_bytes;
   };
 
@@ -369,24 +381,24 @@ extern "C"
   /* How the data that a band uses changes along a dimension.  */
   enum starpu_gcc_role
   {
-    /* It hardly does, as with steps of time.  */
+    /* The data hardly changes, as along a loop over time steps.  */
     STARPU_GCC_REPEATING,
     STARPU_GCC_PLANE,
-    /* It is contiguous.  */
+    /* The data is contiguous along this dimension.  */
     STARPU_GCC_ROW,
-    /* It is not, but the innermost loop goes along it so as to be free of
-       recurrences.  */
+    /* The data is not contiguous, but the innermost loop follows this dimension
+       in order to have no recurrences.  */
     STARPU_GCC_JAMMED
   };
 
   enum starpu_gcc_polyhedron_kind
   {
-    /* It includes the points of a statement, or some of them.  */
+    /* The polyhedron includes some or all of a statement's points.  */
     STARPU_GCC_STATEMENT,
-    /* It is exactly those of a matrix product.  */
+    /* The polyhedron is exactly the points of a matrix product.  */
     STARPU_GCC_PRODUCT,
-    /* It includes the pairs of a product's points that must not be in one
-       box.  */
+    /* The polyhedron includes the pairs of a product's points that must not be
+       in the same box.  */
     STARPU_GCC_CONFLICT
   };
 
@@ -396,8 +408,8 @@ extern "C"
   struct starpu_gcc_band
   {
     int depth;
-    /* Those of the first two dimensions that no dependence crosses, as a
-       mask.  */
+    /* A bit for each of the first two dimensions, set if no dependence crosses
+       that dimension.  */
     int independent;
     int roles[STARPU_GCC_BAND_DEPTH];
     /* Whether its statements are in further loops.  */
@@ -410,9 +422,10 @@ extern "C"
        product.  */
     int body_count;
     int parameter_count;
-    /* Each polyhedron is its kind, its body and its number of inequalities.
-       Each of those follows as a factor for each coordinate and for each
-       parameter, and a constant.  */
+    /* POLYHEDRA is a flat list.  Each polyhedron starts with its kind, the
+       index of its body and its number of inequalities.  Each inequality is
+       then a coefficient for each coordinate, one for each parameter, and a
+       constant.  */
     int polyhedron_count;
     const int64_t *polyhedra;
   };
@@ -432,20 +445,21 @@ extern "C"
     int target;
     /* What the codelet holds; it calls starpu_gcc_execute.  */
     void (*thunk) (void *buffers[], void *argument);
-    /* One of these is null.  The first calls the user's function with packed
-       arguments.  */
+    /* Exactly one of INVOKE and GENERATED is null.  INVOKE calls the user's
+       function with packed arguments.  */
     void (*invoke) (void *arguments);
     /* If not null, this is as INVOKE, but for a clone of the body whose task
        calls are plain calls.  */
     void (*invoke_clone) (void *arguments);
     const struct starpu_gcc_generated *generated;
-    /* If not null, code for CPU cores that may run in place of INVOKE, and then
-       says that it HAS_RUN. SIZES has each parameter's in bytes, or a negative
-       number.  */
+    /* If not null, generated code for CPU cores, which is tried before INVOKE.
+       It sets *HAS_RUN if it ran the call.  SIZES has each parameter's size in
+       bytes, or a negative number if that is unknown.  */
     void (*native) (void *arguments, const int64_t *sizes, int *has_run);
     struct starpu_gcc_task *task;
 
-    /* It changes with the code, and is 0 if that is in another file.  */
+    /* A hash of the implementation's code, or 0 if another file has the
+       code.  */
     uint64_t body_hash;
     /* The values that may size its loops.  */
     size_t loop_size_count;
@@ -464,10 +478,11 @@ extern "C"
     void *argument;
     size_t argument_size;
     void (*callback) (void *argument);
-    /* The tasks that it follows, beyond those that its handles say.  */
+    /* The tasks that the new one must follow, besides those that its handles
+       imply.  */
     struct starpu_task **earlier;
     unsigned earlier_count;
-    /* This is set to the result.  */
+    /* Receives the result of starpu_task_insert.  */
     int status;
   };
 
@@ -490,18 +505,22 @@ extern "C"
     struct starpu_gcc_unit *unit;
     /* Whether its callers are prepared for an exception.  */
     int can_throw;
-    /* The first may be null, and then so is the second.  If there is a second,
-       it gives a wider footprint from fewer values in memory, for when the
-       first would have to wait.  */
+    /* The task's listers.  NARROW_FOOTPRINT may be null, and then both are.
+       WIDE_FOOTPRINT, if there is one, reads fewer values from memory and gives
+       a wider footprint.  It is used when the narrow lister would have to
+       wait.  */
     starpu_gcc_lister *narrow_footprint;
     starpu_gcc_lister *wide_footprint;
     /* Whether it was compiled for the checking build.  */
     int is_checked;
-    /* Where the packed arguments have the address for its result, or null.  */
+    /* The slot of the packed arguments that holds the result's address, or
+       null.  */
     const struct starpu_gcc_parameter *result;
-    /* Whether that is an object, which is built in its final place.  */
+    /* True if the result is an object, which is constructed in its final
+       place.  */
     int builds_result;
-    /* Whether it may throw other than for want of memory.  */
+    /* True if the task may throw for a reason other than running out of
+       memory.  */
     int is_thrower;
 
     /* The runtime's own.  */
@@ -546,35 +565,38 @@ extern "C"
   {
     /* Some calls have not ended, or some values are not in place.  */
     STARPU_GCC_PENDING_CALLS = 1,
-    /* This matters only where a local's life ends.  */
+    /* Some memory is registered.  Only the guards at the end of a local's life
+       need to check this bit.  */
     STARPU_GCC_PENDING_REGISTRATIONS = 2
   };
 
   /* What guarded code is about to do with an ADDRESS and a SIZE.  */
   enum starpu_gcc_action
   {
-    /* With those bytes.  */
+    /* Load or store the SIZE bytes at ADDRESS, do both, or end their life.  */
     STARPU_GCC_LOAD,
     STARPU_GCC_STORE,
     STARPU_GCC_UPDATE,
     STARPU_GCC_END_LIFE,
     /* End the life of the stack below ADDRESS.  */
     STARPU_GCC_POP_STACK,
-    /* Read a C string, or SIZE bytes of it; copy or append the one at SIZE.  */
+    /* Read the C string at ADDRESS, or SIZE bytes of it.  To copy or append,
+       ADDRESS is the destination and SIZE is the address of the source
+       string.  */
     STARPU_GCC_READ_STRING,
     STARPU_GCC_COPY_STRING,
     STARPU_GCC_APPEND_STRING,
     /* Print by the format at ADDRESS, from the va_list at SIZE.  */
     STARPU_GCC_PRINT_LIST,
-    /* With the heap block at ADDRESS.  */
+    /* Free, reallocate or delete the heap block at ADDRESS.  */
     STARPU_GCC_FREE,
     STARPU_GCC_REALLOC,
     STARPU_GCC_DELETE,
-    /* With the characters of a std::string.  */
+    /* Read or write the characters of a std::string.  */
     STARPU_GCC_READ_TEXT,
     STARPU_GCC_WRITE_TEXT,
-    /* With a stream's buffer.  A null FILE is the standard stream number
-       SIZE.  */
+    /* Use a stream and its buffer.  If a FILE's address is null, SIZE is the
+       number of a standard stream.  */
     STARPU_GCC_USE_FILE,
     STARPU_GCC_USE_ISTREAM,
     STARPU_GCC_USE_OSTREAM,
@@ -586,7 +608,8 @@ extern "C"
     /* Begin a function that may be a signal handler, and returns to
        ADDRESS.  */
     STARPU_GCC_ENTER_HANDLER,
-    /* These wait for all calls.  ADDRESS is the status of an exit.  */
+    /* The remaining actions wait for all calls.  For STARPU_GCC_EXIT, ADDRESS
+       is the exit status.  */
     STARPU_GCC_UNKNOWN_CODE,
     STARPU_GCC_UNKNOWN_BYTES,
     STARPU_GCC_SYNCHRONIZE,
@@ -618,11 +641,12 @@ extern "C"
                              starpu_gcc_relay *relay);
   void starpu_gcc_call_options (int priority, int target);
 
-  /* Its argument INDEX is the address of LOCAL, which has SIZE bytes.  */
+  /* Argument INDEX of the next task call is the address of LOCAL, which has
+     SIZE bytes.  */
   void starpu_gcc_call_local (int index, const void *local, size_t size);
 
-  /* If it is a call of WRAPPER, that may return before it has the result, as
-     starpu_gcc_deliver follows.  */
+  /* If the next task call is of WRAPPER, let it return before its result is
+     ready.  The caller must then call starpu_gcc_deliver.  */
   void starpu_gcc_expect_result (void (*wrapper) (void));
 
   /* Deliver the result of the call that has just been made to the SIZE bytes at
@@ -634,18 +658,19 @@ extern "C"
   void starpu_gcc_deliver (void *value, void *to, size_t size, unsigned how,
                            const void *variable, size_t variable_size);
 
-  /* Wait for the results that go to the SIZE bytes at PLACE.  The first may
-     rethrow an exception.  */
+  /* Wait for the results that go to the SIZE bytes at PLACE.  Of these two
+     functions, only starpu_gcc_use_result may rethrow an exception.  */
   void starpu_gcc_use_result (const char *file, int line, const void *place,
                               size_t size);
   void starpu_gcc_await_result (const char *file, int line, const void *place,
                                 size_t size);
 
-  /* Wait for this task's calls that can throw, or for those of them that are
-     WRITERS of memory, and rethrow.  */
+  /* Wait for the current task's calls that can throw, and rethrow the earliest
+     exception.  If WRITERS is set, wait only for those that write memory and
+     may throw for a reason other than running out of memory.  */
   void starpu_gcc_join_throwers (const char *file, int line, int writers);
 
-  /* A starpu_gcc_order.  */
+  /* How this thread runs the calls that its task makes: a starpu_gcc_order.  */
   extern __thread unsigned char starpu_gcc_in_order;
 
   /* Call a task with packed ARGUMENTS.  SIZES has each parameter's extent in
@@ -653,8 +678,9 @@ extern "C"
   void starpu_gcc_call (struct starpu_gcc_task *definition, void *arguments,
                         const int64_t *sizes, const void *return_address);
 
-  /* For a lister.  The call uses REGION, which has WIDTH bytes at ADDRESS; or
-     such runs along COUNT DIMENSIONS.  */
+  /* A lister reports that the call uses REGION, which is the WIDTH bytes at
+     ADDRESS.  For starpu_gcc_use_rows, that row is repeated along COUNT
+     DIMENSIONS.  */
   void starpu_gcc_use (void *list, const struct starpu_gcc_region *region,
                        int64_t address, int64_t width);
   void starpu_gcc_use_rows (void *list, const struct starpu_gcc_region *region,
@@ -665,13 +691,15 @@ extern "C"
   /* The next region does not go beyond the SIZE bytes at ADDRESS.  */
   void starpu_gcc_confine (void *list, int64_t address, int64_t size);
 
-  /* The number of SIZE bytes at ADDRESS, once its writers have finished.
-     Unless the body IS_SURE to read it, it need not exist, and is then 0.  */
+  /* Return the SIZE-byte integer at ADDRESS, once its writers have finished.
+     Unless the body IS_SURE to read it, the address may be invalid, and the
+     result is then 0.  */
   int64_t starpu_gcc_peek (void *list, const struct starpu_gcc_region *region,
                            int64_t address, int size, int is_sure);
 
-  /* The footprint is right only if nothing but REGION's own cell writes the
-     pointer at ADDRESS.  */
+  /* The footprint depends on the pointer at ADDRESS.  It is invalid if the call
+     writes that pointer, except through a region with the same `cell' as
+     REGION.  */
   void starpu_gcc_watch (void *list, const struct starpu_gcc_region *region,
                          int64_t address);
 
@@ -686,14 +714,17 @@ extern "C"
                           const int64_t *local, int argument_count,
                           void **arguments, const size_t *argument_sizes);
 
-  /* For generated code, on the calling worker's device: how many cores or
-     multiprocessors it has; how many statements take less than a launch; memory
-     of SIZE bytes, which the same SLOT may get again; and a copy of the SIZE
-     bytes at OFFSET in BUFFER, which waits.  Bytes outside the buffer are
-     zero.  */
+  /* Generated code calls the next four functions, which concern the calling
+     worker's device.  This one returns the number of cores or
+     multiprocessors.  */
   int64_t starpu_gcc_device_units (void);
+  /* The number of statements that run in less time than a launch takes.  */
   int64_t starpu_gcc_small_nest (void);
+  /* Return SIZE bytes of device memory.  A later request for the same SLOT may
+     reuse that memory.  */
   void *starpu_gcc_scratch (int slot, int64_t size);
+  /* Copy the SIZE bytes at OFFSET in the device's BUFFER to TO, and wait for
+     the copy.  Bytes outside the buffer read as zero.  */
   void starpu_gcc_fetch (void *to, const void *buffer, int64_t offset,
                          size_t size);
 
@@ -709,7 +740,7 @@ extern "C"
                             starpu_gcc_box_body *const *bodies, void *closure,
                             int64_t work);
 
-  /* The step of a parallel loop does not lead to its bound.  */
+  /* Report that the step of a parallel loop does not lead to its bound.  */
   void starpu_gcc_refuse_step (const char *file, int line);
 
   /* Where in BINS to accumulate what is meant for ELEMENT, which is outside
@@ -726,16 +757,17 @@ extern "C"
                               void *element, const void *part);
 
   void starpu_gcc_describe_host (struct starpu_gcc_host *host);
-  /* Memory of SIZE bytes, in place of EARLIER, which may be null; and the end
-     of its use.  */
+  /* Allocate SIZE bytes to replace EARLIER, which may be null.  */
   void *starpu_gcc_reserve (const char *file, int line, void *earlier,
                             int64_t size);
+  /* Release MEMORY, which came from starpu_gcc_reserve.  */
   void starpu_gcc_unreserve (void *memory);
 
   /* The pragmas.  */
   void starpu_gcc_initialize (const char *file, int line);
-  /* This is in libstarpu-gcc-mpi.  Its name is what a linker prints without
-     it.  */
+  /* Implements `initialize distributed', in libstarpu-gcc-mpi.  The name is
+     chosen so that the linker's error, when that library is missing, tells the
+     user what to do.  */
   void starpu_gcc_distributed_needs_option_mpi (const char *file, int line);
   void starpu_gcc_shutdown (const char *file, int line);
   void starpu_gcc_wait (const char *file, int line);
@@ -762,8 +794,9 @@ extern "C"
   /* In place of the program's own call of starpu_shutdown.  */
   void starpu_gcc_stop_starpu (const char *file, int line);
 
-  /* Around a call that raises a signal or starts a process.  A worker ADMITS
-     the signals that the program does, and then blocks them again.  */
+  /* Called before and after a call that raises a signal or starts a process.
+     If ADMITS is set, a worker takes on the program's signal mask.  Otherwise
+     it blocks asynchronous signals again.  */
   void starpu_gcc_admit_signals (int admits);
 
   /* Before code that starts threads, or an OpenMP region.  */
@@ -792,8 +825,8 @@ extern "C"
   void starpu_gcc_end_of_life (const char *file, int line, const void *pointer,
                                size_t size);
 
-  /* A set of starpu_gcc_pending_bit.  Only a call of the runtime can set
-     one.  */
+  /* A set of starpu_gcc_pending_bit, which every guard tests.  A bit can become
+     set only during a call of the runtime.  */
   extern __thread unsigned char starpu_gcc_pending;
 
   /* Wait for the calls that conflict with what this thread is about to do.
@@ -809,17 +842,19 @@ extern "C"
   void *starpu_gcc_guard_free (uintptr_t address, size_t size, unsigned code,
                                const char *text);
 
-  /* A whole guard, before AddressSanitizer poisons the SIZE bytes of LOCAL.  */
+  /* A complete guard, including the test of the flag.  It is called before
+     AddressSanitizer poisons the SIZE bytes of LOCAL.  */
   void starpu_gcc_end_of_scope (const char *text, int line, const void *local,
                                 size_t size);
 
-  /* For the checking build.  Stop the program if what it is about to do, which
-     is as for a guard, is outside its task's footprint or conflicts with
-     another iteration.  The result is the lowest address at which the same
-     access needs no check, and the second function then tells how many such
-     addresses there are.  */
+  /* For the checking build.  Stop the program if the access that it is about to
+     make is outside its task's footprint, or conflicts with another iteration.
+     The arguments are as for starpu_gcc_guard.  The result is the start of a
+     range of addresses at which the same access needs no further check.  */
   uintptr_t starpu_gcc_check (uintptr_t address, size_t size, unsigned code,
                               const char *text);
+  /* The number of addresses in the range that starpu_gcc_check last
+     returned.  */
   size_t starpu_gcc_checked_span (void);
 
   /* The program has been given the SIZE bytes at ADDRESS, or with no size a
@@ -827,20 +862,23 @@ extern "C"
      std::string.  */
   void starpu_gcc_note_block (uintptr_t address, size_t size, int shape);
 
-  /* Run the COUNT parts of LOOP in order; and begin its iteration NUMBER, or
-     with -1 what is in none.  */
+  /* For the checking build: run the COUNT parts of LOOP in order.  */
   void starpu_gcc_check_loop (struct starpu_gcc_loop *loop,
                               starpu_gcc_loop_body *body, void *closure,
                               int64_t count);
+  /* Iteration NUMBER of the checked loop begins.  -1 begins code that belongs
+     to no iteration.  */
   void starpu_gcc_check_iteration (int64_t number);
 
   /* Around a call that works on `untracked' data.  */
   unsigned starpu_gcc_suspend_guards (void);
   void starpu_gcc_resume_guards (unsigned suspended);
 
-  /* Around a `try' block or a `noexcept' function, inside which no earlier
-     call's exception is rethrown.  The first one's result is the OUTER of the
-     others.  The last also waits for the block's calls that can throw.  */
+  /* Called around a `try' block or a `noexcept' function, inside which no
+     exception from an earlier call is rethrown.  Pass the result of
+     starpu_gcc_enter_block as OUTER to the other two.
+     starpu_gcc_wait_for_block also waits for the block's calls that can
+     throw.  */
   uint64_t starpu_gcc_enter_block (void);
   void starpu_gcc_leave_block (uint64_t outer);
   void starpu_gcc_wait_for_block (const char *file, int line, uint64_t outer);

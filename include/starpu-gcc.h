@@ -26,8 +26,8 @@ extern "C"
   int starpu_gcc_get_rank (void) __attribute__ ((__weak__));
   int starpu_gcc_get_ranks (void) __attribute__ ((__weak__));
 
-  /* This process's number from 0, and how many there are.  Until `initialize
-     distributed', and without the plugin, there is one.  */
+  /* This process's rank, counted from 0, and the number of ranks.  There is one
+     rank until `initialize distributed', and always without the plugin.  */
   static __inline__ int
   starpu_gcc_rank (void)
   {
@@ -65,9 +65,9 @@ extern "C"
   starpu_gcc_codelet_at ((void (*) (void)) (task), __FILE__, __LINE__)
 #endif
 
-/* The vector handle of the registration that starts at REGISTERED.  It lasts
-   until that is unregistered.  From then on the registration's slices are
-   ordered as if each were all of it.  */
+/* The vector handle of the registration that starts at REGISTERED.  The handle
+   is valid until the memory is unregistered.  Once a registration has a handle,
+   a use of any slice is ordered as a use of the whole.  */
 #define starpu_gcc_handle(registered)                                          \
   starpu_gcc_handle_at (registered, __FILE__, __LINE__)
 
