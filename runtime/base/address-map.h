@@ -44,7 +44,8 @@ public:
     return false;
   }
 
-  /* Erase those of the same entries for which TEST holds.  */
+  /* Erase each entry that ends after LOW and at HIGH or before, if TEST holds
+     for it.  */
   template <typename Test>
   void
   erase_ending_in (uintptr_t low, uintptr_t high, Test test)
@@ -208,7 +209,7 @@ private:
     }
   };
 
-  /* Values that stay where they are, and are reused.  */
+  /* A pool of reusable values, whose addresses never change.  */
   template <typename Value> struct store
   {
     std::deque<Value> all;
@@ -239,7 +240,7 @@ private:
   size_t
   leaf_after (uintptr_t address) const
   {
-    /* It is likely to be the same as last time.  */
+    /* The leaf that the previous search found is likely to be right again.  */
     size_t i = m_last_leaf;
     if (i < m_limits.size () && m_limits[i] > address
         && (i == 0 || m_limits[i - 1] <= address))
@@ -259,7 +260,8 @@ private:
     m_limits.insert (m_limits.begin () + index, lower.ends[lower.size - 1]);
   }
 
-  /* No end in a leaf is above its limit, nor below that of the leaf before.  */
+  /* Every entry in leaf I ends between m_limits[I - 1] and m_limits[I],
+     inclusive.  */
   std::vector<leaf *> m_leaves;
   std::vector<uintptr_t> m_limits;
   mutable size_t m_last_leaf = 0;

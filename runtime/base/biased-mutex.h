@@ -25,7 +25,8 @@ namespace starpu_gcc
 class biased_mutex
 {
 public:
-  /* Registering takes milliseconds once a process has several threads.  */
+  /* The mutex is biased only if the process has one thread so far.  Registering
+     for membarrier takes milliseconds once it has several.  */
   biased_mutex ()
       : m_is_biased (__libc_single_threaded
                      && call (MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED))

@@ -77,8 +77,8 @@ byte_access::confine (byte_range limit)
       size_t last
           = std::min (rows () - 1, (limit.end - 1 - range.begin) / pitch);
       range = { row (first).begin, row (last).end };
-      /* Rows cannot differ in width, so a cut through one takes in the
-         gaps.  */
+      /* All rows must have one width.  So if LIMIT cuts through a row, the
+         access becomes a plain range, which includes the gaps.  */
       if (first == last || !limit.contains (range))
         width = pitch = 0;
     }

@@ -74,7 +74,8 @@ constexpr byte_range all_addresses = { 0, UINTPTR_MAX };
    it.  */
 struct byte_access
 {
-  /* It is never empty.  The first row begins it, and the last row ends it.  */
+  /* The range is never empty.  It runs from the start of the first row to the
+     end of the last.  */
   byte_range range;
   /* A starpu_gcc_mode.  */
   int mode;
@@ -84,12 +85,14 @@ struct byte_access
   /* The part of a footprint that this is.  With no parameter, the bytes are
      used where they are.  */
   const starpu_gcc_region *region = nullptr;
-  /* The bytes of a row, and from the start of one to that of the next, which is
-     more.  Both are 0 if it is all of the range.  */
+  /* WIDTH is the size of a row in bytes.  PITCH is the distance between the
+     starts of two rows, and exceeds WIDTH.  Both are 0 if the access covers the
+     whole range.  */
   size_t width = 0;
   size_t pitch = 0;
-  /* With both a parameter and a region, it is part of that buffer.  These say
-     where a device has its first row, and how far apart it has the rows.  */
+  /* An access with both a parameter and a region is one part of that
+     parameter's buffer.  These give the offset of its first row, and its pitch,
+     in a device's copy of the buffer.  */
   size_t device_offset = 0;
   size_t device_pitch = 0;
 

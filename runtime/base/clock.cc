@@ -35,7 +35,8 @@ read_both_clocks ()
   return best;
 }
 
-/* Starting StarPU comes in between, which makes the interval long.  */
+/* The start of the calibration interval.  StarPU starts between this reading
+   and calibrate_clock, which makes the interval long enough to be accurate.  */
 const clock_reading at_load = read_both_clocks ();
 
 }

@@ -26,7 +26,7 @@ read_ticks ()
 
 inline double nanoseconds_per_tick;
 
-/* Set that, before the first use of the clock.  */
+/* Set nanoseconds_per_tick.  Call this before the first use of clock_time.  */
 void calibrate_clock ();
 
 /* The time.  Cores' clocks may be a little apart.  */

@@ -15,12 +15,14 @@ namespace starpu_gcc
 void
 fatal (site where, const char *format, ...)
 {
-  /* Never unlocked, so that of several failing threads one speaks.  */
+  /* The stream is never unlocked, so that only one message appears if several
+     threads fail.  */
   flockfile (stderr);
   if (ftrylockfile (stdout) == 0)
     fflush (stdout);
 
-  /* In one write, as other ranks may be writing theirs.  */
+  /* Print the message in one write, so that it does not mix with other ranks'
+     messages.  */
   char *text;
   va_list arguments;
   va_start (arguments, format);
@@ -40,8 +42,9 @@ std::atomic<void (*) (int)> end_other_processes;
 void
 exit_at_once (int status)
 {
-  /* A thread that is blocked in one of the files would make the flush hang. The
-     alarm then skips that, and a second one skips the other ranks.  */
+  /* The flush hangs if another thread is blocked while it holds a stream's
+     lock.  So an alarm abandons the flush, and a second alarm abandons the
+     attempt to end the other ranks.  */
   static std::atomic<int> final_status;
   static constexpr unsigned patience = 2;
   static void (*const finish) (int) = [] (int) {

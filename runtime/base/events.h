@@ -25,7 +25,8 @@ enum class awaited
 {
   writers,
   users,
-  /* Whatever has the address next is another object.  */
+  /* As `users', but the object's life ends, so later uses of its address are
+     unrelated.  */
   last_users
 };
 
@@ -49,20 +50,21 @@ public:
   /* A call is made, and is to run on this rank.  */
   virtual step *call_made (const footprint &call) = 0;
 
-  /* Likewise one that a task makes, if IS_INNER; else one that is made during
-     exit, or that the program gave StarPU itself.  */
+  /* A call is made outside the dependency graph.  If IS_INNER, a task made it.
+     Otherwise it is made during exit, or the program gave it to StarPU
+     directly.  */
   virtual step *unordered_call_made (const starpu_gcc_task &task, site where,
                                      bool is_inner)
       = 0;
 
-  /* One that a task has made is about to run on this thread, which IS_IDLE
-     otherwise, or not.  */
+  /* A nested call is about to run on this thread.  IS_IDLE says that the thread
+     had nothing else to do.  */
   virtual step *nested_call_made (const starpu_gcc_task &task, site where,
                                   bool is_idle)
       = 0;
 
-  /* A task makes CALL while its previous one, of task EARLIER with some USES,
-     is pending.  */
+  /* A task makes CALL while its previous nested call is pending.  That call is
+     of task EARLIER, and has the accesses USES.  */
   virtual void sibling_made (const footprint &call,
                              const starpu_gcc_task &earlier,
                              const access_list &uses)
@@ -75,17 +77,19 @@ public:
   /* CALL cannot run on a device, for REASON.  */
   virtual void fell_back (step &call, std::string_view reason) = 0;
 
-  /* These come from the thread that runs CALL.  On a device, it says which
-     bytes the call has there, and the call ends with its kernels.  */
+  /* The thread that runs CALL sends these three events.  On a device,
+     used_on_device names the bytes that the call has there, and the call ends
+     when its kernels do.  */
   virtual void used_on_device (step &call, const byte_access &used) = 0;
   virtual void started (step &call, int target) = 0;
   virtual void ended (step &call) = 0;
 
-  /* What this worker has done so far for its call was to build a program.  */
+  /* The time that this worker has spent on its call so far went into building a
+     device program.  */
   virtual void program_built () = 0;
 
-  /* The wait at WHERE has lasted SECONDS.  After any such news, 0 means that
-     the wait is over.  */
+  /* The wait at WHERE has lasted SECONDS so far.  A later event with 0 seconds
+     means that the wait is over.  */
   virtual void still_waiting (site where, int seconds) = 0;
 
   /* This thread has waited for the CALLS of RANGE.  */
@@ -115,8 +119,8 @@ public:
   /* All ranks see a call, which RUNNER is to run.  */
   virtual void call_shared (const footprint &call, int runner) = 0;
 
-  /* Likewise a message, for TASK or for none.  The receiver gets a step, and
-     says when it has ended.  */
+  /* All ranks see a message, which is sent for TASK unless that is null.  The
+     receiving rank gets a step, and reports when the message has arrived.  */
   virtual step *message_shared (const starpu_gcc_task *task, byte_range range,
                                 int from, int to)
       = 0;
@@ -139,7 +143,8 @@ notify (Result (observer::*event) (Parameters...), Arguments &&...arguments)
   return (listener->*event) (arguments...);
 }
 
-/* Tells of the start and the end of a call on a CPU, unless it is null.  */
+/* Reports the start and the end of a call on a CPU.  It does nothing if the
+   call's step is null.  */
 class observed_run
 {
 public:
