@@ -18,13 +18,16 @@ struct frame;
 
 struct thread_state
 {
-  /* How many entries the thread is in, since it last ran a task's code.  */
+  /* The number of nested `entry' objects on this thread.  It is 0 while the
+     thread runs the program's code, including a task's.  */
   int depth;
-  /* While that is not 0: the errno that the program is to see.  */
+  /* While DEPTH is not 0, the errno to restore when the thread returns to the
+     program.  */
   int program_errno;
   /* The task of ours that it is running, or null.  */
   frame *innermost;
-  /* Where its errno is, once it has made an entry.  Asking takes a call.  */
+  /* The address of the thread's errno, set by its first entry.  It is cached
+     because finding it costs a function call.  */
   int *own_errno;
   /* Whether it is one of the executor's workers.  */
   bool is_worker;
@@ -75,8 +78,9 @@ public:
   }
 };
 
-/* The opposite, around the code of a task.  Its guards have nothing to wait
- * for.  */
+/* The opposite of `entry': marks the thread as running a task's code.  It
+   clears starpu_gcc_pending meanwhile, as the task's guards have nothing to
+   wait for.  */
 class program_scope
 {
 public:

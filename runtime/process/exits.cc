@@ -20,10 +20,11 @@ namespace
 
 using namespace std::chrono_literals;
 
-/* Once no call has run for this long, no earlier one is left that can.  */
+/* Once no call has run for this long, a halting thread assumes that no earlier
+   call can still run.  */
 constexpr auto quiet_time = 20ms;
-/* A later call, which the sequential program would not have made, may never
-   end.  */
+/* How long to wait for calls that come after the exit in program order.  The
+   sequential program would not have made them, so they may never end.  */
 constexpr auto patience = 2s;
 
 /* The order of the deferred call that a thread runs, or 0.  A thread stores it
@@ -86,14 +87,16 @@ halt_after (uint64_t order)
         busy = now;
       std::this_thread::sleep_for (100us);
     }
-  /* The calls that one task makes all have its order.  */
+  /* The nested calls of one task share its order, so several exiting threads
+     may tie.  Only one of them may return.  */
   static std::atomic<bool> has_one_returned;
   while (last_order_to_run < order || has_one_returned.exchange (true))
     pause ();
   follow_for_sanitizer ();
 }
 
-/* exit destroys the calling thread's own objects before anything else.  */
+/* Detects a call of exit.  That destroys the calling thread's thread-local
+   objects before anything else, so this destructor runs first.  */
 struct exit_watch
 {
   ~exit_watch ()
@@ -120,12 +123,14 @@ thread_status (const std::filesystem::path &folder, const std::string &field)
   return "";
 }
 
-/* Ours, and those that they or a driver started, block just the signals that
-   the calling thread does.  */
+/* True if only the runtime's threads remain.  They, and the threads that they
+   or a driver started, are recognised by having the calling thread's signal
+   mask.  */
 bool
 has_only_our_threads (biased_mutex &starting)
 {
-  /* So does one of the program's while it starts StarPU.  */
+  /* A thread of the program also has that mask while it starts StarPU, so wait
+     until none is doing so.  */
   std::lock_guard<biased_mutex> guard (starting);
   std::string ours = thread_status ("/proc/thread-self", "SigBlk");
   std::error_code error;
@@ -183,7 +188,8 @@ running_call_mark::own_order ()
                                           : UINT64_MAX - 1;
 }
 
-/* What it waits for may be the very call that exits.  */
+/* The waiting call must not count as running: it may be waiting for the very
+   call that exits, which would then wait for it in turn.  */
 running_call_mark::pause::pause ()
     : m_order (own_slot && last_order_to_run <= own_order ()
                    ? own_slot->order.exchange (0)

@@ -21,18 +21,21 @@
 namespace starpu_gcc
 {
 
-/* Calls of a higher order than this are dropped.  It only ever falls.  */
+/* Calls whose order, or position in the program, exceeds this are dropped.  The
+   value only decreases.  */
 inline std::atomic<uint64_t> last_order_to_run{ UINT64_MAX };
 
-/* What a task that exits calls first, so that others run the earlier calls.  */
+/* A task that calls exit runs this hook before it waits, so that other threads
+   go on to run the earlier calls.  */
 inline void (*before_halting) ();
 
 /* Set in a process that has no workers, and no pending call.  */
 inline std::atomic<bool> all_run_in_order;
 
-/* Whether this thread must not ask StarPU to wait: it is running a task or a
+/* True if this thread must not ask StarPU to wait: it is running a task or a
    callback, ours or the program's own, or has halted the others, or has no
-   workers.  Calls run at once there, and the pragmas have nothing to do.  */
+   workers.  Calls made there do not enter the thread's graph, and the pragmas
+   that manage memory do nothing.  */
 bool inside_task ();
 
 inline bool
@@ -41,7 +44,8 @@ is_halted ()
   return last_order_to_run.load (std::memory_order_relaxed) != UINT64_MAX;
 }
 
-/* See that the others are halted if this thread exits in one of those ways.  */
+/* Arrange to halt the other threads if this one calls exit from a task, or from
+   a signal handler that has interrupted the runtime.  */
 void watch_for_exit ();
 
 /* If another thread is halting the program, never return, unless this one has a
@@ -65,12 +69,12 @@ public:
   /* The result is false if the call is to be dropped.  */
   bool may_run () const;
 
-  /* That of the call which this thread is running, where the latest is one that
-     runs in its caller.  */
+  /* The order of the call that this thread is running.  A call that runs in its
+     caller counts as later than all deferred calls.  */
   static uint64_t own_order ();
 
-  /* This thread only waits, inside its call, for as long as one of these
-     exists.  */
+  /* While one of these exists, the thread is waiting inside its call, and an
+     exiting thread does not count that call as running.  */
   class pause
   {
   public:
@@ -91,15 +95,16 @@ private:
    causes, and a profiler's.  */
 sigset_t asynchronous_signals ();
 
-/* Whether this thread blocks just those, as one does that a task has started on
-   a worker.  */
+/* True if this thread blocks exactly the asynchronous signals.  A thread that a
+   task has started on a worker inherits that mask.  */
 bool has_worker_signal_mask ();
 
 /* The signals that the program blocked when it first needed us.  */
 inline sigset_t program_signal_mask;
 
-/* The main thread ends by pthread_exit.  End the process once it has no thread
-   left but ours.  A thread has STARTING while it starts StarPU.  */
+/* Called when the main thread ends by pthread_exit.  Ends the process once only
+   the runtime's threads remain.  STARTING is the mutex that a thread holds
+   while it starts StarPU.  */
 void exit_after_last_thread (biased_mutex &starting);
 
 }

@@ -41,7 +41,7 @@ const Entry *
 dynamic_table (const dl_phdr_info &object, int tag)
 {
   uintptr_t start = dynamic_value (object, tag);
-  /* The loader has added the object's address, unless the section is
+  /* The loader has relocated the entry, unless the dynamic section is
      read-only.  */
   return reinterpret_cast<const Entry *> (
       start < object.dlpi_addr ? start + object.dlpi_addr : start);

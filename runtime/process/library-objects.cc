@@ -97,8 +97,9 @@ bytes_of (FILE *stream)
   /* The C library does not show what fmemopen and its kin were given.  */
   if (stream->_fileno < 0)
     return {};
-  /* A call may be allocating the library's own buffer, which nothing else
-     names.  This is glibc's _IO_USER_BUF.  */
+  /* Only a buffer that the user supplied is included.  A pending call may be
+     allocating the library's own buffer, and the program cannot name that one
+     anyway.  The flag is glibc's _IO_USER_BUF.  */
   bool is_users = stream->_flags & 1;
   return {
     { byte_range{}, hidden_state (STARPU_GCC_STATE_COUNT + stream->_fileno),
@@ -144,7 +145,8 @@ is_error_stream (const stream_bytes &bytes)
 byte_range
 hidden_state (uintptr_t index)
 {
-  /* Descriptors that share a byte only take turns needlessly.  */
+  /* Descriptors with high numbers may share a byte.  That is safe: it only
+     orders their uses needlessly.  */
   static char states[1024];
   return byte_range::of (states + index % sizeof states, 1);
 }
@@ -156,7 +158,8 @@ is_readable (uintptr_t address)
   iovec to = { &byte, 1 };
   iovec from = { byte_range{ address, address }.pointer (), 1 };
   int kept = errno;
-  /* Not the library's function, which sanitizers watch.  */
+  /* Make the system call directly, because sanitizers intercept the library's
+     wrapper.  */
   bool is_read
       = syscall (SYS_process_vm_readv, gettid (), &to, 1, &from, 1, 0) == 1;
   int error = std::exchange (errno, kept);
@@ -168,7 +171,8 @@ is_readable (uintptr_t address)
 std::optional<std::vector<const char *>>
 printed_strings (const char *format, va_list arguments)
 {
-  /* A string that has a precision need have no end.  */
+  /* A string that is printed with a precision may have no terminating null, so
+     its length cannot be found.  */
   for (const char *dot = format; (dot = strchr (dot, '.')); dot++)
     if (size_t digits = strspn (dot + 1, "*$0123456789");
         digits > 0 && dot[1 + digits] == 's')

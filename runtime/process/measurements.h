@@ -10,16 +10,18 @@
 namespace starpu_gcc
 {
 
-/* The folder that they usually go in, or an empty string if there is none.  */
+/* The folder where the measurements usually go, or an empty string if there is
+   none.  */
 std::string measurement_folder ();
 
-/* That folder if it has room, or else another, which DEFAULTS then names to
-   StarPU; or an empty string if nothing can be written anywhere.  */
+/* Choose a folder with room for the measurements.  If it is not the usual one,
+   set variables in DEFAULTS that point StarPU to it.  The result is an empty
+   string if no folder can be written.  */
 std::string choose_measurement_folder (default_variables &defaults, site where);
 
-/* Hold this while StarPU starts.  It measures HOST unless that has whole files
-   in FOLDER, and other processes must then wait, or they would read
-   half-written ones.  Otherwise any number may start at once.  */
+/* A file lock to hold while StarPU starts.  If FOLDER lacks complete files for
+   HOST, StarPU measures the machine, and the lock is exclusive so that other
+   processes do not read half-written files.  Otherwise the lock is shared.  */
 class measurements_lock
 {
 public:

@@ -20,8 +20,8 @@ namespace
 
 constexpr size_t most_defaults = 32;
 
-/* A copy of the COUNT entries of LIST, with ROOM for more, that is kept for
- * good.  */
+/* Copy the COUNT entries of LIST, with ROOM for more.  The copy is never
+   freed.  */
 char **
 lasting_copy (char **list, size_t count, size_t room)
 {

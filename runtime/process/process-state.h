@@ -13,13 +13,13 @@
 namespace starpu_gcc
 {
 
-/* Values for the variables that the user has not set, for as long as this
-   lives: the program and its children should not see them, nor what drivers
-   set.
+/* Sets environment variables that the user has not set, for the life of this
+   object.  Afterwards the program and its children see neither those variables
+   nor any that drivers set.
 
    setenv could free the list that another thread's getenv is reading.  So the
-   process is given a new list, with room to spare, and no list is ever freed.
- */
+   process is given a new list, with room to spare, and no list is ever
+   freed.  */
 class default_variables
 {
 public:
@@ -30,13 +30,15 @@ public:
 
   void set (const std::string &name, const std::string &value);
 
-  /* Take the user's variable NAME out, for the same time.  */
+  /* Remove the user's variable NAME from the environment, for the life of this
+     object.  */
   void hide (const std::string &name);
 
 private:
   char **m_original;
   size_t m_count = 0;
-  /* A copy of the original, for if a driver's setenv frees that.  */
+  /* A copy of the original list, to restore if a driver's setenv may have freed
+     the original.  */
   char **m_spare;
   char **m_list;
   size_t m_added = 0;

@@ -9,7 +9,8 @@
 namespace starpu_gcc
 {
 
-/* That time in cores, or infinity.  ROOT goes before the paths that tell.  */
+/* The process's CPU quota in cores, or infinity if it has none.  ROOT is a
+   prefix for the paths under /proc and /sys that are read.  */
 double cpu_quota (const std::string &root);
 
 }

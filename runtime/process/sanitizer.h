@@ -9,8 +9,8 @@
 #ifndef STARPU_GCC_RUNTIME_SANITIZER_H
 #define STARPU_GCC_RUNTIME_SANITIZER_H
 
-/* These are null unless the program was built for it, or for
-   AddressSanitizer.  */
+/* These weak symbols are null unless the program was built with ThreadSanitizer
+   or, for __asan_init, AddressSanitizer.  */
 extern "C" __attribute__ ((weak, visibility ("default"))) void __asan_init ();
 extern "C" __attribute__ ((weak, visibility ("default"))) void
 __tsan_acquire (void *);
@@ -24,7 +24,8 @@ AnnotateIgnoreWritesEnd (const char *, int);
 namespace starpu_gcc
 {
 
-/* Where the runtime is itself built for it, this would hide our own races.  */
+/* If the runtime is itself built with ThreadSanitizer, the annotations are off,
+   as they would hide the runtime's own races.  */
 #ifdef __SANITIZE_THREAD__
 constexpr bool tells_sanitizer = false;
 #else
@@ -47,8 +48,9 @@ follow_for_sanitizer ()
     __tsan_acquire (&sanitizer_token);
 }
 
-/* It sees our allocations and copies, but not the locks around them.  So it is
-   to IGNORE this thread's reads and writes while they are ours.  */
+/* ThreadSanitizer sees the runtime's allocations and copies, but not the locks
+   around them.  So it is told to IGNORE a thread's accesses while the thread is
+   in the runtime.  */
 inline void
 hide_from_sanitizer (bool ignore)
 {

@@ -37,7 +37,8 @@ public:
 
   ~spare_stack ()
   {
-    /* A task that calls exit is still on it.  */
+    /* If a task calls exit, this destructor runs on the spare stack, which must
+       then stay mapped.  */
     if (!is_in_use)
       release ();
   }

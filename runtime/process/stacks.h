@@ -20,8 +20,9 @@ size_t own_stack_size ();
 /* The stack for a task that calls tasks, if its caller's has SIZE bytes.  */
 size_t stack_for_recursion (size_t size);
 
-/* Run WORK, which must not throw, on a stack of SIZE bytes or more: this
-   thread's own if that is large enough.  WHERE needs it.  */
+/* Run WORK, which must not throw, on a stack of at least SIZE bytes.  That is
+   this thread's own stack if it is large enough.  Failure to allocate one is
+   reported at WHERE.  */
 void run_with_stack (size_t size, site where,
                      const std::function<void ()> &work);
 

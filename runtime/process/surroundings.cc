@@ -109,7 +109,8 @@ side_effects::receive (bool with_errno)
 bool
 blas_threads::exist ()
 {
-  /* The other kinds have no threads, or OpenMP's.  */
+  /* 1 means that OpenBLAS has its own thread pool.  Other builds are sequential
+     or use OpenMP.  */
   return openblas_get_parallel && openblas_get_parallel () == 1;
 }
 

@@ -29,7 +29,8 @@ struct surroundings
 
   static surroundings of_this_thread ();
 
-  /* On the thread that they are of: give its OpenMP regions COUNT threads.  */
+  /* Give the calling thread's OpenMP regions COUNT threads.  These must be that
+     thread's own surroundings.  */
   void set_openmp_threads (int count) const;
 };
 
@@ -43,8 +44,9 @@ public:
   void run (const surroundings &caller, uint64_t order, site where, int threads,
             const std::function<void ()> &work);
 
-  /* Give them to the calling thread.  It may be about to read an errno of its
-     own, unless it waits explicitly and so asks for it WITH_ERRNO.  */
+  /* Raise the collected flags in the calling thread, and if WITH_ERRNO set its
+     errno too.  Only explicit waits ask for errno: at an automatic wait, the
+     program may be about to read an errno of its own.  */
   void receive (bool with_errno);
 
   void
@@ -73,7 +75,8 @@ public:
 
 private:
   std::mutex m_mutex;
-  /* The program's own setting, or 0 if that is in force.  */
+  /* The program's own number of threads while the limit applies, and otherwise
+     0.  */
   std::atomic<int> m_original{ 0 };
 };
 
