@@ -94,7 +94,8 @@ argument_copy::take (footprint &call)
     if (each.is_constant ())
       size += each.range.size () + each.parameter->element_alignment;
 
-  /* Calls are reused, and one large argument should not stay for good.  */
+  /* Call nodes are reused, so shrink the buffer too.  Otherwise one large
+     argument would hold its memory forever.  */
   size_t wanted = size > sizeof m_small ? size : 0;
   if (m_large.size () < wanted || m_large.size () > 2 * wanted)
     m_large = std::vector<char> (wanted);

@@ -68,7 +68,8 @@ private:
   struct object
   {
     aligned_memory memory;
-    /* The same address.  It comes last, and so is destroyed first.  */
+    /* Points into MEMORY, and runs the object's destructor.  It is declared
+       last, so that the object is destroyed before its memory is freed.  */
     std::unique_ptr<void, void (*) (void *)> value;
   };
 
@@ -87,13 +88,13 @@ struct passed_local
 class argument_copy
 {
 public:
-  /* Copy those of CALL, and point it at the copy.  The result is the bytes that
-     this has allocated.  */
+  /* Copy the packed arguments of CALL, and point CALL at the copy.  Return the
+     number of bytes allocated.  */
   size_t take (footprint &call);
 
-  /* Copy the constants and the locals of CALL that it does not write itself,
-     and for which IS_CURRENT holds.  They leave its accesses.  The result is
-     the bytes that this has allocated.  */
+  /* Copy each constant and local that CALL reads but does not write, if
+     IS_CURRENT holds for it, and remove it from CALL's accesses.  Return the
+     number of bytes allocated.  */
   size_t
   keep_inputs (footprint &call,
                const std::function<bool (const byte_access &)> &is_current);

@@ -13,8 +13,8 @@
 namespace starpu_gcc
 {
 
-/* Of the calls of one task that are about one size.  Any thread may read and
-   add to it: a lost sample does no harm.  */
+/* The estimated duration of one task's calls of about one size.  Any thread may
+   read and update it without a lock, as a lost sample does no harm.  */
 class duration_estimate
 {
 public:
@@ -31,19 +31,22 @@ public:
     return m_nanoseconds.load (std::memory_order_relaxed);
   }
 
-  /* A mean, so that a few long calls among short ones count as they should.
-     One of milliseconds is enough to make the task a long one.  */
+  /* Add SAMPLE to a moving mean.  A mean gives a few long calls among short
+     ones their due weight: one sample of milliseconds is enough to make the
+     task count as long.  */
   void
   add (float sample)
   {
     float mean = nanoseconds ();
     float change = (sample - mean) / 8;
-    /* Workers share this cache line, so it is left alone if it is right.  */
+    /* Workers share this cache line, so skip the store if the change is
+       small.  */
     if (std::fabs (change) > mean / 32)
       m_nanoseconds.store (mean + change, std::memory_order_relaxed);
   }
 
-  /* Likewise for a call that StarPU ran with TIMED.  */
+  /* Add the SAMPLE of a call that StarPU ran with the implementation TIMED.  A
+     change of implementation restarts the mean.  */
   void
   add (float sample, const starpu_gcc_implementation *timed)
   {
@@ -59,7 +62,7 @@ public:
     m_implementation.store (nullptr, std::memory_order_relaxed);
   }
 
-  /* How many became ready before one had been timed.  */
+  /* The number of calls that became ready before any had been timed.  */
   std::atomic<unsigned> untimed_calls{ 0 };
 
 private:

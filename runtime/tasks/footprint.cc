@@ -146,7 +146,8 @@ footprint::gather_parts (size_t index, size_t first, int origin, bool is_sized)
       whole.end = std::max (whole.end, each->range.end);
       longest = std::max (longest, each->size ());
     }
-  /* A reduction's one number is there, or the user would not have named it.  */
+  /* A reduction into a single number is assumed to exist, since the user has
+     declared it.  */
   exists |= parameter.mode == STARPU_GCC_REDUCE
             && whole.size () == parameter.element_size;
   bool is_whole
@@ -178,8 +179,9 @@ footprint::gather_parts (size_t index, size_t first, int origin, bool is_sized)
     }
 }
 
-/* Parameter INDEX has nothing but its regions to go by, if its ORIGIN lets
-   it.  */
+/* Add the accesses of parameter INDEX, which has no extent or registration.
+   They are its regions, or all of memory if its ORIGIN is
+   STARPU_GCC_DECLARED.  */
 void
 footprint::add_unsized (size_t index, int origin)
 {
@@ -227,15 +229,16 @@ footprint::add_buffer (size_t index, const int64_t *sizes,
   if (range->empty ())
     return;
 
-  /* A vector with a mode may not grow, which has an error of its own.  */
+  /* Skip vectors with an explicit mode such as `output'.  Growing one is
+     reported with a more specific error.  */
   if (has_extent && origin != STARPU_GCC_DECLARED
       && (parameter.kind != STARPU_GCC_VECTOR
           || parameter.mode <= STARPU_GCC_READ_WRITE))
     check_regions (index, *range);
   if (!native_sizes.empty ())
     native_sizes[index] = static_cast<int64_t> (range->size ());
-  /* Away from this host's memory a buffer is cheapest in one piece, so only
-     gaps are worth leaving out.  */
+  /* On a device or another rank, a buffer is cheapest to transfer in one piece.
+     There it is split into parts only to skip the gaps between rows.  */
   auto needs_parts = [&] (const byte_access &use) {
     return is_of (use, index)
            && (use.pitch != 0
@@ -363,7 +366,8 @@ footprint::decode_slowly (const int64_t *sizes,
     if (use.region->parameter < 0)
       accesses.push_back (use);
 
-  /* Elsewhere a result has storage of its own.  */
+  /* Checked calls and calls on ranks list the result's slot as a write.  Other
+     calls store the result in private storage, which needs no ordering.  */
   if (task->result && (task->is_checked || regions.keeps_objects_apart))
     accesses.push_back ({ byte_range::of (get_pointer (packed, *task->result),
                                           task->result->element_size),
@@ -463,8 +467,9 @@ footprint::decode (const int64_t *sizes, const registration_map &registered)
   if (task->narrow_footprint)
     return take_regions (sizes) || decode_slowly (sizes, registered);
 
-  /* This is much of what a tiny call costs, so it keeps to locals, and leaves
-     all but plain buffers to another function.  */
+  /* The fast path, for calls whose buffers all have plain extents.  Decoding is
+     much of a tiny call's cost, so this loop works on local variables, and
+     leaves every other case to decode_slowly.  */
   const starpu_gcc_parameter *const *parameters = task->parameters;
   const void *arguments = packed;
   auto next = accesses.begin ();

@@ -19,11 +19,12 @@ struct footprint
   site where{};
   /* What its lister has reported, if it has one.  */
   region_list regions;
-  /* The locals that it may have copies of.  Each stands in for an extent.  */
+  /* The caller's locals that are passed by address, and may be copied for the
+     call.  A local's size serves as the extent if the parameter has none.  */
   std::vector<passed_local> locals;
 
-  /* The variables that only pending results use.  They are no part of all of
-     memory.  */
+  /* Lists the variables that only pending results can reach.  A use of all of
+     memory leaves them out.  */
   std::function<void (std::vector<byte_range> &)> find_private;
 
   /* Whether a device may run it, and so needs each buffer's bytes apart.  */
@@ -32,14 +33,15 @@ struct footprint
   /* The constants, the buffers that are neither null nor empty, and the
      regions.  */
   access_list accesses;
-  /* Their sizes, added up, but for all of memory.  */
+  /* The total size of the accesses, not counting a use of all of memory.  */
   size_t bytes = 0;
   bool has_reduction = false;
-  /* Whether any is a region, and whether any is a part of a buffer.  */
+  /* Whether any access is a region that is used in place, and whether any is a
+     part of a buffer.  */
   bool has_regions = false;
   bool has_parts = false;
-  /* What made it use all of memory, or null; and its region, if it has
-     one.  */
+  /* If the call uses all of memory, the name of the parameter or region that
+     caused that, and the region if there is one.  Otherwise null.  */
   const char *unbounded = nullptr;
   const starpu_gcc_region *unbounded_region = nullptr;
   /* A buffer whose bytes a device cannot be given, or null.  */

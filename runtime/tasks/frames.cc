@@ -141,7 +141,8 @@ destroy_objects (std::unique_ptr<kept_objects> &objects,
   objects.reset ();
 }
 
-/* The exception that loses is destroyed once the mutex is free.  */
+/* The discarded exception is left in FAILED, so that its destructor runs after
+   the mutex is unlocked.  */
 void
 earliest_failure::offer (failure failed, uint64_t order)
 {

@@ -44,11 +44,12 @@ struct frame
 {
   const starpu_gcc_implementation &implementation;
   site where;
-  /* Its own, or that of a task which it called.  */
+  /* The first exception from this task, or from a task that it called.  */
   failure first_failure;
-  /* How the calls that it makes were to run, as it began.  */
+  /* How the task's nested calls were set to run when it began.  */
   starpu_gcc_order order = STARPU_GCC_SHARED;
-  /* This is null until one of those has come to the runtime.  */
+  /* The task's nested calls.  This is null until one of them reaches the
+     runtime.  */
   task_children *children = nullptr;
 };
 
@@ -121,7 +122,7 @@ public:
   void offer (failure failed, uint64_t order);
   failure take ();
 
-  /* That of the call which failed, or `none'.  */
+  /* The order of the call whose failure is kept, or `none'.  */
   uint64_t
   order () const
   {

@@ -52,7 +52,8 @@ identity (int replacements)
   else if constexpr (OPERATOR == STARPU_GCC_AND)
     return static_cast<T> (-1);
   else
-    /* The zero that leaves both zeros as they are.  */
+    /* The additive identity that preserves the sign of zero.  It is -0, except
+       when rounding downward.  */
     return fegetround () == FE_DOWNWARD ? T (0) : -T (0);
 }
 

@@ -12,7 +12,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* No object is larger.  A region may be, as its body may stop early.  */
+/* No object is larger than this.  A region may be larger, because the body may
+   leave a loop before it reaches the bound.  */
 constexpr int64_t largest_object = int64_t{ 1 } << 47;
 
 /* A region is listed as one strided access for each of its planes.  Past this
@@ -133,8 +134,8 @@ region_list::add_rows (const starpu_gcc_region &region, uintptr_t address,
   if (is_endless || address > UINTPTR_MAX / 2)
     return add (region, 0, INT64_MAX);
 
-  /* Rows that meet are one longer row, and planes that meet one higher
-     plane.  */
+  /* Merge rows that touch into one longer row, and planes that touch into one
+     plane with more rows.  */
   starpu_gcc_dimension *rows = sorted;
   for (; rows < end; rows++)
     {

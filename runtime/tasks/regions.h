@@ -31,22 +31,26 @@ public:
   /* The footprint depends on the value of BYTES, which REGION describes.  */
   void watch (const starpu_gcc_region &region, byte_range bytes);
 
-  /* Such a region that one of ACCESSES may change, or null.  */
+  /* Return a watched region that one of ACCESSES may write, or null.  Such a
+     write would invalidate the footprint.  */
   const starpu_gcc_region *
   find_outdated (const access_list &accesses)
   {
     return m_watched.empty () ? nullptr : search_watched (accesses);
   }
 
-  /* Those with no bounds have all addresses.  */
+  /* The accesses reported so far.  One with unknown bounds covers all
+     addresses.  */
   access_list found;
   /* What the next region is confined to.  */
   byte_range limit = all_addresses;
-  /* Whether a value may be waited for; and one that could not be had, or
-     null.  */
+  /* Whether the lister may wait for a value's writers.  */
   bool may_wait = false;
+  /* A value that the lister could not read, or null.  */
   const starpu_gcc_region *unread = nullptr;
-  /* Whether the result must not depend on where objects are, as on ranks.  */
+  /* True if the list of accesses must not depend on where objects are in
+     memory, so neighbours must not be merged.  Ranks need this in order to
+     agree.  */
   bool keeps_objects_apart = false;
   /* Whether the call uses a stream, or the C library's hidden state.  */
   bool uses_process_state = false;

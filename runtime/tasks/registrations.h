@@ -34,7 +34,7 @@ struct registration_map : address_map<registration>
   /* The addresses of registrations of no bytes, which may be acquired, released
      and unregistered like any other.  */
   std::multiset<uintptr_t> empty_ones;
-  /* The acquires of them all.  */
+  /* The number of acquires in force, over all registrations.  */
   size_t holds_in_force = 0;
 };
 

@@ -134,7 +134,8 @@ result_storage::receive (const starpu_gcc_task &task, void *packed, site where)
   if (!task.result || task.builds_result)
     return;
   reserve (task.result->element_size, task.result->element_alignment, where);
-  /* The wrapper returns something all the same, which may be a truth value.  */
+  /* The wrapper still returns the contents of its own slot.  Clear that, so
+     that it holds a valid value even for a bool.  */
   memset (get_pointer (packed, *task.result), 0, task.result->element_size);
   set_pointer (packed, *task.result, value);
 }

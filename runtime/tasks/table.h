@@ -36,13 +36,15 @@ struct linked_task
   std::atomic<uint32_t> targets{ 0 };
   std::atomic<const starpu_gcc_implementation *> first[STARPU_GCC_TARGET_COUNT]
       = {};
-  /* The generated ones, which are never the first: a task cannot call them.  */
+  /* The generated implementation for each target.  These are never in FIRST,
+     because a nested call cannot run them.  */
   std::atomic<const starpu_gcc_generated *> generated[STARPU_GCC_TARGET_COUNT]
       = {};
 
-  /* All of them, as the codelet lists them; and whether a target has two.  */
+  /* All implementations, in the codelet's order.  */
   std::atomic<const starpu_gcc_implementation *>
       listed[STARPU_GCC_TARGET_COUNT][STARPU_MAXIMPLEMENTATIONS] = {};
+  /* True if some target has more than one implementation.  */
   std::atomic<bool> has_rivals{ false };
 
   /* Whether it has more than one implementation that is not generated, so that
@@ -57,7 +59,8 @@ struct linked_task
   /* Whether its code may count on being a task of StarPU's.  */
   std::atomic<bool> needs_worker{ false };
 
-  /* What names its history.  This changes with any implementation's code.  */
+  /* The key of the task's history of durations.  It changes whenever the code
+     of any implementation does.  */
   std::atomic<uint64_t> identity{ 0 };
 
   /* The values that size its loops.  Callers read these without a lock, so the
@@ -69,8 +72,9 @@ struct linked_task
   /* The observer's own.  */
   std::shared_ptr<void> observed;
 
-  /* For a call with PACKED arguments, whose buffers have BYTES in all.  Its
-     size class is the sum of the bit widths of those and of its loop sizes.  */
+  /* The estimate for a call with PACKED arguments, whose buffers have BYTES in
+     all.  The call's size class is the sum of the bit widths of BYTES and of
+     its loop sizes.  */
   duration_estimate &
   estimate_for (const void *packed, size_t bytes)
   {
@@ -88,7 +92,8 @@ linked (const starpu_gcc_task &definition)
   return *static_cast<linked_task *> (definition.state);
 }
 
-/* It has a lock of its own, since a task may load a library.  */
+/* All the program's tasks.  The table has its own lock, since a task may load a
+   library that adds to it.  */
 class task_table
 {
 public:
@@ -100,7 +105,7 @@ public:
      OpenCL count only WITH_GENERATED_OPENCL.  */
   uint32_t all_targets (bool with_generated_opencl);
 
-  /* That of the task whose function is WRAPPER, or null.  */
+  /* The codelet of the task whose function is WRAPPER, or null.  */
   starpu_codelet *codelet_of (void (*wrapper) ());
 
 private:
