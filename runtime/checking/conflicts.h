@@ -41,8 +41,9 @@ private:
     uint32_t reader;
   };
 
-  /* It has an entry for every four bytes, until an access takes part of such a
-     word.  */
+  /* The users of one page.  It has an entry for every four bytes, until an
+     access covers only part of such a word; from then on it has one for each
+     byte.  */
   struct page
   {
     int shift = 2;
@@ -54,7 +55,8 @@ private:
   page &page_at (uintptr_t address);
 
   std::unordered_map<uintptr_t, page> m_pages;
-  /* By the low bits of their numbers: the pages that were used last.  */
+  /* A cache of recently used pages, indexed by the low bits of the page
+     number.  */
   std::pair<uintptr_t, page *> m_recent[64] = {};
 };
 

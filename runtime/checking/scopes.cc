@@ -166,7 +166,8 @@ checked_scope::check (byte_range range, bool writes, site where)
     clear = { std::max (clear.begin, allowed.begin),
               std::min (clear.end, allowed.end) };
   };
-  /* What is a scope's own is that of all those around it.  */
+  /* Memory on a scope's own stack is private to the enclosing scopes too, so
+     the search stops there.  */
   for (checked_scope *each = innermost; each; each = each->m_outer)
     if (each->m_stack.contains (range))
       {

@@ -10,8 +10,9 @@
 namespace starpu_gcc
 {
 
-/* While one exists, it is its thread's innermost.  It must be on the stack, all
-   of which below it is its own.  */
+/* A checked call or loop, which is its thread's innermost scope from
+   construction on.  The object must be on the stack: everything below it there
+   counts as the scope's private memory.  */
 class checked_scope
 {
 public:
@@ -23,8 +24,9 @@ public:
   checked_scope &operator= (const checked_scope &) = delete;
   ~checked_scope ();
 
-  /* Check a use of RANGE, at WHERE, against all of the thread's scopes.  The
-     result holds it, and needs no more checks of that kind; or is empty.  */
+  /* Check a use of RANGE, at WHERE, against all of the thread's scopes.  Return
+     a range around RANGE in which such a use needs no further check, or an
+     empty range.  */
   static byte_range check (byte_range range, bool writes, site where);
 
   /* RANGE has just been allocated.  */
@@ -32,7 +34,7 @@ public:
 
   static inline thread_local checked_scope *innermost;
 
-  /* Of a loop: the one that is running, or -1.  */
+  /* For a loop, the iteration that is running, or -1.  */
   int64_t iteration = -1;
 
 private:
