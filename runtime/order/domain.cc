@@ -9,11 +9,12 @@ namespace starpu_gcc
 namespace
 {
 
-/* A node follows up to this many others directly, where a join might serve.  */
+/* A node gets direct edges from at most this many readers or writers of a
+   range.  Beyond that, a join node is put in between.  */
 constexpr size_t most_direct_edges = 4;
 
-/* The ranges that a domain may keep although their users are done.  A loop
-   finds them there in its next step.  */
+/* At least this many ranges are added between two sweeps for finished ones.  A
+   loop's next iteration is likely to reuse the entries.  */
 constexpr size_t least_ranges_kept = 4096;
 
 }
@@ -34,8 +35,9 @@ domain::join (completion_list &list, size_t first)
   joined.seal ();
 }
 
-/* Make USER the writer of RANGE, after those that there were.  They have
-   followed all its readers up to the serial number that is returned.  */
+/* Make USER the writer of RANGE, and append the pending previous writers to
+   EARLIER.  Return a serial number such that those writers already follow every
+   reader of RANGE up to it.  */
 uint64_t
 domain::replace_writers (completion user, byte_range range,
                          completion_list &earlier)
@@ -236,7 +238,8 @@ domain::conflicts_with (const byte_access &use, completion_list *found) const
          || conflicts;
 }
 
-/* Likewise, for the plain uses alone.  */
+/* As conflicts_with, but ignoring the strided and atomic uses in the tile
+   table.  */
 bool
 domain::ranges_conflict_with (const byte_access &use,
                               completion_list *found) const

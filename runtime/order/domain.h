@@ -47,8 +47,9 @@ public:
   bool conflicts_with (const byte_access &use,
                        completion_list *found = nullptr) const;
 
-  /* Whether a node with serial number FIRST or later has written some of RANGE.
-     It may be done, if `first_kept' has said that it is to be remembered.  */
+  /* True if a node with serial number FIRST or later has written part of RANGE.
+     Finished writers count too, but only those from `first_kept' on are sure to
+     be remembered.  */
   bool is_written_since (byte_range range, uint64_t first) const;
 
   /* Forget who wrote RANGE, which nothing pending uses.  */
@@ -69,7 +70,8 @@ public:
     return m_pending;
   }
 
-  /* The memory that those take, but for the ones behind an acquire.  */
+  /* The memory that the pending nodes take, not counting those that an acquire
+     blocks.  */
   size_t
   cost () const
   {
@@ -99,11 +101,12 @@ private:
   struct read_range
   {
     byte_range range{};
-    /* The readers that no writer of it all has followed: OLDER, oldest first,
-       and then NEWEST.  */
+    /* The readers since the whole range was last written.  NEWEST is the
+       latest, and OLDER has the others, oldest first.  */
     completion newest;
     completion_list older;
-    /* If it HAS_SOURCE: one node that stands for all its writers.  */
+    /* If HAS_SOURCE is set, one node that stands for all the range's writers.
+       A new reader then needs only one edge.  */
     completion source;
     bool has_source = false;
   };

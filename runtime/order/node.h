@@ -33,7 +33,8 @@ class node;
 struct completion
 {
   node *subject = nullptr;
-  /* Later nodes have higher ones.  A handle with 0 names nothing.  */
+  /* The node's serial number for this use.  Later uses have higher numbers, and
+     0 means that the handle names nothing.  */
   uint64_t serial = 0;
 
   /* Any thread may ask.  */
@@ -66,21 +67,23 @@ public:
   /* Do not become ready before EARLIER is done.  */
   void follow (completion earlier);
 
-  /* Nor before a call of `signal'.  */
+  /* Do not become ready before one more call of `signal'.  */
   void
   expect_signal ()
   {
     m_expected++;
   }
 
-  /* Nothing more is to be followed or expected.  */
+  /* Declare that the node has all its dependencies.  It starts as soon as they
+     are met, which may be at once.  */
   void seal ();
 
   /* For tests: do not become ready before `hurry' is called, on this or on a
      node that follows it.  */
   void put_off ();
 
-  /* Something needs this to end.  */
+  /* Something is about to wait for this node.  Close it if it is open, and
+     release the put-off nodes that it depends on.  */
   void
   hurry ()
   {
@@ -96,8 +99,8 @@ public:
   {
   }
 
-  /* The acquires that must be released before this can end.  Some may have
-     been.  */
+  /* The acquires that must be released before this node can finish.  The list
+     may include some that are released already.  */
   const completion_list &holds () const;
   void add_hold (completion hold);
   bool is_blocked () const;
@@ -106,7 +109,7 @@ public:
   void signal ();
   void finish ();
 
-  /* Count as done, and tell nobody.  */
+  /* Mark the node as done, without starting its successors.  */
   void
   abandon ()
   {
@@ -131,7 +134,8 @@ private:
     node *successor;
   };
 
-  /* More than any node follows.  */
+  /* The initial value of m_unmet.  It exceeds any real number of dependencies,
+     so the count cannot reach zero before `seal'.  */
   static constexpr uint32_t unsealed = 1U << 30;
 
   static edge *
@@ -158,13 +162,15 @@ public:
   bool is_hold = false;
   /* Whether `close' has something to do.  */
   bool is_open = false;
-  /* Whether StarPU orders it too, by handles, among others that have this.  */
+  /* True if StarPU also orders this node, through data handles, against the
+     other nodes that have this flag.  */
   bool has_handles = false;
   /* Whether it is a call that may throw.  */
   bool can_throw = false;
 
 private:
-  /* Whether it is put off, and whether it or one before it is.  */
+  /* m_is_put_off is set by `put_off'.  m_follows_put_off is set on such a node,
+     and on all the nodes that depend on it.  */
   bool m_is_put_off = false;
   bool m_follows_put_off = false;
   /* The edges that lead here.  */
@@ -178,7 +184,9 @@ public:
 inline bool
 completion::is_done () const
 {
-  /* In this order, as a node that is reused gets its serial number first.  */
+  /* The order of the loads matters.  A reused node gets its new serial number
+     before its done mark is cleared, so a thread that misses the mark sees the
+     new number.  */
   return serial == 0
          || subject->m_successors.load (std::memory_order_acquire)
                 == node::done_mark ()
@@ -201,7 +209,8 @@ public:
       }
     node *taken = m_spare.back ();
     m_spare.pop_back ();
-    /* Another core is likely to have used the next one last.  */
+    /* Prefetch the next spare node, which is probably in the cache of the core
+       that finished it.  */
     if (!m_spare.empty ())
       for (size_t at = 0; at < sizeof (T); at += alignof (node))
         __builtin_prefetch (reinterpret_cast<char *> (m_spare.back ()) + at, 1);

@@ -53,7 +53,8 @@ tile_table::any_overlapping (const byte_access &use, Test test) const
 tile_table::tile &
 tile_table::find (const byte_access &use)
 {
-  /* Not the use's own, whose library may be closed while the entry lasts.  */
+  /* Entries point to this static region.  The use's own region may be in a
+     library that is closed while the entry still exists.  */
   static const starpu_gcc_region atomic = {
     "", "", 0,      STARPU_GCC_BYTES, STARPU_GCC_READ, STARPU_GCC_IS_ATOMIC,
     -1, 0,  nullptr
@@ -87,7 +88,8 @@ tile_table::record (completion user, const byte_access &use,
 {
   tile &own = find (use);
   own.find_users (use, 0, &earlier);
-  /* The last writer of these bytes has followed all that came before it.  */
+  /* The last writer of this entry already follows all earlier users of
+     overlapping entries, so only later users need edges.  */
   if (!own.is_alone)
     any_overlapping (use, [&] (const tile &other) {
       if (&other != &own)

@@ -40,7 +40,7 @@ public:
      FOUND is not null, append all such things to it.  */
   bool conflicts_with (const byte_access &use, completion_list *found) const;
 
-  /* These three are as for a domain.  */
+  /* These three behave as the functions of the same names in `domain'.  */
   bool is_written_since (byte_range range, uint64_t first) const;
   void forget_writers (byte_range range);
   void forget_finished (uint64_t first_kept);
@@ -58,7 +58,7 @@ private:
     /* The same bytes, as their readers use them.  */
     byte_access read{};
     completion writer;
-    /* Those since the writer, oldest first.  */
+    /* The readers since the writer, oldest first.  */
     completion_list readers;
     /* Whether no other entry has ever shared a byte with it.  */
     bool is_alone = true;
