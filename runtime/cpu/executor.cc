@@ -13,18 +13,21 @@ namespace starpu_gcc
 namespace
 {
 
-/* A worker that runs jobs looks up this often, for StarPU's tasks.  */
+/* A worker that runs jobs checks for StarPU's tasks this often.  */
 constexpr float time_slice = 200 * microsecond;
 
-/* One that spins asks StarPU this often, for tasks that nobody announces.  */
+/* A spinning worker polls StarPU this often, for tasks that are not
+   announced.  */
 constexpr float polling_period = 50 * microsecond;
 
-/* One that sleeps does so after this at most.  With many workers, or with
-   devices, about one of them does in each SHARED_SLEEP.  */
+/* A sleeping worker polls StarPU after at most longest_sleep.  With many
+   workers, or with devices, the limit is instead set so that about one worker
+   wakes in each shared_sleep.  */
 constexpr float longest_sleep = 50 * millisecond;
 constexpr float shared_sleep = 2 * millisecond;
 
-/* While tasks make calls, about one of them wakes this often at first.  */
+/* While tasks make nested calls, some sleeping worker wakes about this often to
+   ask for work.  The period grows as the workers stay idle.  */
 constexpr float asking_period = 200 * microsecond;
 
 /* A thread that has made no call for this long may be off its core.  */
@@ -65,8 +68,8 @@ executor::has_backlog () const
              [] (const worker &each) { return each.jobs.may_have_job (); });
 }
 
-/* How many workers should leave their cores to the program's threads, given
-   whether one of those IS_ONE_CALLING.  */
+/* The number of workers that should leave their cores to the program's threads.
+   IS_ONE_CALLING says that one of those threads is making calls.  */
 int
 executor::cores_for_hosts (bool is_one_calling) const
 {
@@ -213,7 +216,8 @@ executor::search (worker &self, float duration)
   return is_found;
 }
 
-/* Sleep, having been IDLE for so long.  The result is false if nobody came.  */
+/* Sleep, after having been idle for IDLE nanoseconds.  Return false if the
+   sleep timed out.  */
 bool
 executor::sleep (worker &self, double idle)
 {
@@ -251,7 +255,8 @@ executor::work (int index)
         }
       else if (idle < spinning_time && self.had_task)
         {
-          /* The task may be waiting for its data, or be one of many.  */
+          /* The worker has just run a StarPU task, so poll StarPU often.  Its
+             next task may be waiting for data, or more may be coming.  */
           sched_yield ();
           is_needed = may_run && search (self, static_cast<float> (idle / 8));
         }
@@ -270,7 +275,8 @@ executor::defers_task (int index)
   worker &self = m_workers[index];
   if (!self.had_task || !has_backlog ())
     return false;
-  /* It must come back for the task, and so not sleep.  */
+  /* Make the worker see unread news, so that it returns to StarPU for the
+     deferred task instead of sleeping.  */
   self.had_task = false;
   self.news_seen = m_news - 1;
   return true;
@@ -329,7 +335,8 @@ executor::help (const void *owner, const std::function<bool ()> &is_over,
       double now = clock_time ();
       if (idle_since == 0)
         idle_since = now;
-      /* With no worker asleep, this thread is on the core of one.  */
+      /* If no worker is asleep, this thread is taking a worker's core, so it
+         gives up sooner.  */
       if (!spinning
           || now - idle_since
                  > (m_idle.sleepers () > 0 ? spinning_time : host_absence))

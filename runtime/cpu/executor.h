@@ -49,8 +49,8 @@ class executor
 public:
   explicit executor (size_t most_workers) : m_workers (most_workers) {}
 
-  /* COUNT workers will call `work'.  WITH_DEVICES they also have transfers to
-     look after, which nobody announces.  */
+  /* Prepare for COUNT workers to call `work'.  WITH_DEVICES, the workers must
+     also poll StarPU's transfers, as nothing wakes them for those.  */
   void start (int count, bool with_devices);
 
   /* Have `work' return, and drop the jobs that are left.  */
@@ -72,20 +72,19 @@ public:
   /* Whether any job may be waiting for a thread.  */
   bool has_backlog () const;
 
-  /* Whether the workers have so many jobs from the program's threads that those
-     do better to run a call than to add it.  */
+  /* True if the program's threads have queued so many jobs that they should run
+     a call themselves rather than queue another.  */
   bool
   is_saturated () const
   {
     return m_inbox.size () > jobs_to_saturate * m_count;
   }
 
-  /* READY is to run.  A job that has just ended is followed on its thread by
-     the first that it submits.  */
+  /* Schedule the job READY.  The first job that a finishing job submits runs
+     next on the same thread, where its data is in the cache.  */
   void submit (job &ready);
 
-  /* Likewise a call that a task has made, by way of this thread's queue
-     OWN.  */
+  /* Schedule the nested call READY, through this thread's queue OWN.  */
   void
   submit (nested_queue &own, nested_job &ready)
   {
@@ -113,18 +112,20 @@ public:
      until it is time to ask StarPU again.  */
   void work (int index);
 
-  /* Whether that worker should come for jobs before it takes another task.  */
+  /* True if worker INDEX should run the executor's jobs before it takes another
+     task from StarPU.  */
   bool defers_task (int index);
 
-  /* It has taken a task, and StarPU has READY ones with that.  */
+  /* Worker INDEX has taken a task from StarPU, which has READY tasks ready,
+     counting that one.  */
   void note_task (int index, int ready);
 
   /* StarPU has a new task, which ANY_WORKER may take, or only certain ones.  */
   void announce_task (bool any_worker);
 
-  /* On the program's thread OWNER: run its jobs until IS_OVER.  The result is
-     false if there has been none for a while, or with no SPINNING for a
-     moment.  */
+  /* Run jobs of the program's thread OWNER, on that thread, until IS_OVER
+     returns true.  Return false on giving up for lack of jobs: after spinning
+     for a while, or at once if SPINNING is false.  */
   bool help (const void *owner, const std::function<bool ()> &is_over,
              bool spinning = true);
 
@@ -136,7 +137,8 @@ public:
     m_host_seen.store (time, std::memory_order_relaxed);
   }
 
-  /* It goes to sleep, and so frees a core; or if not ASLEEP, it is back.  */
+  /* A thread of the program goes to sleep and frees a core, or if ASLEEP is
+     false, has woken up.  */
   void note_host_asleep (bool asleep);
 
   /* The program's threads will help no more, as one of them exits.  */
@@ -147,14 +149,15 @@ private:
   {
     job_queue jobs;
     double idle_since = 0;
-    /* The announcements so far, as of its last look at StarPU.  */
+    /* The value of m_news when this worker last asked StarPU for a task.  */
     unsigned news_seen = 0;
     /* Whether its last work was a task of StarPU's.  */
     bool had_task = false;
   };
 
   static constexpr size_t jobs_to_saturate = 64;
-  /* A loop that finds them all taken has busy threads enough around it.  */
+  /* The most loops that can be shared at once.  A further loop runs on its own
+     thread alone, since enough threads are busy by then.  */
   static constexpr int team_count = 64;
 
   void push (job &ready);
@@ -182,7 +185,8 @@ private:
   void await_helpers (team &own);
 
   static inline thread_local worker *own_worker;
-  /* While this thread runs jobs: where the next that it is to run goes.  */
+  /* While this thread runs jobs, points to the slot for the job that it will
+     run next.  Otherwise null.  */
   static inline thread_local job **own_next;
 
   std::vector<worker> m_workers;
@@ -193,7 +197,8 @@ private:
   alignas (64) std::atomic<int> m_count{ 0 };
   std::atomic<bool> m_has_devices{ false };
   std::atomic<bool> m_has_hosts{ true };
-  /* Each of these is often written, and so has a cache line.  */
+  /* Each of the following is written often, and so has its own cache line.
+     m_news counts the announcements of StarPU's tasks.  */
   alignas (64) std::atomic<unsigned> m_news{ 0 };
   alignas (64) std::atomic<int> m_searchers{ 0 };
   /* A bit for each team whose loop has vacancies.  */

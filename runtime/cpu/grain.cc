@@ -16,18 +16,18 @@ constexpr float calls_per_handover = 16;
 /* Only so many accesses of two calls are compared.  */
 constexpr size_t most_compared = 8;
 
-/* Calls that share cache lines are slow side by side, and so seem worth
-   sharing.  A trial times a few in their caller, after so many for each
-   worker at most.  It is for calls that cost up to TRIAL_FACTOR times their
-   deferral.
- */
+/* Calls that share cache lines are slow side by side, and so wrongly seem worth
+   sharing.  A trial therefore times calls_in_trial calls in their caller.
+   Trials are at most longest_trial_period calls for each worker apart, and only
+   cover calls that take up to trial_factor times the cost of deferring.  */
 constexpr int calls_in_trial = 32;
 constexpr size_t longest_trial_period = 16384;
 constexpr float trial_factor = 32;
 
 constexpr int calls_between_timings = 31;
 
-/* Waiting for the workers is first tried after this many reluctant calls.  */
+/* The caller first waits for the workers to catch up after deferring this many
+   calls that it would rather have run itself.  */
 constexpr size_t first_catching_up = 64;
 
 }
@@ -51,11 +51,13 @@ grain_policy::extends_chain (const access_list &accesses, double now,
   m_long_chain = std::max (m_long_chain, usual_window (2));
 
   if (std::exchange (m_has_waited_for_previous, false))
-    /* There is no looking beyond a wait, so a few of them are proof enough.  */
+    /* The caller waited for the previous call.  Deferring cannot find
+       parallelism across a wait, so four such waits make a long chain.  */
     m_chain += m_long_chain / 4;
   else if (!follows)
     {
-      /* Looking further ahead would have found this call.  */
+      /* This call is independent.  If the chain before it had been judged long,
+         that was too soon, so raise the threshold.  */
       if (m_chain >= m_long_chain)
         m_long_chain = std::min (4 * m_chain, 32 * usual_window (workers));
       m_chain = m_reluctant = 0;
@@ -116,7 +118,8 @@ grain_policy::choose (float expected, const access_list &accesses, double now,
   return grain_choice::here;
 }
 
-/* The thread waits, in all, about as long as deferring has cost it.  */
+/* The thread waits only when m_reluctant reaches a power of two.  That keeps
+   its total wait close to what deferring has cost it.  */
 float
 grain_policy::patience (float expected)
 {
@@ -153,8 +156,9 @@ grain_policy::note_run (float expected, double start, double end)
   auto taken = static_cast<float> (end - start);
   auto since_last = static_cast<float> (end - std::exchange (m_last_end, end));
   m_last_tiny = end;
-  /* One slow call is likely to have been interrupted.  Another counts, unless
-     the calls between the two took longer than the first did.  */
+  /* A single slow call was probably interrupted, and is ignored.  A second one
+     counts, unless more time has passed between the two than the first
+     took.  */
   if (is_slow (taken, expected))
     {
       m_untimed_calls = -1;

@@ -19,8 +19,9 @@ namespace starpu_gcc
 /* About what StarPU spends on a task of its own.  */
 constexpr float cost_of_starpu_task = 8 * microsecond;
 
-/* A call of this duration hardly notices that cost, and one thread can make
-   such calls quickly enough for all the WORKERS.  */
+/* The duration from which a call counts as long.  StarPU's cost is negligible
+   for such a call, and one thread can submit them quickly enough to keep all
+   the WORKERS busy.  */
 constexpr float
 long_call (int workers)
 {
@@ -36,9 +37,10 @@ usual_window (int workers)
 
 enum class grain_choice
 {
-  /* Run it here, if nothing pending is in its way.  */
+  /* Run the call in its caller, unless it conflicts with a pending one.  */
   here,
-  /* Likewise, but first let the pending calls end, to time it undisturbed.  */
+  /* As `here', but first let the pending calls finish, so that the call is
+     timed without interference.  */
   here_alone,
   shared
 };
@@ -47,11 +49,10 @@ enum class grain_choice
 class grain_policy
 {
 public:
-  /* Whether a call that is EXPECTED to take so long, and is made at time NOW,
-     should run here with no more ado, and untimed.  Reading the clock is much
-     of what a tiny call costs, and the next call's time shows if this one was
-     long.
-   */
+  /* True if a call that is EXPECTED to take so long, and is made at time NOW,
+     should run in its caller at once and untimed.  Reading the clock is much of
+     a tiny call's cost.  If the call turns out long, the gap before the next
+     call shows it.  */
   bool
   is_plainly_tiny (float expected, double now)
   {
@@ -69,15 +70,15 @@ public:
   grain_choice choose (float expected, const access_list &accesses, double now,
                        int workers);
 
-  /* That call should run here, but must follow pending ones.  The result is how
-     long to wait for those, rather than defer this one too.  */
+  /* The call should run in its caller, but depends on pending calls.  Return
+     how long to wait for those before deferring this one too.  */
   float patience (float expected);
 
-  /* It was deferred, which took from START until END.  */
+  /* The call was deferred, and deferring it took from START until END.  */
   void note_deferred (double start, double end);
 
-  /* It ran here, from START until END.  The result is false if that time should
-     not change what is EXPECTED of such calls.  */
+  /* The call ran in its caller from START until END.  Return false if that time
+     is an outlier, which should not update the EXPECTED duration.  */
   bool note_run (float expected, double start, double end);
 
   /* A long call is made, or one whose duration is not known.  */
@@ -87,8 +88,8 @@ public:
   void note_wait (byte_range range, double now);
 
 private:
-  /* Deferring a call costs this for each access, and twice more for the call.
-     It is a first guess, which is then measured.  */
+  /* The initial guess for m_unit_cost, which is then measured.  Deferring a
+     call costs one unit for each access, plus two.  */
   static constexpr float first_unit_cost = 50;
   static constexpr size_t first_trial_period = 2048;
 
@@ -104,9 +105,11 @@ private:
   float m_unit_cost = first_unit_cost;
   /* What deferring the current call is expected to cost.  */
   float m_cost = 3 * first_unit_cost;
-  /* Calls below this were last found to be tiny.  */
+  /* The latest threshold for tiny calls.  A shorter call costs more to share
+     than other cores can win back.  */
   float m_tiny = 2 * first_unit_cost;
-  /* By how much the recent calls have been longer than that, in all.  */
+  /* The total by which recent calls have exceeded m_tiny, which estimates the
+     gain from sharing them.  */
   float m_gain = 0;
   /* When the last call that was not tiny returned, and its first accesses.  */
   double m_last_return = 0;
@@ -114,30 +117,38 @@ private:
   access_list m_previous;
   bool m_has_waited_for_previous = false;
 
-  /* The work of the calls since the last wait, and between the two before.  */
+  /* The expected time of the calls since the last wait, and of those between
+     the two waits before that.  */
   float m_step_work = millisecond;
   float m_last_step_work = millisecond;
 
-  /* How many calls in a row could not have run beside the one before, and how
-     many it takes to stop looking for one that could.  */
+  /* The length of the current chain: the number of calls in a row that each
+     depend on the one before.  */
   size_t m_chain = 0;
+  /* The length from which a chain runs in its caller, instead of being deferred
+     in the hope of finding an independent call.  */
   size_t m_long_chain = 0;
 
-  /* The calls that were deferred since one last gained from that: how many of
-     them should have run here, and how long all of them take.  */
+  /* Of the calls deferred since deferring last paid, the number that should
+     have run in their caller but had to follow pending ones.  */
   size_t m_reluctant = 0;
+  /* The expected time of all the calls deferred since deferring last paid.  */
   float m_backlog = 0;
 
-  /* How much longer calls must run as expected for a slow one to be chance.  */
+  /* After a slow call, the time for which calls must run as expected before the
+     slow one is dismissed as chance.  */
   float m_doubt = 0;
-  /* When the last call that was timed here ended, when the last that was not
-     began, and how many more need no timing.  */
+  /* When the last timed call in this thread ended.  */
   double m_last_end = 0;
+  /* When the last untimed call began, or the last timed one ended.  */
   double m_last_tiny = 0;
+  /* How many more tiny calls may run untimed.  It is negative if the next call
+     must be timed.  */
   int m_untimed_calls = -1;
 
-  /* The calls that are to be shared between two trials, those that have been,
-     and those that are left of a trial.  */
+  /* A trial runs a few calls in their caller, to time them alone.  These are
+     the number of shared calls between trials, the number shared since the last
+     trial, and the calls left in the current trial.  */
   size_t m_trial_period = first_trial_period;
   size_t m_shared_since_trial = 0;
   int m_trial_calls = 0;

@@ -12,7 +12,8 @@
 namespace starpu_gcc
 {
 
-/* How much a wait for all calls puts in place.  */
+/* How far a wait for all calls goes: it may only finish the calls, or also
+   bring values back to unregistered memory, or to all memory.  */
 enum class drain_depth
 {
   none,
@@ -70,7 +71,8 @@ public:
     return m_code[slot (code / 4)] == code && is_code_checked;
   }
 
-  /* Forget all code if the VERSION of the loaded objects is another.  */
+  /* Clear the cache of guarded code if the VERSION of the loaded objects has
+     changed.  */
   void
   check_code (uint64_t version)
   {
@@ -85,8 +87,8 @@ public:
     m_code[slot (code / 4)] = code;
   }
 
-  /* Whether no unguarded code, which may close a library, has run since then.
-   */
+  /* True if no unguarded code has run since check_code.  Such code might close
+     a library, which would make the cache stale.  */
   bool is_code_checked = false;
   /* How far the thread has waited since its last call.  */
   drain_depth drained = drain_depth::none;
@@ -100,7 +102,8 @@ private:
   struct block
   {
     uintptr_t begin;
-    /* The generation in which it may be read, or one more if also written.  */
+    /* The generation in which the block was found safe to read, plus one if it
+       is safe to write too.  */
     uint64_t stamp;
   };
 

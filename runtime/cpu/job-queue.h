@@ -16,11 +16,12 @@ namespace starpu_gcc
 class job
 {
 public:
-  /* It may be gone once this returns.  */
+  /* Run the job.  The object may be destroyed or reused before this
+     returns.  */
   virtual void run () = 0;
 
-  /* The only one of the program's threads that may run it while it waits, or
-     null for any.  Another might hold a lock that the job takes.  */
+  /* The only thread of the program that may run this job while it waits, or
+     null if any may.  Another thread might hold a lock that the job takes.  */
   const void *owner = nullptr;
 
 protected:
@@ -87,7 +88,8 @@ public:
   }
 
 private:
-  /* A job is in the middle of a record that another core has written.  */
+  /* Prefetch the lines on both sides of NEXT.  A job is a base class in the
+     middle of a larger object, which another core has just written.  */
   static void
   prefetch (const job *next)
   {

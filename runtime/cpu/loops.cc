@@ -12,13 +12,14 @@ namespace starpu_gcc
 namespace
 {
 
-/* A helper that always has another loop still looks up this often, for whatever
-   nobody announces.  */
+/* A helper leaves its team after this long even if loops keep coming, to check
+   for work that is not announced.  */
 constexpr float longest_stay = 4 * millisecond;
 
 /* The team whose iteration this thread is running.  */
 thread_local const team *own_team;
-/* Where its last loop's helpers may still be.  */
+/* The index of the team that ran this thread's last loop.  It is tried first,
+   as its helpers may still be spinning there.  */
 thread_local int last_team;
 
 bool
@@ -47,8 +48,9 @@ executor::take_team ()
   return nullptr;
 }
 
-/* Whoever changes a team's vacancies calls this afterwards.  It looks again
-   after each store, so the last to come leaves the bit right.  */
+/* Update the bit of m_inviting for the team CHANGED.  Call this after every
+   change to a team's vacancies.  It checks again after each store, so the bit
+   ends up right when threads race.  */
 void
 executor::update_invitation (team &changed)
 {

@@ -34,7 +34,8 @@ lineage::set_parent (lineage *caller)
   parent = caller;
   depth = caller ? caller->depth + 1 : 0;
   const lineage *next = caller ? caller->jump : this;
-  /* Two equal jumps make one.  */
+  /* Skew-binary skip pointers: if the parent's jump and the one after it have
+     equal lengths, this jump spans both.  Otherwise it leads to the parent.  */
   jump = !caller
                  || caller->depth - next->depth
                         == next->depth - next->jump->depth
@@ -116,7 +117,8 @@ nested_job *
 nested_queues::take_back (nested_queue &own, const lineage &parent)
 {
   auto is_own = [&] (nested_job *each) { return each->parent == &parent; };
-  /* No other thread need ever come for these.  */
+  /* Search the whole queue.  No other thread is bound to steal these jobs, so
+     missing one could hang the parent.  */
   return take (own, is_own, true);
 }
 

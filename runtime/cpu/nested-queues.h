@@ -25,8 +25,8 @@ struct lineage
   lineage *parent = nullptr;
   size_t depth = 0;
 
-  /* A further ancestor.  These let any be reached in a logarithmic number of
-     steps.  */
+  /* A skip pointer to a more distant ancestor.  With these, any ancestor is
+     reached in a logarithmic number of steps.  */
   const lineage *jump = nullptr;
 
   void set_parent (lineage *caller);
@@ -46,7 +46,8 @@ protected:
   ~nested_job () = default;
 };
 
-/* It outlives its thread, and is then given to another.  */
+/* One thread's queue of nested calls.  It is never freed, and is reused by
+   another thread once it is closed.  */
 class alignas (64) nested_queue
 {
 public:
@@ -86,8 +87,9 @@ public:
   /* The oldest job in OWN that PARENT has made, or null.  */
   nested_job *take_back (nested_queue &own, const lineage &parent);
 
-  /* The oldest job of some queue, or null.  A task that is WAITING gets only
-     one that cannot need a lock which it holds.  */
+  /* Steal an old job from some queue, or return null.  A task that is WAITING
+     gets only its own descendants, as any other job might need a lock that it
+     holds.  */
   nested_job *steal (const lineage *waiting);
 
   /* Have the threads that run sequential clones come to the runtime.  */

@@ -136,7 +136,8 @@ starpu_hooks::install ()
   bool has_devices = starpu_worker_get_count () > cpus;
   m_cores.start (static_cast<int> (cpus), has_devices);
 
-  /* Workers are calling these already, and this store shows them the above.  */
+  /* Workers may call the wrappers as soon as they are installed.  This atomic
+     store publishes the members set above to them.  */
   m_installed = this;
   auto replace = [] (auto &function, auto *wrapper) {
     __atomic_store_n (&function, wrapper, __ATOMIC_RELEASE);

@@ -30,7 +30,8 @@ struct caller
     work.first_kept = [this] { return failed.order (); };
   }
 
-  /* Have the thread's guards look, as it has work that they do not know of.  */
+  /* Set the thread's pending flag and invalidate its guard cache, because it
+     has new pending work.  */
   void
   arm_guards ()
   {
@@ -45,12 +46,14 @@ struct caller
      the lock.  */
   footprint current;
   std::atomic<bool> is_running_current{ false };
-  /* The serial number of the call that it runs, that or a deferred one, or 0;
-     and of the latest that has started threads on it.  */
+  /* The serial number of the call that the thread is running, whether CURRENT
+     or a deferred one, or 0.  */
   std::atomic<uint64_t> running{ 0 };
+  /* The serial number of the latest call that started threads while it ran on
+     this thread.  */
   std::atomic<uint64_t> threads_started_by{ 0 };
-  /* How many pending nodes, and what cost, make it look for ones that are done.
-   */
+  /* The thread is throttled, and recycles finished nodes, once the number or
+     the cost of its pending nodes exceeds these.  */
   size_t next_count = 0;
   size_t next_cost = 0;
   /* While it waits, the acquires that are in its way.  */
@@ -61,10 +64,11 @@ struct caller
   uint64_t last_call = 0;
   uint64_t last_call_outside = 0;
 
-  /* That latest call.  */
+  /* The thread's latest deferred call.  */
   completion latest;
 
-  /* The private variables that results go to, each with its latest.  */
+  /* A variable that no pointer leads to and that receives results, with the
+     latest delivery to it.  */
   struct private_variable
   {
     byte_range bytes;
@@ -79,7 +83,9 @@ struct caller
   bool has_held_calls = false;
   guard_cache guards;
 
-  /* These need no lock.  Workers leave the first two here for its next wait. */
+  /* The remaining members need no lock.  Workers leave side effects and
+     exceptions in EFFECTS and FAILED, for the thread's next wait to
+     collect.  */
   side_effects effects;
   earliest_failure failed;
 
@@ -100,7 +106,7 @@ public:
   bool is_in_force = false;
   /* Whether it only mirrors the program's own starpu_data_acquire.  */
   bool is_starpus = false;
-  /* What StarPU was asked for as well.  */
+  /* The handles that were acquired from StarPU for this acquire.  */
   std::vector<starpu_data_handle_t> handles;
 };
 
@@ -142,7 +148,8 @@ public:
     return this_caller ().work.add (pool.take (arguments...), where);
   }
 
-  /* The place among all calls of one that has no node.  */
+  /* Allocate a serial number, which is a position in call order, for a call
+     that has no node.  */
   uint64_t
   next_serial ()
   {
@@ -166,8 +173,8 @@ public:
   /* Whether a new USE must follow something.  */
   bool conflicts_with (const byte_access &use);
 
-  /* What it must follow.  Unless WITH_HOLDS, an acquire counts only until it
-     is granted.  */
+  /* The nodes that a new USE must follow.  Unless WITH_HOLDS is set, an acquire
+     counts only until it is granted, and not until it is released.  */
   completion_list users_of (const byte_access &use, bool with_holds);
 
   /* Whether a wait of this thread's covers WORK, which is in THREAD's domain. A
@@ -180,11 +187,12 @@ public:
            || !work.holds ().empty ();
   }
 
-  /* Those of the users that a wait of this thread's covers.  */
+  /* The nodes that USE must follow and for which is_own_concern holds.  */
   completion_list own_users_of (const byte_access &use);
 
-  /* All unfinished nodes but acquires, or only those that no acquire holds up.
-     The result lasts as that of `record' does.  */
+  /* The unfinished nodes other than acquires.  Nodes that an acquire blocks are
+     included only WITH_BLOCKED.  The result is valid until the next call of
+     this function or of `record'.  */
   completion_list &unfinished (bool with_blocked, bool of_all_threads = true);
 
   /* Whether a wait of this thread's would have nothing to wait for.  */
@@ -209,7 +217,8 @@ public:
   bool await_briefly (runtime_lock &lock, const completion_list &awaited,
                       float patience);
 
-  /* Likewise for what this thread has pending, and can end by itself.  */
+  /* As await_briefly, for this thread's pending nodes that are neither open nor
+     blocked by an acquire.  */
   void await_own_briefly (runtime_lock &lock, float patience);
 
   /* Keep this thread from getting too far ahead of its work.  */

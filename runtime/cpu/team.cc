@@ -13,8 +13,8 @@ namespace
 
 /* A run's ends have 16 bits each.  */
 constexpr int64_t most_blocks = 0xffff;
-/* A thread takes this part of its run at a time, and leaves the rest for
-   thieves.  */
+/* A thread takes 1 / bites_per_run of its remaining run at a time, and leaves
+   the rest for thieves.  */
 constexpr uint32_t bites_per_run = 8;
 /* Epochs wrap around, so unused seats are brought up to date this often.  */
 constexpr uint32_t epochs_between_renewals = 1 << 20;
@@ -163,7 +163,8 @@ team::take_owners_part ()
   if (!share.next ())
     return;
   loop->take_part (share, true);
-  /* This leaves the cache line of the count to the helpers.  */
+  /* Subtract from the target instead of adding to m_ended, so that only helpers
+     write that cache line.  */
   m_blocks_of_helpers -= share.m_taken;
 }
 

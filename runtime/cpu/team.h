@@ -63,12 +63,12 @@ public:
   int64_t grain = 1;
   /* How many threads it has work for.  */
   int width = 1;
-  /* Whether it is worth the system call that wakes one.  */
+  /* True if the loop is worth the system call that wakes a sleeping worker.  */
   bool wakes_workers = true;
   /* Whether it may take the program's locks, which a thread of the program that
      waits might be holding.  */
   bool may_lock = false;
-  /* What its threads will read first.  */
+  /* The data that the loop's body reads first, for helpers to prefetch.  */
   const void *closure = nullptr;
 
 protected:
@@ -78,9 +78,11 @@ protected:
 class team
 {
 public:
-  /* For the owner: begin LOOP, which no helper can see until then; run a share
-     of it; and tell whether the helpers have ended theirs.  */
+  /* The owner calls the next three functions.  This one makes LOOP visible to
+     the helpers.  */
   void publish (shared_loop &loop, int most_seats);
+  /* Run the owner's share of the loop.  The helpers have finished theirs once
+     has_ended is true.  */
   void take_owners_part ();
   bool
   has_ended () const
@@ -88,11 +90,12 @@ public:
     return m_ended == m_blocks_of_helpers;
   }
 
-  /* For a helper: take a seat, which is 0 if none is wanted; give it up; and
-     run a share of the latest loop unless that is the one SEEN.  The result of
-     the last tells whether there was a new one.  */
+  /* Helpers call the next three functions.  This one takes a seat and returns
+     its number, or 0 if no more helpers are wanted.  */
   int sit_down ();
   void stand_up (int seat);
+  /* Run a share of the latest loop, unless its epoch is SEEN.  Return true, and
+     update SEEN, if there was a new loop.  */
   bool take_helpers_part (int seat, uint32_t &seen, bool may_lock);
 
   /* How many more helpers the loop could use.  */
@@ -107,7 +110,7 @@ public:
     m_wanted = count;
   }
 
-  /* Whether a thread has it for a loop.  */
+  /* True while a thread owns this team for a loop.  */
   std::atomic<bool> is_taken{ false };
   /* The team whose iteration began that loop, or null.  */
   std::atomic<const team *> parent{ nullptr };
@@ -127,8 +130,9 @@ private:
 
   std::atomic<int> m_wanted{ 0 };
   std::atomic<int> m_seated{ 0 };
-  /* The blocks of all the team's loops that the owner has not taken itself.
- This and the count of those that have ended may wrap around.  */
+  /* The number of blocks, over all the team's loops, that the owner has not run
+     itself.  The loop is over when m_ended reaches this.  Both counts may wrap
+     around.  */
   uint32_t m_blocks_of_helpers = 0;
 
   /* The loop's description has a cache line, on which helpers spin.  The epoch

@@ -18,7 +18,8 @@ namespace starpu_gcc
 class wait_queue
 {
 public:
-  /* Those that nobody has woken, and those that are on their way back.  */
+  /* `sleepers' counts the threads that have not been woken, and `waking' those
+     that have been but are still inside `sleep'.  */
   int
   sleepers () const
   {

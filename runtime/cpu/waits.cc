@@ -17,8 +17,9 @@ namespace
 constexpr size_t least_cost_limit = size_t{ 16 } << 20;
 constexpr size_t cost_limit_for_worker = size_t{ 1 } << 20;
 
-/* The program may hold work up in ways that we cannot see.  So if none ends for
-   a while, it may go this much further.  */
+/* The program may block pending work in ways that the runtime cannot see.  So
+   if no work finishes for a while, the memory limit is exceeded by this much
+   rather than risk a deadlock.  */
 constexpr size_t concession = size_t{ 2 } << 20;
 constexpr float patience_with_running_work = 1000 * millisecond;
 constexpr float patience_with_stuck_work = 10 * millisecond;
@@ -181,7 +182,8 @@ task_graph::await (runtime_lock &lock, completion_list awaited, site where,
   int seconds = 0;
   for (;; notify (&observer::still_waiting, where, ++seconds))
     {
-      /* This is asked again, as a thread may end without releasing.  */
+      /* Check for a deadlock on every round, since a thread may end without
+         releasing what it has acquired.  */
       std::vector<caller *> visited;
       if (const node *stuck
           = find_endless_hold (self.awaited_holds, self, visited))
@@ -199,7 +201,7 @@ task_graph::await (runtime_lock &lock, completion_list awaited, site where,
   follow_for_sanitizer ();
 }
 
-/* The result is the cost of what is left.  */
+/* Recycle every thread's finished nodes, and return the cost of the rest.  */
 size_t
 task_graph::recycle_all ()
 {
@@ -222,7 +224,7 @@ task_graph::limit_cost (runtime_lock &lock, size_t limit)
     return limit - cost;
   for (double last_progress = clock_time (); cost > limit / 4 * 3;)
     {
-      /* The oldest quarter.  */
+      /* Wait for the oldest quarter of each thread's work, by cost.  */
       completion_list awaited;
       for (caller *thread = m_callers; thread; thread = thread->next)
         {
