@@ -16,13 +16,14 @@ namespace
    own.  */
 constexpr size_t most_children = 1 << 15;
 
-/* It does so sooner if each new one has to be compared with them all.  */
+/* A lower limit, for when each new child must be compared with all of its
+   siblings.  */
 constexpr size_t most_children_compared = 256;
 
-/* Looking at so many costs little.  */
+/* With at most this many children, retire_finished scans them all.  */
 constexpr size_t few_children = 16;
 
-/* So many are kept for reuse.  */
+/* The most child records that a thread keeps for reuse.  */
 constexpr size_t most_spare_children = 1024;
 
 /* A task that waits asks for work this often, and spins this long before it
@@ -40,7 +41,8 @@ struct position
 thread_local position own_position;
 thread_local nesting_thread *own_record;
 
-/* Destructors of thread-locals may still call tasks, but these run later.  */
+/* This thread's record.  A pthread key frees it, because keys' destructors run
+   after those of thread-locals, which may still call tasks.  */
 nesting_thread &
 this_thread ()
 {
@@ -107,8 +109,9 @@ child::run (bool is_idle)
     if (!has_succeeded)
       kin.failed.offer (std::move (thrown), order);
   };
-  /* An exception from before its `try' block cannot be rethrown inside
-     that.  */
+  /* Skip the call if an earlier sibling has thrown or is exiting.  An exception
+     from before the call's `try' block does not count, as it cannot be rethrown
+     inside that block.  */
   if ((failed > order || failed <= last_outside) && kin.m_exiting > order)
     kin.effects.run (of_caller, order, where, 1, std::ref (work));
   destroy_objects (objects, *implementation, where);
@@ -222,8 +225,8 @@ void
 family::offer (const starpu_gcc_implementation &implementation,
                std::unique_ptr<kept_objects> objects, starpu_gcc_relay *relay)
 {
-  /* A result is delivered by this thread, so a call cannot be left to follow
-     that.  */
+  /* Only the parent's thread delivers results, so the new child cannot have an
+     edge from a delivery.  Wait now for the results that it uses.  */
   const access_list &accesses = current.accesses;
   if (std::any_of (accesses.begin (), accesses.end (),
                    [this] (const byte_access &use) {
@@ -325,8 +328,9 @@ family::deliver (const void *value, const delivery &to)
   kept.is_done.store (true, std::memory_order_relaxed);
 }
 
-/* The family may be gone once ENDED is done, but for its lock, which closing
-   takes.  */
+/* Once ENDED is marked done, the parent may close the family.  Closing takes
+   the family's lock, so the family is safe to use only until that is unlocked
+   here.  */
 void
 family::finish (child &ended)
 {
@@ -343,8 +347,8 @@ family::finish (child &ended)
   queue.asleep.wake ();
 }
 
-/* Run this task's own children meanwhile, or else their descendants.  Any other
-   call might need a lock that the task holds.  */
+/* Wait for AWAITED, running this task's own children meanwhile, or else their
+   descendants.  Any other call might need a lock that the task holds.  */
 void
 family::await (const child &awaited)
 {
@@ -390,7 +394,8 @@ family::await (const child &awaited)
     notify (&observer::task_idled, idle_time);
 }
 
-/* Child INDEX is done, and so is all that its result must follow.  */
+/* Deliver the result of child INDEX, and recycle the child.  It must be done,
+   and so must every earlier child that uses its destination.  */
 void
 family::retire (size_t index)
 {
@@ -431,8 +436,8 @@ template <typename Test>
 void
 family::settle_where (Test is_needed)
 {
-  /* A result follows whatever uses its destination, so look from the newest
-     back.  */
+  /* A result can be delivered only after the earlier children that use its
+     destination.  Scan from the newest back, to choose those children too.  */
   range_summary destinations;
   std::vector<size_t> chosen;
   for (size_t i = m_children.size (); i-- > 0;)
@@ -548,7 +553,8 @@ family::retire_finished ()
          && m_children.front ().get () != m_undelivered;
        m_children.pop_front ())
     retire (0);
-  /* A result may have to follow any child before it.  */
+  /* Retire finished children out of order too, but only those with no result to
+     deliver: a delivery may have to follow any earlier child.  */
   if (m_children.size () <= few_children)
     {
       for (size_t i = 0; i < m_children.size (); i++)
@@ -567,7 +573,8 @@ family::take_failure ()
 {
   m_undelivered = nullptr;
   settle_all ();
-  /* The last child's thread may not have let go of this yet.  */
+  /* Take the lock, as the thread that finished the last child may still hold
+     it.  */
   std::lock_guard<spin_lock> guard (m_lock);
   m_unwritten.clear ();
   return failed.order () == earliest_failure::none ? failure{} : failed.take ();

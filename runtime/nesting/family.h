@@ -32,7 +32,8 @@ struct child final : nested_job
 {
   void run_stolen () override;
 
-  /* Run it on this thread, which IS_IDLE otherwise, or not.  */
+  /* Run the call on this thread.  IS_IDLE says that the thread had nothing else
+     to do.  */
   void run (bool is_idle);
 
   family &owner () const;
@@ -40,8 +41,8 @@ struct child final : nested_job
   const starpu_gcc_implementation *implementation = nullptr;
   site where{};
   starpu_gcc_relay *relay = nullptr;
-  /* Its place among its siblings, from 1; and that of the last one before the
-     `try' block that it is in.  */
+  /* ORDER is the call's position among its siblings, from 1.  LAST_OUTSIDE is
+     the position of the last sibling before the enclosing `try' block.  */
   uint64_t order = 0;
   uint64_t last_outside = 0;
 
@@ -52,14 +53,15 @@ struct child final : nested_job
   surroundings of_caller{};
 
   result_storage result;
-  /* It has no bytes unless the result is wanted.  */
+  /* Where the result goes.  The range is empty if the result is not wanted.  */
   delivery destination;
 
-  /* These two need the family's lock.  */
+  /* The number of unfinished siblings that this child waits for, and the
+     siblings that wait for it.  The family's lock guards both.  */
   int unmet = 0;
   std::vector<child *> successors;
 
-  /* Whether it has returned; this may be read once it is done.  */
+  /* True if the call returned normally.  Valid once IS_DONE is set.  */
   bool has_succeeded = false;
   std::atomic<bool> is_done{ false };
 };
@@ -85,7 +87,7 @@ class family final : public task_children, public lineage
 public:
   explicit family (executor &cores) : m_cores (cores) {}
 
-  /* That of this thread's innermost task, or null.  */
+  /* The family of this thread's innermost task, or null.  */
   static family *
   own ()
   {
@@ -93,7 +95,7 @@ public:
     return running ? static_cast<family *> (running->children) : nullptr;
   }
 
-  /* Likewise, but it is made if need be.  */
+  /* The family of this thread's innermost task, created if it has none.  */
   static family &open (executor &cores);
 
   failure close () override;
@@ -120,8 +122,8 @@ public:
   bool run_here (const starpu_gcc_implementation &implementation, void *packed,
                  const int64_t *sizes, site where, starpu_gcc_order order);
 
-  /* Deliver the result of the latest call TO a place.  VALUE has it, unless
-     that call was offered.  */
+  /* Deliver the result of the latest call as TO describes.  VALUE holds the
+     result if that call ran at once.  */
   void deliver (const void *value, const delivery &to);
 
   bool
@@ -130,23 +132,23 @@ public:
     return !m_children.empty ();
   }
 
-  /* Whether USE must wait for a child or for a result; or needs bytes that a
-     failed child would have written.  */
+  /* True if USE must wait for a child, or for the delivery of a result.  */
   bool conflicts_with (const byte_access &use) const;
+  /* True if RANGE has bytes that a failed child would have written.  */
   bool is_unwritten (byte_range range) const;
 
   /* Wait for the children that a call with ACCESSES would have to follow.  */
   void settle_for_call (const access_list &accesses);
 
-  /* Wait for those that conflict with the task's own USE; for those after
-     number FIRST that can throw, or only for the WRITERS among them; or for
-     all.  */
+  /* Wait for the children that conflict with the task's own USE.  */
   void settle (const byte_access &use);
+  /* Wait for the children after number FIRST that can throw, or if WRITERS is
+     set only for those of them that write memory.  */
   void settle_throwers (uint64_t first, bool writers);
   void settle_all ();
 
-  /* Forget those that have ended, and clear the guards' flag if that is
-     all.  */
+  /* Retire the children that have finished.  Clear the guards' flag if no child
+     is left and none has failed.  */
   void retire_finished ();
 
   /* Whether a child has failed since the innermost `try' block began.  */
@@ -192,22 +194,23 @@ private:
   nesting_thread *m_thread = nullptr;
   nested_queue *m_queue = nullptr;
 
-  /* Its place among its parent's calls; and that of the outermost task among
-     the program's.  */
+  /* The task's position among its parent's calls, and the position of its
+     outermost ancestor among the program's calls.  */
   uint64_t m_order = 0;
   uint64_t m_root_order = 0;
 
-  /* Those that have not been retired, in call order.  */
+  /* The children that have not been retired, in call order.  */
   std::deque<std::unique_ptr<child>> m_children;
-  /* These include the bytes that they use; that they write; and that their
-     results go to, private variables or others.  */
+  /* Conservative summaries of the bytes that the children use, of those that
+     they write, and of their results' destinations, in private variables and
+     elsewhere.  */
   range_summary m_used;
   range_summary m_written;
   range_summary m_private_results;
   range_summary m_shared_results;
-  /* The one whose result is yet to be given a destination, or null.  */
+  /* The child whose result has not been given a destination yet, or null.  */
   child *m_undelivered = nullptr;
-  /* What the failed ones would have written.  */
+  /* The bytes that failed children would have written.  */
   access_list m_unwritten;
 
   spin_lock m_lock;

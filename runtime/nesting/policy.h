@@ -35,9 +35,9 @@ public:
                          && queued < 2 * static_cast<size_t> (workers) + 4);
   }
 
-  /* An offer is worth more of this thread's time while another IS_IDLE; or if
-     it is ONE_OF_MANY siblings, as the rest of those cannot be offered while it
-     runs here.  */
+  /* Charge for one offer.  It costs less credit if another thread IS_IDLE.  It
+     costs less still if the call is ONE_OF_MANY siblings, since running it here
+     would keep the rest from being offered.  */
   void
   spend (bool is_idle, bool one_of_many)
   {
@@ -57,10 +57,10 @@ public:
     return std::min (duration / 4, cost);
   }
 
-  /* An idle thread has asked for work, and so a clone's call comes to the
-     runtime at time NOW.  As the clone returns, each of its calls tends to be
-     longer than the one before.  The result tells whether that one was long
-     enough to share, or there is credit to spare.  */
+  /* An idle thread has asked for work, so a call in a sequential clone has
+     reached the runtime at time NOW.  As the recursion unwinds, each such call
+     tends to be longer than the last.  Return true if the previous one was long
+     enough to share, or if there is spare credit.  */
   bool
   is_worth_sharing (double now)
   {
@@ -70,8 +70,8 @@ public:
     return is_long;
   }
 
-  /* Whether those calls have stayed short for so long that the request is best
-     forgotten.  */
+  /* True if so many calls in a row were too short to share that the request for
+     work should be dropped.  */
   bool
   has_asked_in_vain () const
   {
@@ -79,7 +79,8 @@ public:
   }
 
 private:
-  /* An offer takes about a twentieth of this.  */
+  /* The credit that an offer costs, which is about twenty times the time that
+     making one takes.  */
   static constexpr double cost = 10 * microsecond;
   static constexpr double most_credit = 25 * millisecond;
 
