@@ -11,7 +11,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* Beyond any loop that could end.  */
+/* A bound beyond that of any loop that could finish.  */
 constexpr int64_t far = int64_t{ 1 } << 60;
 /* A product that is thinner than this gains nothing from being packed.  */
 constexpr int64_t thinnest_product = 4;
@@ -131,8 +131,8 @@ band_run::visit (box bounds, statement_set among) const
   if (bounds.extent (longest) <= sizes.finest)
     return m_bodies[0](m_closure, bounds.sides);
 
-  /* Cuts at round numbers meet on a diagonal, and leave whole register
-     blocks.  */
+  /* Cut at a multiple of sizes.finest.  Cuts in different dimensions then meet
+     on the diagonal, and leave whole register blocks.  */
   starpu_gcc_interval side = bounds.sides[longest];
   int64_t middle = (side.first + bounds.extent (longest) / 2 + sizes.finest / 2)
                    & -sizes.finest;

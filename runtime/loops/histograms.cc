@@ -26,8 +26,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* A window this small is always worth having, and a larger one once the list
-   has an entry for each so many of its elements.  */
+/* A window may always have free_window_elements elements, and
+   elements_per_entry more for each entry in the list.  */
 constexpr size_t free_window_elements = 4096;
 constexpr size_t elements_per_entry = 16;
 
@@ -71,7 +71,8 @@ public:
     return bytes () + (element - bins.low);
   }
 
-  /* Elements that no update has changed may not be there.  */
+  /* Combine the private totals into the program's elements.  Totals that still
+     equal the identity are skipped, since their addresses may be invalid.  */
   void
   merge (const starpu_gcc_bins &bins)
   {
@@ -114,8 +115,9 @@ private:
                          : memcmp (part, &m_identity, m_size) != 0;
   }
 
-  /* Have the window hold all the elements so far, and as many again DOWNWARDS
-     or upwards, so that this is seldom needed.  */
+  /* Grow the window to cover all the elements seen so far, and as many again,
+     below them if DOWNWARDS and otherwise above.  Doubling makes growth
+     rare.  */
   void
   widen (starpu_gcc_bins &bins, bool downwards)
   {
@@ -175,8 +177,8 @@ void
 starpu_gcc_merge_bins (const starpu_gcc_bin_type *type, starpu_gcc_bins *bins)
 {
   auto *own = static_cast<private_bins *> (bins->state);
-  /* The loop may have been too short to wait for the calls that use the
-     elements.  */
+  /* A loop that was too short to share has not waited for pending calls, which
+     may use the elements.  So wait now.  */
   if (own && type && (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
     starpu_gcc_guard (
         0, 0, STARPU_GCC_UNKNOWN_BYTES + STARPU_GCC_ACTION_LIMIT * type->line,

@@ -11,7 +11,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* Bounds may creep inwards for as many rounds as a box is wide.  */
+/* A limit on the rounds of propagation, which could otherwise take one round
+   for each point of a box's width.  */
 constexpr int most_rounds = 4;
 
 }

@@ -46,8 +46,8 @@ public:
   int body;
 
 private:
-  /* That the sum of CONSTANT and these multiples of the coordinates is at least
-     0.  */
+  /* The constraint that CONSTANT, plus each coordinate times its coefficient,
+     is at least 0.  */
   struct inequality
   {
     int64_t coefficients[2 * STARPU_GCC_BAND_DEPTH];

@@ -11,10 +11,10 @@ namespace starpu_gcc
 
 struct processor_facts
 {
-  /* How many the process may use.  */
+  /* The number of processors that the process may use.  */
   int threads;
   int vector_bytes;
-  /* Of the second level of a core's cache.  */
+  /* The size of a core's level 2 cache.  */
   int64_t cache_bytes;
 };
 

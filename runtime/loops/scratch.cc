@@ -16,7 +16,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* It comes just before the memory that generated code sees.  */
+/* The header that precedes each block of memory given to generated code.  */
 struct alignas (64) block_header
 {
   size_t capacity;
@@ -38,7 +38,8 @@ struct spare_blocks
   }
 
   block_header *blocks[6] = {};
-  /* The main thread may call tasks after its destructors have run.  */
+  /* Set once the cache is destroyed.  The main thread may still call tasks
+     after its thread-local destructors have run.  */
   static inline thread_local bool are_freed;
 };
 

@@ -16,7 +16,8 @@ namespace
    count.  */
 constexpr int settling_loops = 24;
 constexpr int loops_per_stretch = 72;
-/* A trial that loses then costs under a hundredth of the time.  */
+/* The most stretches between two trials.  At this period, trials that lose cost
+   under 1% of the time.  */
 constexpr int longest_period = 128;
 
 }

@@ -23,7 +23,8 @@ public:
     return m_shares != m_is_trial;
   }
 
-  /* A short loop with so much WORK has taken TIME, as was advised.  */
+  /* Record that a short loop with so much WORK took TIME, when run as
+     should_share advised.  */
   void note (float time, float work);
 
 private:

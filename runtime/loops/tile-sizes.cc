@@ -17,8 +17,8 @@ namespace
 constexpr int64_t alignment = 16;
 /* A multiple of the columns of any register block.  */
 constexpr int64_t panel = 48;
-/* Packing the operands of a smaller product costs more than an even load
-   gains.  */
+/* A product with less work than this is not split merely to balance the load,
+   as packing its operands again would cost more than that gains.  */
 constexpr int64_t least_product = int64_t{ 1 } << 22;
 /* So many iterations side by side hide the latency of a recurrence.  */
 constexpr int64_t jammed_iterations = 8;
@@ -28,11 +28,11 @@ constexpr int64_t row_bytes = 4096;
 /* A row that is used again and again should stay in the first level of the
    cache.  */
 constexpr int64_t first_level_bytes = 24576;
-/* For a nest with more loops than the band has, whose data we cannot
-   measure.  */
+/* The tile size for a nest that has more loops than the band, so that its data
+   per point is unknown.  */
 constexpr int64_t deep_tile = 64;
-/* A wavefront keeps the cores busy only with several tiles for each, either
-   way.  */
+/* A wavefront keeps the cores busy only if each of its two dimensions has
+   several tiles for each core.  */
 constexpr int64_t tiles_per_core = 4;
 
 int64_t

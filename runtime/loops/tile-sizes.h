@@ -22,9 +22,11 @@ struct tiling_target
 
 struct tile_sizes
 {
-  /* Of what a body is given at a time, whose data fits the cache.  */
+  /* The sides of the box that a body runs in one call.  Its data fits the
+     cache.  */
   int64_t leaf[STARPU_GCC_BAND_DEPTH];
-  /* Of what a core is given at a time, in the first two dimensions.  */
+  /* The sides, in the first two dimensions, of the tile that a core takes at a
+     time.  */
   int64_t shared[2];
   /* Boxes that are partly a product are halved until they are this small.  */
   int64_t finest;

@@ -11,8 +11,9 @@
 namespace starpu_gcc
 {
 
-/* Each iteration runs as if the thread that reached the loop ran it, and as a
-   task's code does: calls that it makes run at once.  */
+/* Each iteration runs with the surroundings of the thread that reached the
+   loop.  Its task calls are nested calls, which are finished at the end of each
+   range of iterations.  */
 class user_loop final : public shared_loop
 {
 public:
@@ -26,7 +27,8 @@ public:
      set.  The result is what the lowest iteration threw.  */
   std::exception_ptr finish ();
 
-  /* How long its owner took for how many iterations.  */
+  /* The time that the owner's thread spent in the loop, and the iterations that
+     it ran.  */
   float owners_time = 0;
   int64_t owners_iterations = 0;
 

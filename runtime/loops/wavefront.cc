@@ -69,8 +69,8 @@ wavefront::find_ready ()
 void
 wavefront::take_part ()
 {
-  /* A thread that slept for the lock would take longer to wake than a tile
-     does.  */
+  /* Spin for the lock.  Sleeping and waking would take longer than running a
+     tile.  */
   std::unique_lock<std::mutex> lock (m_mutex, std::defer_lock);
   auto spin_for_lock = [&] {
     for (unsigned turn = 0; !lock.try_lock (); turn++)

@@ -13,8 +13,8 @@
 namespace starpu_gcc
 {
 
-/* The tiles are in rows and columns.  One may run once all have ended that are
-   neither below it nor to its right.  */
+/* Runs a grid of tiles.  A tile may start once every other tile whose row and
+   column are both no greater than its own has finished.  */
 class wavefront
 {
 public:
@@ -48,7 +48,8 @@ private:
 
   const band_run &m_band;
   std::mutex m_mutex;
-  /* From the first that has not ended, to the first that has not begun.  */
+  /* The active rows: from the first unfinished row to the first that has not
+     begun.  */
   std::deque<row> m_rows;
   int64_t m_next_row;
   /* How many tiles have ended.  A thread with nothing to do spins on this.  */
