@@ -21,7 +21,8 @@ constexpr size_t smallest_mapped_copy = size_t{ 128 } << 10;
 /* Cores share the filling and merging of a copy in parts of this size.  */
 constexpr size_t part_bytes = size_t{ 256 } << 10;
 
-/* About what those take for each byte, with the page faults.  */
+/* The approximate cost of filling and merging a copy, including page
+   faults.  */
 constexpr float nanoseconds_per_byte = 0.5;
 
 constexpr size_t most_open_merges = 8;
@@ -203,7 +204,8 @@ reductions::privatize (footprint &call, float expected, bool may_share)
         continue;
       const starpu_gcc_parameter &parameter = *each.parameter;
       size_t size = each.range.size ();
-      /* A call that has as much input is sure to be worth a copy.  */
+      /* Copies are shared only if the reduction is larger than the call's other
+         data.  Otherwise the call's own work outweighs the cost of a copy.  */
       bool shares = may_share && is_large (each.range)
                     && size > call.bytes - size && !depends_on_order (parameter)
                     && m_segments.is_at_home (each);

@@ -44,7 +44,8 @@ public:
   {
   }
 
-  /* Wait for WHERE, if pending calls' large copies take too much memory.  */
+  /* Wait, on behalf of the call at WHERE, while pending calls' large private
+     copies take too much memory.  */
   void limit_memory (runtime_lock &lock, site where);
 
   /* Point the reductions of CALL at private copies, or have it update them in
@@ -52,10 +53,12 @@ public:
      it may get a copy that other calls use too, and the result tells that.  */
   bool privatize (footprint &call, float expected, bool may_share);
 
-  /* That call goes to StarPU with BINDING: add handles for its own copies.  */
+  /* Add handles for the current call's unshared private copies to BINDING.
+     Call this after `privatize', if the call goes to StarPU with handles.  */
   void bind_copies (handle_binding &binding);
 
-  /* It is in the graph as PRODUCER.  Have its copies merged.  */
+  /* Submit the merges of the current call's private copies, once the call is in
+     the graph as PRODUCER.  */
   void submit_merges (completion producer);
 
 private:
@@ -91,7 +94,7 @@ private:
     bool is_shared = false;
     size_t calls = 0;
     std::vector<private_copy> copies;
-    /* For its only copy, if its call has handles.  */
+    /* The handle of the merge's single copy, if its call has handles.  */
     starpu_data_handle_t copy_handle = nullptr;
 
   private:
@@ -116,11 +119,13 @@ private:
   starpu_bridge &m_bridge;
   segment_map &m_segments;
   node_pool<merge> m_merges;
-  /* Those of the call that is being made, and the copies that it has.  */
+  /* For each reduction of the current call, its merge and the index of its
+     private copy.  */
   std::vector<std::pair<merge *, size_t>> m_current;
   completion_list m_open;
   std::deque<closed_merge> m_closed;
-  /* The large copies of both kinds.  */
+  /* The number and total size of the large copies, in open and closed
+     merges.  */
   size_t m_copies = 0;
   size_t m_bytes = 0;
 };

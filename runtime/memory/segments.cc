@@ -15,8 +15,9 @@ constexpr size_t handle_bytes = 4096 + 64 * STARPU_NMAXWORKERS;
 /* Below this size, a handle is a large part of what a segment costs.  */
 constexpr size_t small_segment = 16 * handle_bytes;
 
-/* A cut that this many arguments in a row ran across is no longer needed.  It
-   is well above the number of whole-block tasks between two uses of a halo.  */
+/* Two neighbouring segments are joined once this many arguments in a row have
+   spanned both.  It is well above the number of whole-block tasks between two
+   uses of a halo.  */
 constexpr unsigned crossings_before_joining = 32;
 
 /* How many segments are added between two sweeps.  */
@@ -266,8 +267,8 @@ segment_map::join (byte_range range)
   });
 }
 
-/* Join the segments of USE, which is covered, if arguments have long stopped
-   telling them apart.  */
+/* Join the segments that cover USE, if recent arguments have always used them
+   together.  */
 void
 segment_map::join_if_worthwhile (const byte_access &use)
 {
@@ -297,7 +298,8 @@ segment_map::sweep ()
       < std::max (segments_between_sweeps, m_count_after_sweep / 4))
     return;
   m_segments.for_each_in (all_addresses, [this] (segment &each) {
-    /* A whole registration costs what the program asked for.  */
+    /* Keep a segment that is a whole registration: the program asked for that
+       handle's cost.  */
     registration *registered = m_registrations.starting_at (each.range.begin);
     if (each.range.size () < small_segment && is_idle (each)
         && !(registered && registered->range == each.range))
@@ -322,7 +324,8 @@ segment_map::bind (const access_list &accesses, bool may_leave)
     else if (use.mode != STARPU_GCC_REDUCE)
       for (size_t i = 0, rows = use.rows (); i < rows; i++)
         cover (use.row (i));
-  /* Another buffer's boundary has just reset its count, so it stays.  */
+  /* Join only after all the cuts.  A cut at another buffer's boundary has just
+     had its count reset, and so is kept.  */
   for (const byte_access &use : accesses)
     if (use.mode != STARPU_GCC_REDUCE && !use.region)
       join_if_worthwhile (use);
@@ -426,7 +429,8 @@ segment_map::give_to_host (const byte_access &use)
     if (!part.is_away (use.writes ())
         || m_graph.conflicts_with ({ part.range, use.mode }))
       return;
-    /* The program may itself have acquired a handle that it has.  */
+    /* For an exposed handle, only try to acquire it: the program may hold it
+       already, and waiting would deadlock.  */
     if ((part.exposed ? starpu_data_acquire_try
                       : starpu_data_acquire) (part.handle, mode)
         != 0)

@@ -61,9 +61,9 @@ public:
   {
   }
 
-  /* Whether USE can be made on the user's memory, unknown to StarPU, once what
-     it conflicts with has ended.  If MAY_FETCH, a few bytes are brought home
-     for that.  */
+  /* True if USE can work directly on the user's memory, without telling StarPU,
+     once the calls that it conflicts with have finished.  If MAY_FETCH is set,
+     small segments are brought home to make that so.  */
   bool
   is_at_home (const byte_access &use, bool may_fetch = false)
   {
@@ -76,12 +76,13 @@ public:
     return m_segments.size () == 0;
   }
 
-  /* Find handles for a task that makes ACCESSES, other than reductions, and
-     MAY_LEAVE main memory.  This never waits, and comes before the graph hears
-     of the task.  */
+  /* Find handles for the ACCESSES of a task, other than its reductions.
+     MAY_LEAVE says that the task may run outside main memory.  This never
+     waits.  Call it before recording the task in the graph.  */
   handle_binding bind (const access_list &accesses, bool may_leave);
 
-  /* Likewise one handle for USE, which is in one registration or in none.  */
+  /* As `bind', but return a single handle for USE, which lies within one
+     registration or outside all of them.  */
   starpu_data_handle_t bind_whole (const byte_access &use);
 
   /* Those handles that the host must acquire from StarPU, to make USE.  */
@@ -90,10 +91,12 @@ public:
   /* Whether a call may have left a value, or a copy, on a device.  */
   bool is_any_away ();
 
-  /* The segments that the host cannot make USE of for that reason.  */
+  /* The segments that the host cannot yet use as USE describes, because a
+     device has their value or a copy of it.  */
   std::vector<byte_range> away_in (const byte_access &use);
 
-  /* Mend that, for those that nothing pending conflicts with.  */
+  /* Make the segments that away_in lists usable by the host, except those that
+     a pending call conflicts with.  */
   void give_to_host (const byte_access &use);
 
   /* Forget the segments inside RANGE, whose life ends, and their values.  */
@@ -147,8 +150,8 @@ private:
        If not, a device may have it.  */
     bool home_is_current = true;
 
-    /* Whether a device may have a copy, which only a task that StarPU knows to
-       write the segment makes it drop.  */
+    /* True if a device may have a copy.  StarPU drops that copy only when it
+       sees a task write the segment.  */
     bool has_replicas = false;
 
     /* Whether the program has the handle, which then can be neither replaced
@@ -157,8 +160,8 @@ private:
     /* Whether the program made the handle too, and so is to unregister it.  */
     bool is_foreign = false;
 
-    /* How many arguments have run across its start since one began or ended
-       there.  */
+    /* The number of arguments that have spanned the segment's start since one
+       last began or ended there.  A high count joins it to its neighbour.  */
     unsigned crossings = 0;
 
     /* Its place in the list of segments outside any registration, or -1.  */
@@ -173,7 +176,9 @@ private:
       return home_is_current && !(writes && has_replicas);
     }
 
-    /* Likewise, but not counting what the program does with its own handle.  */
+    /* True if the runtime's own calls have left the segment unusable by the
+       host.  What the program does through an exposed handle is not
+       counted.  */
     bool
     is_away (bool writes) const
     {
@@ -203,10 +208,12 @@ private:
   starpu_bridge &m_bridge;
   const registration_map &m_registrations;
   address_map<segment> m_segments;
-  /* Those outside any registration, so that a wait need not look at others.  */
+  /* The segments outside any registration, listed so that a wait need not scan
+     the others.  */
   std::vector<segment *> m_implicit;
   size_t m_count_after_sweep = 0;
-  /* False only if no segment is away; and an address where one last was.  */
+  /* m_may_be_away is false only if no segment is away.  m_last_away is where
+     one was last found, which is checked first.  */
   bool m_may_be_away = false;
   uintptr_t m_last_away = 0;
   /* The sizes of recent handles, and those that StarPU may keep on devices.  */

@@ -90,7 +90,8 @@ starpu_bridge::submit_step (const handle_list &handles,
       static_cast<int> (handles.size ()), STARPU_CL_ARGS_NFREE, created,
       sizeof *created, STARPU_PRIORITY, starpu_sched_get_max_priority (),
       STARPU_CALLBACK_WITH_ARG_NFREE, end_step, created, 0);
-  /* Unlike starpu_task_insert, that ignores the "NFREE".  */
+  /* Unlike starpu_task_insert, starpu_task_build ignores the "NFREE" in
+     STARPU_CL_ARGS_NFREE.  */
   task->cl_arg_free = 0;
   submit_after (task, gate);
 }
@@ -158,7 +159,7 @@ home_of (starpu_data_handle_t handle)
         || (kind == STARPU_MATRIX_INTERFACE_ID && matrix->ld == matrix->nx)
         || (kind == STARPU_BLOCK_INTERFACE_ID && block->ldy == block->nx
             && block->ldz == block->nx * block->ny);
-  /* These all begin as a vector does.  */
+  /* All these interfaces start with the same members as a vector's.  */
   uintptr_t home
       = is_dense ? static_cast<starpu_vector_interface *> (interface)->ptr : 0;
   if (home == 0 || starpu_data_get_size (handle) == 0)

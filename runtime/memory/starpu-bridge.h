@@ -42,9 +42,9 @@ public:
   /* How many of StarPU's unfinished tasks are ours.  This needs no lock.  */
   std::atomic<int> own_tasks{ 0 };
 
-  /* Makes a node follow some earlier ones, where the node is a task that StarPU
-     gets at once.  The task is submitted while this lives, and signals the node
-     when it ends.  */
+  /* Makes a node follow earlier ones, where the node is a task that is
+     submitted to StarPU at once.  Submit the task while this object exists, and
+     have it signal the node when it ends.  */
   class ordering
   {
   public:
@@ -55,7 +55,7 @@ public:
     ordering &operator= (const ordering &) = delete;
     ~ordering ();
 
-    /* A task that it must depend on, or null.  */
+    /* The gate that the task must depend on, or null if it needs none.  */
     starpu_task *gate = nullptr;
 
   private:
