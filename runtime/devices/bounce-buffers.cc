@@ -18,9 +18,11 @@ namespace starpu_gcc
 namespace
 {
 
-/* A smaller copy ends before a bounce would have begun.  */
+/* Smaller copies are made directly, as they take less time than setting up a
+   bounce.  */
 constexpr size_t least_bounced_bytes = size_t{ 256 } << 10;
-/* A chunk crosses the bus in several times the delay of a host function.  */
+/* Large enough that sending a chunk over the bus takes several times the
+   latency of a CUDA host function.  */
 constexpr size_t chunk_bytes = size_t{ 8 } << 20;
 /* What one core copies at a time.  */
 constexpr size_t core_copy_bytes = size_t{ 256 } << 10;
@@ -115,7 +117,8 @@ private:
     return true;
   }
 
-  /* Its stream keeps this behind the earlier uses of buffer INDEX.  */
+  /* Queue the copy of one chunk through buffer INDEX.  The buffer's own stream
+     orders it after the buffer's earlier uses.  */
   void
   queue_chunk (size_t index, char *to, const char *from, size_t size,
                cudaMemcpyKind kind)
@@ -145,7 +148,7 @@ private:
   size_t m_chunks = 0;
 };
 
-/* By device, and by whether the copies go to it.  */
+/* Indexed by device, and then by whether the copies go to the device.  */
 bounce_ring bounce_rings[STARPU_MAXCUDADEVS][2];
 
 bool

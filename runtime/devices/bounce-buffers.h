@@ -16,7 +16,8 @@
 namespace starpu_gcc
 {
 
-/* Have StarPU copy vectors so from now on, with the help of idle CORES.  */
+/* Have StarPU copy vectors through bounce buffers from now on.  Idle CORES help
+   to fill and empty them.  */
 void use_bounce_buffers (executor &cores);
 
 /* Free the buffers.  No copy is under way.  */

@@ -28,8 +28,8 @@ pointer_to (device_address address)
   return reinterpret_cast<void *> (address.allocation + address.offset);
 }
 
-/* Something has failed.  If that is because an earlier kernel did, say so: such
-   an error stays, and all else gives it too.  */
+/* After a failed CUDA call, report an earlier kernel's fault if that is the
+   cause.  Such an error is sticky: every later call returns it too.  */
 void
 check_for_fault ()
 {
@@ -101,7 +101,8 @@ private:
   cudaEvent_t m_end = nullptr;
 };
 
-/* The plugin cannot see the parameters in a binary file.  */
+/* Check ARGUMENTS against the LOADED kernel's parameters.  The plugin cannot do
+   so for a kernel in a binary file.  */
 void
 check_arguments (cudaKernel_t loaded, const starpu_gcc_kernel &kernel,
                  kernel_arguments arguments)
@@ -179,7 +180,8 @@ private:
     /* Aligned, as a binary has to be, and with the null that ends PTX.  */
     std::vector<std::max_align_t> image;
     cudaLibrary_t handle = nullptr;
-    /* The driver keeps these for as long as the library.  */
+    /* The driver keeps pointers to the log and the options for as long as the
+       library is loaded.  */
     char log[4096] = "";
     cudaJitOption options[2]
         = { cudaJitErrorLogBuffer, cudaJitErrorLogBufferSizeBytes };
@@ -207,7 +209,7 @@ private:
   std::mutex m_mutex;
   std::map<const starpu_gcc_program *, library> m_libraries;
   std::map<const starpu_gcc_kernel *, cudaKernel_t> m_kernels;
-  /* With the workers that have launched them.  */
+  /* Each pair is a kernel and a worker that has launched it.  */
   std::set<std::pair<const starpu_gcc_kernel *, int>> m_launched;
 };
 
@@ -245,12 +247,14 @@ public:
   allocate (size_t size) override
   {
     void *allocation;
-    /* StarPU's own failure may have left an error, which is not the task's.  */
+    /* Clear any error left by StarPU's own failed allocation, so that the task
+       is not blamed for it.  */
     cudaGetLastError ();
     if (cudaMalloc (&allocation, size) == cudaSuccess)
       return reinterpret_cast<uintptr_t> (allocation);
     check_for_fault ();
-    /* Nor is ours, if room is found in another way.  */
+    /* Clear our own failure too, since the caller may find room in another
+       way.  */
     cudaGetLastError ();
     return 0;
   }

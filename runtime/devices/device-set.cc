@@ -84,7 +84,7 @@ device_set::survey (site where)
       bool shares_cores = traits.is_cpu;
       if (target == STARPU_GCC_OPENCL)
         traits.is_cpu = wants_cpu_kernels (traits.is_cpu, where);
-      /* It is -1 if there is no limit.  */
+      /* StarPU returns -1 if there is no limit, which becomes SIZE_MAX.  */
       size_t capacity
           = starpu_memory_get_total (starpu_worker_get_memory_node (id));
       workers.insert ({ id,

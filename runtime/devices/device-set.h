@@ -40,7 +40,7 @@ struct device_worker
     return capacity / 12;
   }
 
-  /* Whether it has what CODE needs.  */
+  /* True if the device has the features and the limits that CODE needs.  */
   bool can_run (const starpu_gcc_generated &code) const;
 
   /* On its own thread: queue the kernels of IMPLEMENTATION, for the call at
@@ -75,27 +75,28 @@ public:
   /* Look at the workers of a StarPU that has just started for WHERE.  */
   void survey (site where);
 
-  /* What that found: the targets that have workers; the preferred one if there
-     is one; and whether CPU workers may get copies, as under
-     STARPU_USE_NUMA.  */
+  /* The results of `survey': the mask of targets that have workers, the mask of
+     the preferred target or 0, and whether CPU workers may get copies of data,
+     as under STARPU_USE_NUMA.  */
   uint32_t available = 0;
   uint32_t preferred = 0;
   bool has_several_rams = false;
-  /* Whether the scheduler keeps calls from their unfit workers.  If not, one of
-     those rules out its whole target.  */
+  /* True if the scheduler can keep a call away from individual unfit workers.
+     Otherwise one unfit worker rules out its whole target.  */
   bool may_skip_workers = false;
-  /* By their numbers.  */
+  /* The devices' workers, by StarPU's worker id.  */
   std::map<int, device_worker> workers;
 
-  /* The one that the calling thread is.  */
+  /* The record of the calling thread, which must be a device's worker.  */
   device_worker &
   own_worker ()
   {
     return workers.at (starpu_worker_get_id ());
   }
 
-  /* Where CALL, which is OBSERVED or null, may run.  It may have ASKED for a
-     target.  Having no place is an error.  */
+  /* The places where CALL may run.  ASKED is the target that it requests, or
+     STARPU_GCC_ANY_TARGET.  Fallbacks are reported to OBSERVED unless that is
+     null.  It is a fatal error if there is no place.  */
   call_places choose_places (const footprint &call, int asked,
                              observation::step *observed) const;
 

@@ -40,7 +40,7 @@ struct device_traits
 {
   bool is_cpu;
   int64_t units;
-  /* Of starpu_gcc_need.  */
+  /* The set of starpu_gcc_need that the device meets.  */
   int features;
   size_t table_bytes;
   size_t argument_bytes;
@@ -53,7 +53,7 @@ class device_timer
 public:
   virtual ~device_timer () = default;
   virtual void stop () = 0;
-  /* For when that work has ended.  */
+  /* The measured time.  Call this only after the work has finished.  */
   virtual float microseconds () = 0;
 };
 
@@ -71,9 +71,9 @@ public:
   virtual uintptr_t allocate (size_t size) = 0;
   virtual void deallocate (uintptr_t allocation) = 0;
 
-  /* For a device that is the host's own processor: an allocation that is the
-     SIZE bytes at MEMORY, or 0; and a wait until MEMORY has what kernels wrote
-     to such an ALLOCATION.  */
+  /* For a device that is the host's own processor: wrap the SIZE bytes at
+     MEMORY as an allocation without copying them, or return 0.  give_back waits
+     until MEMORY holds what kernels wrote to such an allocation.  */
   virtual uintptr_t
   borrow (void *, size_t, bool /* is_written */)
   {
@@ -86,7 +86,8 @@ public:
 
   virtual void copy (device_address to, device_address from, size_t size) = 0;
 
-  /* Unlike the rest, these two wait.  */
+  /* These two block until the device has finished, whereas `copy' and `launch'
+     only queue work.  */
   virtual void download (void *to, device_address from, size_t size) = 0;
   virtual void synchronize () = 0;
 

@@ -151,9 +151,9 @@ starting_devices::~starting_devices ()
 
 #ifdef STARPU_USE_OPENCL
 
-/* This comes before the OpenCL library's function, for StarPU and for the
-   plugin that hwloc loads.  Hiding the drivers by a variable would hide them
-   for good, from the program too.  */
+/* Interposes on the OpenCL library's function, for StarPU and for the plugin
+   that hwloc loads.  Hiding the drivers with an environment variable instead
+   would hide them permanently, from the program too.  */
 extern "C" __attribute__ ((visibility ("default"))) cl_int
 clGetPlatformIDs (cl_uint num_entries, cl_platform_id *platforms,
                   cl_uint *num_platforms)

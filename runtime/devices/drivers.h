@@ -25,10 +25,11 @@ bool uses_starpu_directly ();
 /* How many CUDA devices the process sees.  */
 int visible_cuda_devices ();
 
-/* While this lives, the calling thread is starting StarPU for some DEVICES.  It
-   then finds no others: StarPU would load every driver and measure every GPU,
-   even if it is to use none.  Nor can it reset a GPU, which would free what the
-   program has put there.  */
+/* While this object exists, the calling thread is starting StarPU for the kinds
+   of device in DEVICES, and other kinds are hidden from it.  Otherwise StarPU
+   would load every driver and measure every GPU, even if it is to use none.
+   StarPU is also kept from resetting a GPU, which would free what the program
+   has put there.  */
 class starting_devices
 {
 public:

@@ -17,7 +17,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* Those of all devices, the oldest first.  */
+/* The queued calls of all devices, oldest first.  */
 std::mutex queued_calls_mutex;
 auto &queued_calls = *new std::vector<const queued_call *>;
 

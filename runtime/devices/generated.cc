@@ -74,7 +74,8 @@ device_worker::run_generated (const starpu_gcc_implementation &implementation,
   (traits.is_cpu ? code.run_on_cpu
                  : code.run_on_gpu) (packed, list_sizes (task, buffers, sizes));
   running = nullptr;
-  /* StarPU would spin until the kernels end.  */
+  /* Block until the kernels end.  StarPU would spin instead, on a core that the
+     device needs.  */
   if (shares_cores)
     driver.synchronize ();
 }
@@ -123,7 +124,8 @@ starpu_gcc_fetch (void *to, const void *buffer, int64_t offset, size_t size)
         may_change |= each.writes ();
       }
 
-  /* A size or an assumption may be computed from what the body never reads.  */
+  /* Out-of-range bytes read as zero.  A size or an assumption may be computed
+     from an element that the body itself never reads.  */
   memset (to, 0, size);
   if (offset < 0 || static_cast<size_t> (offset) + size > available)
     return;

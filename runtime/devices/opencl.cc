@@ -207,7 +207,8 @@ set_arguments (cl_kernel loaded, const starpu_gcc_kernel &kernel,
 class opencl : public device
 {
 public:
-  /* A sub-buffer would have to be aligned, so there is none.  */
+  /* Only the start of an allocation can be passed.  An offset would need a
+     sub-buffer, which OpenCL requires to be aligned.  */
   uintptr_t
   as_argument (device_address address) override
   {
@@ -240,7 +241,8 @@ public:
         clCreateBuffer (context, flags, size, memory, nullptr));
   }
 
-  /* A driver may have worked on a copy all the same, until it is mapped.  */
+  /* The driver may have worked on a copy despite CL_MEM_USE_HOST_PTR.  Mapping
+     the buffer makes it update the host's memory.  */
   void
   give_back (uintptr_t allocation, size_t size) override
   {
@@ -318,7 +320,8 @@ public:
   device_traits
   traits (int index) override
   {
-    /* A simulator claims to be every type.  */
+    /* Test for the absence of other types, since a simulator claims to be every
+       type.  */
     auto type = property<cl_device_type> (index, CL_DEVICE_TYPE);
     return { !(type & (CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR)),
              property<cl_uint> (index, CL_DEVICE_MAX_COMPUTE_UNITS),

@@ -25,7 +25,8 @@ scratch_pool::take (size_t slot, size_t size, size_t limit)
       m_owner.deallocate (kept.address);
     }
   m_total -= kept.size;
-  /* A size that creeps up in a loop should not wait each time.  */
+  /* Grow by at least half, so that a size that creeps up in a loop does not
+     drain the queue each time.  */
   size = std::clamp (kept.size + kept.size / 2, size, room);
   kept.address = m_owner.allocate (size);
   kept.size = kept.address ? size : 0;

@@ -24,8 +24,8 @@ staging::staging (device_worker &worker,
     : m_worker (worker), m_pieces (binding.pieces), m_interfaces (interfaces)
 {
   const starpu_gcc_task &task = *implementation.task;
-  /* An empty buffer has no memory here, and a host address would be taken for
-     some.  */
+  /* Start with all buffers null.  An empty buffer gets no device memory, and a
+     leftover host address would be mistaken for a device's.  */
   for (size_t i = 0; i < task.parameter_count; i++)
     if (const starpu_gcc_parameter &each = *task.parameters[i];
         each.kind == STARPU_GCC_BUFFER || each.kind == STARPU_GCC_VECTOR)
@@ -163,8 +163,8 @@ staging::gather_parts (const starpu_gcc_task &task, void *packed,
     }
 }
 
-/* The device's name for the user's memory of BUFFER, which is one of
-   BINDING's.  */
+/* Let the device use BUFFER, one of BINDING's, directly in the user's memory.
+   Return the device's allocation for it.  */
 uintptr_t
 staging::borrow (const bound_buffer &buffer, const handle_binding &binding,
                  std::vector<scratch_memory> &scratch, site where)
@@ -243,7 +243,8 @@ copy_replicas (const handle_list &handles, void *interfaces[], bool afterwards)
         continue;
       if (afterwards)
         memcpy (replica, home, size);
-      /* Memory that no task wrote may be read-only.  */
+      /* Write only if the bytes differ, as memory that no task has written may
+         be read-only.  */
       else if (memcmp (home, replica, size) != 0)
         memcpy (home, replica, size);
     }

@@ -39,8 +39,7 @@ refuse_no_worker (const starpu_gcc_task &definition, uint32_t targets,
          definition.name);
 }
 
-/* How many times longer than its least time a call takes on CPUs, as a
-   rule.  */
+/* The typical ratio of a call's real time on CPUs to least_time_on_cpus.  */
 constexpr double usual_slowness = 8;
 
 /* The microseconds that the tiles of CALL cost on a device, where each row has
@@ -275,10 +274,11 @@ device_set::can_gather (const handle_binding &binding, uint32_t targets) const
 double
 device_set::least_time_on_cpus (const footprint &call, uint32_t targets) const
 {
-  /* More than any core does in a microsecond.  */
+  /* Upper bounds on what one core can do in a microsecond.  */
   constexpr double statements_a_core = 32000;
   constexpr double bytes_a_core = 16000;
-  /* Below this many microseconds on one core, a launch could decide.  */
+  /* Calls below this many microseconds on one core get no bound, as the cost of
+     a launch could outweigh the difference.  */
   constexpr double large_call = 50;
 
   const starpu_gcc_generated *code = nullptr;
