@@ -70,7 +70,8 @@ public:
     m_size = m_tasks.size ();
   }
 
-  /* This alone needs no lock.  */
+  /* This is the only member that may be called without the scheduler's
+     lock.  */
   bool
   empty () const
   {
@@ -191,7 +192,8 @@ public:
     bool is_cpu = worker.home == m_cpus;
     if (!worker.home)
       return nullptr;
-    /* Idle workers keep out of the way of those that have tasks to take.  */
+    /* Take the lock only if there may be a task, so that idle workers do not
+       contend with busy ones.  */
     std::unique_lock<std::mutex> guard (m_mutex, std::defer_lock);
     if (!worker.home->ready.empty () || !m_undecided.empty ())
       guard.lock ();
@@ -209,7 +211,8 @@ public:
         commit (*chosen, *undecided)->ready.add (undecided);
       }
 
-    /* It waits for the GPU's time to be known.  */
+    /* A CPU leaves such a call in the queue until the GPU's time for it is
+       known.  */
     if (const placed_call *subject
         = undecided && is_cpu ? modelled_call (*undecided) : nullptr;
         subject && is_for_gpu_first (*subject, id))
@@ -320,7 +323,7 @@ private:
     if (!subject || m_offers.empty ())
       return nullptr;
 
-    /* The CPUs come first, if they can run it.  */
+    /* The CPUs' offer is first in the list, if they can run the task.  */
     lane_offer &first = m_offers.front ();
     bool is_guess
         = first.place == m_cpus && is_for_gpu_first (*subject, first.worker);
@@ -343,8 +346,8 @@ private:
     return nullptr;
   }
 
-  /* Whether the CPUs, of which WORKER is one, have yet to earn a trial of
-     SUBJECT.  */
+  /* True if SUBJECT should be tried on a GPU before the CPUs, which have not
+     been timed for it.  WORKER is any CPU worker.  */
   static bool
   is_for_gpu_first (const placed_call &subject, int worker)
   {

@@ -27,7 +27,8 @@ constexpr uint64_t history_format = 1;
 static_assert (sizeof (kept_timing) == 32, "padding would spoil the checksum");
 
 constexpr size_t largest_history_file = 1 << 20;
-/* Each edit of a task leaves a file behind.  */
+/* A limit on the number of files, since each edit of a task leaves an old one
+   behind.  */
 constexpr size_t most_history_files = 1024;
 
 uint64_t
@@ -72,7 +73,8 @@ history_store::locate_files (bool afresh)
   fs::path parent = measurement_folder ();
   m_folder = parent.empty () ? parent
                              : fs::absolute (parent / "starpu-gcc", ignored);
-  /* Machines may share a home.  StarPU has this variable too.  */
+  /* Include the host's name, as machines may share a home directory.
+     STARPU_HOSTNAME overrides it, as it does for StarPU.  */
 
   const char *chosen = value_of ("STARPU_HOSTNAME");
   m_host_hash = hash_text (0, chosen ? chosen : host_name ());

@@ -58,7 +58,7 @@ timing::is_calibrated () const
 int
 timing::trials_wanted () const
 {
-  /* One of them is likely to be cold.  */
+  /* Ask for one extra, as one of the trials is likely to be cold.  */
   return is_calibrated () ? 0 : enough_samples + 1 - warm;
 }
 
@@ -167,7 +167,8 @@ history_store::save ()
               timings.push_back (
                   { size, place.first, place.second, entry.kept });
             }
-      /* The coarse keys would take the room of fine ones when they are read. */
+      /* Write the fine keys first.  Otherwise, on reading, the coarse keys
+         would count against the limit on fine ones.  */
       std::reverse (timings.begin (), timings.end ());
       write_file (task, timings);
     }

@@ -13,17 +13,19 @@
 namespace starpu_gcc
 {
 
-/* Of one implementation, on one kind of device, for calls of one size.  */
+/* The measured time of one implementation, on one kind of device, for calls of
+   one size.  */
 struct timing
 {
   float microseconds = 0;
-  /* Samples so far, as far as they matter.  A cold one includes a build.  */
+  /* The numbers of samples, counted until there are enough.  A cold sample
+     includes the time to build a kernel.  */
   uint16_t warm = 0;
   uint16_t cold = 0;
 
   bool is_calibrated () const;
 
-  /* How many more calls it should be given in order to become so.  */
+  /* How many more trial calls are needed to calibrate this timing.  */
   int trials_wanted () const;
 
   void add (float sample, bool is_cold);
@@ -35,29 +37,29 @@ struct size_history
   struct entry
   {
     timing measured;
-    /* What the task's file has.  */
+    /* The timing as the task's history file has it.  */
     timing kept;
-    /* Calls that are running it now.  */
+    /* The number of calls that are running this implementation now.  */
     int running = 0;
   };
 
   std::mutex mutex;
-  /* By device, and place in the codelet.  */
+  /* Keyed by device, and by the implementation's index in the codelet.  */
   std::map<std::pair<uint64_t, unsigned>, entry> entries;
   /* By device: calls that were sent there as trials, and have not ended.  */
   std::map<uint64_t, int> trials;
 };
 
-/* What a call's extents and loop sizes come to.  */
+/* Reduces a call's extents and loop sizes to a key for its history.  */
 class size_key
 {
 public:
   void add_extent (uint64_t bytes);
   void add_loop_size (uint64_t magnitude);
 
-  /* Each number, to half an octave.  */
+  /* A hash of all the numbers, each rounded to half a power of two.  */
   uint64_t fine () const;
-  /* The octave of the total bytes times the loop sizes.  */
+  /* Roughly the base-2 logarithm of the total bytes times the loop sizes.  */
   uint64_t coarse () const;
 
 private:
@@ -72,8 +74,8 @@ private:
 class history_store
 {
 public:
-  /* Choose the folder, before the program can change its own or its variables.
-     If we start AFRESH, no file is read.  */
+  /* Choose the folder now, before the program can change its working directory
+     or its environment.  If AFRESH is set, no file is read.  */
   void locate_files (bool afresh);
 
   /* The result lasts as long as the process.  */
@@ -82,7 +84,7 @@ public:
   /* Write what has been learnt.  No call is running.  */
   void save ();
 
-  /* What a file is an array of.  */
+  /* One record of a history file.  */
   struct kept_timing
   {
     uint64_t size;

@@ -30,7 +30,8 @@ struct stopwatch
 
 thread_local stopwatch placement_watch;
 
-/* StarPU's name for a device has its number, and ends with its memory.  */
+/* A hash of the model of worker ID's device.  StarPU's name for a device also
+   has its number and its size of memory, which are cut off.  */
 uint64_t
 device_hash (int id, const device_worker &worker)
 {
@@ -83,7 +84,8 @@ public:
     return total;
   }
 
-  /* Of those that have been timed at all.  */
+  /* The index of the fastest implementation among those that have been
+     timed.  */
   unsigned
   fastest () const
   {
@@ -209,7 +211,8 @@ placement::end ()
 bool
 placement::uses_history (const linked_task &task) const
 {
-  /* The program may have taken the choice upon itself.  */
+  /* Do not use a history if the program has set its own can_execute or model in
+     the codelet.  */
   return (m_weighs_all || (m_weighs_rivals && task.has_rivals))
          && !task.codelet->can_execute
          && task.codelet->model == &history_model ();
@@ -279,7 +282,8 @@ note_placed_start (placed_call &current,
                    const starpu_gcc_implementation &implementation,
                    device *driver)
 {
-  /* A device is given a call before the one before it has ended.  */
+  /* A device's worker starts a call before the previous one has ended.  So
+     first finish timing that one, if it is being timed.  */
   bool is_queued = driver != nullptr;
   if (placement_watch.subject)
     {

@@ -20,18 +20,20 @@ struct placed_call
   int mark = our_mark;
   call_places places;
   linked_task *task = nullptr;
-  /* Both are null if no choice depends on how long it takes.  */
+  /* Both are null if no scheduling choice depends on the call's duration.  */
   const placement *placer = nullptr;
   size_history *history = nullptr;
-  /* In that history: where its duration goes, and the counts that it is in.  */
+  /* Pointers into HISTORY, or null: the timing that the call's duration is
+     added to, and the counts to decrement when it ends.  */
   timing *timed = nullptr;
   int *trials = nullptr;
   int *running = nullptr;
-  /* If not 0, a GPU is tried first, and the CPUs only when they would win by
-     taking no more than these microseconds.  */
+  /* If not 0, a lower bound in microseconds on the call's time on CPUs.  A GPU
+     is then tried first, and the CPUs only if they would win with that
+     time.  */
   double least_cpu_time = 0;
-  /* What is timing it on a device that has a clock, and whether that time
-     includes a build.  */
+  /* The timer of a call on a device that has its own clock, and whether its
+     time includes building a kernel.  */
   std::unique_ptr<device_timer> timer;
   bool is_cold = false;
 
@@ -64,7 +66,8 @@ public:
   struct worker_kind
   {
     int target;
-    /* The same for devices that are alike, in every run.  */
+    /* A hash of the device's model, which is the same for identical devices and
+       in every run.  */
     uint64_t device;
   };
 
@@ -82,8 +85,8 @@ public:
 
 private:
   history_store m_histories;
-  /* Whether it looks at those of tasks with several implementations for one
-     target, and at those of the others.  */
+  /* Whether the scheduler uses the histories of tasks with several
+     implementations for one target, and whether it uses those of all tasks.  */
   bool m_weighs_rivals = false;
   bool m_weighs_all = false;
 };
@@ -95,7 +98,8 @@ placed_call *modelled_call (const starpu_task &task);
    calibrated.  */
 double expected_microseconds (const placed_call &subject, int worker);
 
-/* Whether WORKER needs SUBJECT to calibrate with.  If so, it must get it.  */
+/* Reserve SUBJECT as a calibration trial on WORKER, if its kind of device needs
+   more trials.  If this returns true, the caller must send the call there.  */
 bool reserve_trial (placed_call &subject, int worker);
 
 /* Choose what the calling worker runs TASK with.  */
