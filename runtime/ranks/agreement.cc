@@ -219,7 +219,7 @@ agreement::confirm ()
   compare ();
   while (!m_ours.empty ())
     receive (true);
-  /* Two ranks have heard from each other by now.  */
+  /* With only two ranks, exchanging records has already acted as a barrier.  */
   if (m_ranks > 2)
     synchronize ();
   for (; !m_outgoing.empty (); m_outgoing.pop_front ())

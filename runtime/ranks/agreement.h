@@ -24,11 +24,13 @@ constexpr const char *automatic_wait = "an automatic wait";
 /* A task call, a pragma, or an automatic wait.  */
 struct program_step
 {
-  /* The task's name, or the pragma's in quotes.  It lasts.  */
+  /* The task's name, or the pragma's in quotes.  The string must outlive the
+     step.  */
   const char *name;
   bool is_call;
   site where;
-  /* Hashes, of which memory it is about and of its numbers.  */
+  /* Hashes of the memory that the step concerns, and of its numeric
+     arguments.  */
   uint64_t memory;
   uint64_t values;
 };
@@ -90,7 +92,8 @@ private:
   std::vector<std::string> m_their_places;
   size_t m_places_sent = 0;
 
-  /* Those not yet compared, and those not yet sent.  */
+  /* The steps of this rank and of the previous one that have not been compared
+     yet, and this rank's that have not been sent.  */
   std::deque<entry> m_ours;
   std::deque<entry> m_theirs;
   std::vector<entry> m_unsent;

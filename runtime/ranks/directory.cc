@@ -22,8 +22,9 @@ is_write (buffer_use use)
   return use != buffer_use::read;
 }
 
-/* Whether USED was last written as part of something far larger than RANGE, as
-   by a task that fills a whole array.  Its slices should not all stay there. */
+/* True if the piece USED may get a new owner: it has none, or it was last
+   written as part of a buffer at least twice the size of RANGE.  A task that
+   fills a whole array should not pin all its slices to one rank.  */
 bool
 is_free_to_spread (const directory::piece &used, byte_range range)
 {
@@ -206,7 +207,8 @@ directory::choose_rank (const std::vector<shared_buffer> &buffers)
     if (!is_write (buffer.use))
       {
         byte_range range = buffer.range;
-        /* The middle is not in a halo.  */
+        /* Unless the first piece has a named owner, go by the middle of the
+           buffer, since its ends may be a neighbour's halo.  */
         piece *first = m_pieces.containing (range.begin);
         if (!first || !first->owner_is_named)
           first = m_pieces.containing (range.begin + range.size () / 2);

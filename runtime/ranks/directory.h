@@ -41,7 +41,8 @@ struct shared_buffer
 class directory
 {
 public:
-  /* It is told of each move, in the same order on all ranks.  */
+  /* A `mover' is told of each move of a piece, in the same order on all
+     ranks.  */
   struct piece;
   using mover = std::function<void (const piece &moved, int from, int to)>;
 
@@ -65,12 +66,14 @@ public:
   /* Make pieces cover RANGE, and end where it does.  */
   void cover (byte_range range);
 
-  /* Choose the rank that runs a call with BUFFERS, and move them there.  Those
-     that it writes are covered.  One that IS_PINNED runs on rank 0.  */
+  /* Choose the rank that runs a call with BUFFERS, move them there, and return
+     it.  The written buffers must already be covered by pieces.  A call that
+     IS_PINNED runs on rank 0.  */
   int begin_call (const std::vector<shared_buffer> &buffers,
                   bool is_pinned = false);
 
-  /* Move what it wrote on RANK to owners that the program named.  */
+  /* The call with BUFFERS has been given to RANK.  Record its writes, and send
+     them to any owners that the program named.  */
   void end_call (const std::vector<shared_buffer> &buffers, int rank);
 
   /* The pieces of RANGE, or those with no named owner, in an order that all
@@ -81,10 +84,11 @@ public:
   /* Let no piece lie partly in RANGE.  */
   void cut_around (byte_range range);
 
-  /* Move one to all ranks.  */
+  /* Send the piece SENT to every rank that lacks it.  */
   void broadcast (piece &sent);
 
-  /* The host may write it, after which its owner's copy is the one to trust. */
+  /* The host may write the piece WRITTEN, so from now on trust only its named
+     owner's copy.  */
   void distrust_copies (piece &written);
 
   void forget (piece &forgotten);
@@ -99,7 +103,7 @@ public:
   /* Shrink the caches, and return what RANK no longer needs.  */
   std::vector<byte_range> pause (int rank);
 
-  /* One that a rank other than the source has, or had.  */
+  /* A copy of a piece on a rank other than its source.  It may be stale.  */
   struct copy
   {
     int rank;
@@ -112,7 +116,8 @@ public:
   {
     byte_range range{};
     uint64_t id = 0;
-    /* Where the calls that write it run; and a rank that has its value.  */
+    /* OWNER is the rank that runs the calls which write the piece, or -1.
+       SOURCE is a rank that has its current value.  */
     int owner = -1;
     int source = 0;
     bool owner_is_named = false;
@@ -137,7 +142,8 @@ public:
 private:
   struct rank_state
   {
-    /* The bytes that it owns by name, and by our choice.  */
+    /* The bytes that the rank owns because the program named it, and those that
+       the runtime assigned to it.  */
     size_t share = 0;
     size_t load = 0;
     /* The least recently used comes first.  */
@@ -157,7 +163,7 @@ private:
   size_t cache_limit (const rank_state &rank) const;
 
   address_map<piece> m_pieces;
-  /* By id, those with no named owner.  */
+  /* The pieces with no named owner, by id.  */
   std::map<uint64_t, piece *> m_unowned;
   std::vector<rank_state> m_ranks;
   size_t m_cache_limit;

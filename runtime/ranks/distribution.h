@@ -23,13 +23,13 @@ namespace starpu_gcc
 /* What a collective point does about a range's value.  */
 enum class gathering
 {
-  /* Put that of unregistered memory in place.  */
+  /* Bring the values of unregistered memory to all ranks.  */
   wait,
-  /* Put all in place.  */
+  /* These three bring all the range's values to all ranks.  */
   read,
   read_and_write,
   unregister,
-  /* It is no longer needed.  */
+  /* The value is no longer needed, so nothing is sent.  */
   discard
 };
 
@@ -43,13 +43,14 @@ public:
   {
   }
 
-  /* Whether there are several ranks, and calls are being shared among them; and
-     this one's place, which outlasts that.  These need no lock.  */
+  /* IS_ACTIVE is true while calls are shared among several ranks.  RANK and
+     RANKS keep their values afterwards.  These need no lock.  */
   std::atomic<bool> is_active{ false };
   std::atomic<int> rank{ 0 };
   std::atomic<int> ranks{ 1 };
 
-  /* StarPU runs, with nothing pending.  Begin, as WHERE asks.  */
+  /* Begin sharing calls, for the pragma at WHERE.  StarPU must be running, with
+     nothing pending.  */
   void begin (network &means, const job_place &place, site where);
 
   /* Post the last transfers, as WHAT at WHERE asks, which bring all values to
@@ -66,11 +67,11 @@ public:
     return m_steps->next_tag ();
   }
 
-  /* Bring the buffers of CALL to the rank that runs it, and tell whether that
-     is this one.  The second follows once this rank has submitted it, or need
-     not.
-   */
+  /* Bring the buffers of CALL to the rank that runs it, and return true if that
+     is this rank.  */
   bool begin_call (runtime_lock &lock, footprint &call);
+  /* Every rank calls this after begin_call.  The rank that runs the call
+     submits it in between.  */
   void end_call (runtime_lock &lock);
 
   /* RANGE is being registered, for OWNER or with -1 for none.  */
@@ -81,14 +82,14 @@ public:
   void gather (runtime_lock &lock, byte_range range, gathering kind, site where,
                const char *what);
 
-  /* Likewise for the end of a local, which is collective only if tasks have
-     written it or it has an owner.  */
+  /* As `gather', for the end of a local's life.  This is collective only if
+     tasks have written the local or it has an owner.  */
   void gather_local (runtime_lock &lock, byte_range range, gathering kind,
                      site where, const char *what);
 
-  /* The rest is for guards.  Each is collective only if it finds bytes that
-     some rank lacks.  This tells whether this thread's guards must call them.
-   */
+  /* The remaining functions are for guards.  Each is collective only if it
+     finds bytes that some rank lacks.  is_watching tells whether this thread's
+     guards must call them.  */
   bool
   is_watching () const
   {
@@ -165,7 +166,7 @@ private:
   const registration_map &m_registrations;
   node_pool<transfer> m_transfers;
 
-  /* These are for as long as it is active.  */
+  /* These are valid only while is_active is set.  */
   network *m_means = nullptr;
   std::optional<agreement> m_steps;
   std::optional<directory> m_places;
@@ -184,11 +185,12 @@ private:
      acquired registration starts.  Only the rank that runs a call has its node,
      yet all must know that it cannot be waited for.  */
   std::vector<std::pair<byte_access, uintptr_t>> m_held;
-  /* The parts of those that no task has written, and rank 0's constants.  */
+  /* The parts of m_buffers that no task has written, and copies of rank 0's
+     constants for the current call.  */
   std::vector<shared_buffer> m_inputs;
   std::vector<aligned_memory> m_constants;
-  /* Of such inputs, until the host may have changed them.  Each rank has its
-     own.  */
+  /* This rank's checksums of large inputs, each kept until the host may have
+     changed its bytes.  */
   address_map<checksum> m_checksums;
 };
 

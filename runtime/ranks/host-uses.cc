@@ -54,8 +54,9 @@ distribution::note_if_held (const access_list &accesses)
         m_held.emplace_back (each, holder);
 }
 
-/* Each rank's host may then change its copy, unknown to the others.  So only a
-   named owner's is trusted, and other bytes become input again.  */
+/* Send PIECES to the ranks that lack them.  Each rank's host may then change
+   its copy without the others knowing.  So afterwards only a named owner's copy
+   is trusted, and the other pieces are treated as input again.  */
 void
 distribution::bring_to_hosts (runtime_lock &lock,
                               const std::vector<directory::piece *> &pieces,

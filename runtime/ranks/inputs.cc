@@ -74,7 +74,8 @@ distribution::checksum_of (byte_range range)
   return added;
 }
 
-/* Make RANGE hold BYTES.  It may be read-only if it already does.  */
+/* Make RANGE hold BYTES.  Nothing is written if it does already, as the memory
+   may be read-only.  */
 void
 distribution::overwrite (runtime_lock &lock, byte_range range,
                          const std::string &bytes)
@@ -153,8 +154,9 @@ distribution::find_inputs ()
         }
 }
 
-/* Likewise the plain structures and the constants of CALL.  The call gets a
-   copy, and the host's own stay as they are.  */
+/* Send rank 0's values of CALL's plain structures and constants to the rank
+   that runs it.  The call gets copies, so that rank's own variables are
+   unchanged.  */
 void
 distribution::share_structures (footprint &call)
 {

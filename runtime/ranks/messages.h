@@ -12,7 +12,8 @@
 namespace starpu_gcc
 {
 
-/* Some bytes on their way.  It must have arrived before it is destroyed.  */
+/* A message that is being sent or received.  It must have arrived before the
+   object is destroyed.  */
 class message
 {
 public:

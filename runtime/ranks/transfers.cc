@@ -38,7 +38,8 @@ distribution::post (bool is_send, byte_range range, int peer, int64_t tag,
 
   starpu_bridge::ordering ordered (m_bridge, posted,
                                    m_graph.record (posted, { use }));
-  /* A transfer cannot depend on a task, but it follows one that conflicts.  */
+  /* A transfer cannot depend on the gate directly.  So put an empty task behind
+     the gate, with an access to the handle that the transfer must follow.  */
   if (ordered.gate)
     m_bridge.submit_step ({ { handle, is_send ? STARPU_RW : STARPU_R } }, {},
                           {}, ordered.gate);
@@ -105,8 +106,10 @@ distribution::release_copies (runtime_lock &lock,
   release_pages (run);
 }
 
-/* A message that comes before its receiver is ready is kept in memory of its
-   own.  So no rank may get far ahead of another in the bytes that it sends.  */
+/* Throttle this rank, and pause with the others when the directory asks.  A
+   message that arrives before its receiver is ready is buffered in extra
+   memory, so no rank may get far ahead of another in the bytes that it
+   sends.  */
 void
 distribution::keep_pace (runtime_lock &lock)
 {

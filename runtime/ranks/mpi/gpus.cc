@@ -17,7 +17,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* CUDA does not tell the function's number, so that is no part of this.  */
+/* A key for a PCI address.  It leaves out the PCI function number, which CUDA
+   does not report.  */
 [[maybe_unused]] uint64_t
 pci_address (uint64_t domain, unsigned bus, unsigned device)
 {
@@ -63,7 +64,7 @@ opencl_devices ()
   if (starpu_get_env_number ("STARPU_OPENCL_ONLY_ON_CPUS") > 0)
     types = CL_DEVICE_TYPE_CPU;
 
-  /* StarPU looks at no more.  */
+  /* StarPU looks at no more platforms than this.  */
   constexpr cl_uint most_platforms = 4;
   cl_platform_id platforms[most_platforms];
   cl_uint count = 0;

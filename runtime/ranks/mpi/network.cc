@@ -52,7 +52,8 @@ is_finalized ()
   return finalized != 0;
 }
 
-/* A child that this process forks is no rank.  */
+/* The process id of this rank.  It tells the rank from a child that it forks,
+   which must not abort the job.  */
 pid_t rank_process;
 
 /* Not every launcher ends a job when one of its ranks exits: Slurm's does not

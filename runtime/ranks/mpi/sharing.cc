@@ -167,7 +167,8 @@ take_devices (worker_variables &variables, device_variables names,
                        chosen_devices (names.list, found, where).size ());
     }
 
-  /* The other ranks' follow, starting with the next one's.  */
+  /* Append the other ranks' devices, starting with the next rank's, in case the
+     user asks for more workers.  */
   if (!own.empty ())
     {
       size_t last = std::find (usable.begin (), usable.end (), own.back ())
@@ -204,7 +205,8 @@ share_cores (MPI_Comm machine)
   cpu_set_t &allowed = cores.allowed;
   portion own = divide (gather (machine, cores.ids), rank_in (machine));
 
-  /* With too few cores, the system does better at sharing them.  */
+  /* If there are too few cores to divide, leave the ranks unbound, as the
+     kernel shares the cores better.  */
   if (!is_placed && !own.is_shared && !own.ids.empty ())
     {
       CPU_ZERO (&allowed);
