@@ -83,7 +83,9 @@ advise_on_loop (text_id place, const loop_totals &loop,
            "a loop inside it parallel.";
 }
 
-/* Gaps that are short each are the runtime's own time between small calls.  */
+/* Advise on the longest stretch of sequential host code.  Gaps that are short
+   on average are ignored, as they are the runtime's own time between small
+   calls.  */
 std::string
 advise_on_host (const run_summary &summary)
 {

@@ -17,7 +17,7 @@ moment total_work (const run_totals &totals, const chain &path);
 /* What any number of workers could gain, with PATH as the critical one.  */
 double speed_up_bound (const run_totals &totals, const chain &path);
 
-/* A few sentences for each thing.  */
+/* The advice for the report, as a few sentences for each finding.  */
 std::vector<std::string> give_advice (const run_totals &totals,
                                       const run_summary &summary);
 

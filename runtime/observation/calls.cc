@@ -12,7 +12,7 @@ namespace starpu_gcc::observation
 struct run_observer::task_texts
 {
   event common;
-  /* By the region or the parameter, and whether it is written.  */
+  /* Keyed by the region or the parameter, and by whether it is written.  */
   std::map<std::pair<const void *, bool>, use_source *> sources;
   std::map<std::pair<const char *, int>, text_id> places;
 };
@@ -91,7 +91,8 @@ run_observer::own_steps ()
   return *own.latest;
 }
 
-/* USE belongs to a call of TASK, which is MADE unless that is null.  */
+/* Describe USE, an access of a call of TASK.  MADE is that call's footprint, or
+   null.  */
 buffer_use
 run_observer::describe_use (const starpu_gcc_task &task, const byte_access &use,
                             const footprint *made)
@@ -297,8 +298,9 @@ run_observer::begin_instant ()
   return instant;
 }
 
-/* Begin one that this thread's later calls follow.  Its first link is to the
-   wait before it, which thus keeps the blame if this one adds nothing.  */
+/* Begin a pause, which this thread's later calls follow.  Its first link is to
+   the previous pause, so that one keeps the blame if this one adds no
+   delay.  */
 const step_pointer &
 run_observer::begin_pause ()
 {

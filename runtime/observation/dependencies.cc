@@ -153,7 +153,8 @@ dependencies::add_use (const step_pointer &user, byte_range range, int mode,
       cell &part = first_cell_of (left);
       part.add_use (user, mode, use, m_explain);
       left.begin = part.range.end;
-      /* The parts are now alike, and the next use need visit only one.  */
+      /* A write leaves all the cells of RANGE alike, so merge them into
+         one.  */
       if (replaces && left.empty ())
         part.range = range;
       else if (replaces)

@@ -1,9 +1,9 @@
 /* Which calls must follow which.
    SPDX-License-Identifier: LGPL-2.1-or-later
 
-   This is the program's own graph, found from the bytes that its calls
-   name. It is the same whether a call ran on a worker, in a batch or in
-   its caller, and whatever had ended when the call was made.  */
+   This is the program's own graph, found from the bytes that its calls name.
+   It is the same whether a call ran on a worker or in its caller, and whichever
+   calls had finished when it was made.  */
 
 #ifndef STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
 #define STARPU_GCC_RUNTIME_OBSERVATION_DEPENDENCIES_H
@@ -14,7 +14,8 @@
 namespace starpu_gcc::observation
 {
 
-/* Most have one step or none, which takes no allocation.  */
+/* A list of steps.  Most lists have one step or none, which needs no
+   allocation.  */
 class step_list
 {
 public:
@@ -68,12 +69,13 @@ public:
 
   explicit dependencies (explainer &explain) : m_explain (explain) {}
 
-  /* USER comes next to RANGE, in a starpu_gcc_mode.  That is part of USE.  */
+  /* Record that USER is the next to use RANGE, in MODE, a starpu_gcc_mode.
+     RANGE is part of USE.  */
   void add_use (const step_pointer &user, byte_range range, int mode,
                 const buffer_use &use);
 
-  /* READER follows the writers of the bytes of USE, which it copies.  So
-     nothing need wait for it.  */
+  /* Make READER follow the writers of the bytes of USE.  It takes a copy of
+     them, so later writers need not follow it.  */
   void add_copy (const step_pointer &reader, const buffer_use &use);
 
   /* LATER, which is no call, follows the writers of RANGE, and if WITH_READERS
@@ -98,8 +100,8 @@ private:
     step_list readers{};
     /* The writers from this index on may run in any order.  */
     size_t commuting = 0;
-    /* The latest writer's use stands for all of theirs; likewise a
-       reader's.  */
+    /* The uses of the latest writer and the latest reader.  They stand for all
+       the writers and readers when a conflict is explained.  */
     buffer_use written{};
     buffer_use read{};
 

@@ -33,7 +33,7 @@ const char *venue_name (int venue);
 enum class event_kind : uint8_t
 {
   call,
-  /* One that a task makes, within its own time.  */
+  /* A nested call, whose time is part of its parent's.  */
   inner_call,
   /* A loop on the thread that reached it, and the part that another thread ran.
      Their venue is the caller unless they are inside a task or another
@@ -42,14 +42,14 @@ enum class event_kind : uint8_t
   loop_help,
   /* Part of a call's time, in which it only waits for its nested calls.  */
   idling,
-  /* Between the host and a device.  */
+  /* A copy between the host and a device.  */
   copy,
-  /* Between ranks.  */
+  /* A message between ranks.  */
   message,
   /* The program waits for some calls, or a call's result is stored.  This only
      orders other steps.  */
   pause,
-  /* This says only that its lane is a worker's.  */
+  /* Not a real event: it only declares that its lane belongs to a worker.  */
   worker
 };
 
@@ -58,10 +58,12 @@ struct event
   moment start = 0;
   moment end = 0;
   uint64_t bytes = 0;
-  /* On several ranks, all know a call or a message by this, counted from 1.  */
+  /* On several ranks, the number by which all ranks identify a call or a
+     message, counted from 1.  */
   uint64_t shared_step = 0;
 
-  /* A transfer has those of the task that it was for, if any.  */
+  /* The task's name and the place of its definition.  For a transfer, they are
+     those of the task that it served, if any.  */
   text_id task = 0;
   text_id definition = 0;
 
@@ -72,7 +74,8 @@ struct event
   int rank = 0;
   event_kind kind = event_kind::call;
   uint8_t venue = in_caller;
-  /* Whether it is an inner call that is within no other on its thread.  */
+  /* True for a nested call that an otherwise idle thread ran, so that no other
+     call on that thread includes its time.  */
   bool is_stolen = false;
   /* Whether it is within a call of the same task, whose time includes its
      own.  */

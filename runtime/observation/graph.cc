@@ -13,7 +13,7 @@ namespace starpu_gcc::observation
 namespace
 {
 
-/* Beyond these, nobody can read the picture.  */
+/* Limits beyond which the picture is unreadable.  */
 constexpr uint64_t most_nodes = 2000;
 constexpr size_t most_edges = 10000;
 
@@ -112,7 +112,8 @@ public:
   }
 
 private:
-  /* Calls go with their arrows, or they would look independent.  */
+  /* Keep at most most_edges edges.  Calls that lose edges are dropped too, or
+     they would look independent.  */
   void
   limit_edges ()
   {
@@ -124,8 +125,9 @@ private:
       m_edges.pop_back ();
   }
 
-  /* Each call's attribute of position, a row below all that it follows; or
-     none, if dot can do better.  The edges are sorted.  */
+  /* If the graph is too tangled for dot, return a `pos' attribute for each
+     call, one row below all its predecessors.  Otherwise return an empty map.
+     m_edges must be sorted.  */
   std::map<uint64_t, std::string>
   place_if_tangled () const
   {

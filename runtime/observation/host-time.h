@@ -31,7 +31,8 @@ public:
   /* The gaps, by the places before and after them.  The empty place is the
      program's start or end.  */
   std::map<std::pair<text_id, text_id>, tally> gaps;
-  /* Their sum, that of StarPU's starts and stops, and the whole run's time.  */
+  /* The total time of the gaps, of StarPU's starts and stops, and of the whole
+     run.  */
   moment sequential = 0;
   moment overhead = 0;
   moment elapsed = 0;

@@ -23,7 +23,8 @@ struct log_sizes
 
 }
 
-/* Messages to and from one rank, which takes the same turns.  */
+/* A sequence of messages with one other rank.  Both sides must send and receive
+   in matching order.  */
 class run_observer::conversation
 {
 public:
@@ -62,7 +63,8 @@ public:
     send (&asked);
     receive (&theirs);
     moment answered = now ();
-    /* It is then the same clock, or as good as.  */
+    /* The peer's reading lies within the round trip, so treat the two clocks as
+       the same.  */
     if (asked <= theirs && theirs <= answered)
       return 0;
     return theirs - asked - (answered - asked) / 2;

@@ -15,7 +15,8 @@ namespace starpu_gcc::observation
 class recorder
 {
 public:
-  /* Nothing that takes the runtime's lock may be called with this.  */
+  /* Nothing that takes the runtime's lock may be called while this mutex is
+     held.  */
   std::mutex mutex;
 
   std::vector<std::unique_ptr<output>> outputs;
@@ -24,7 +25,8 @@ public:
   host_time host;
   std::map<text_id, uint64_t> nested_conflicts;
 
-  /* Rank 0 does all the sums.  Another only keeps its events, to send.  */
+  /* True on ranks other than 0.  They only keep their events in UNSENT, for
+     rank 0 to add up.  */
   bool is_remote = false;
   std::vector<event> unsent;
 

@@ -59,7 +59,7 @@ run_observer::start_recording ()
     {
       char name[256] = "";
       starpu_worker_get_name (worker, name, sizeof name - 1);
-      /* The rest names the device's model.  */
+      /* Cut off the part in parentheses, which names the device's model.  */
       name[strcspn (name, "(")] = '\0';
       std::string lane = name;
       lane.erase (lane.find_last_not_of (' ') + 1);

@@ -34,9 +34,9 @@ public:
      another.  */
   void activate (site where, int rank, uint32_t available, uint32_t preferred);
 
-  /* All ranks call these two, with the same TAG.  The few after it are used
-     too.  Rank 0's variables decide for all.  At the end, nothing is
-     pending.  */
+  /* All ranks call each of these with the same TAG, and use a few tags after it
+     too.  Rank 0's environment decides whether all ranks observe.  Call
+     collect_ranks only when nothing is pending.  */
   void join_ranks (network &means, const job_place &place, int64_t tag);
   void collect_ranks (network &means, int64_t tag);
 
@@ -126,14 +126,14 @@ private:
   unsigned m_caller_lanes = 0;
   /* One for each of the program's threads.  */
   std::deque<latest_steps> m_latest_steps;
-  /* Those of all the tasks that have been called.  */
+  /* The sources of the uses of all tasks that have been called.  */
   std::deque<use_source> m_sources;
   /* What the call that is being made writes of each array, from the first byte
      to the last, by the array's name.  Reused, to avoid allocating.  */
   std::vector<std::pair<text_id, byte_range>> m_written;
 
-  /* StarPU may copy long before the call that needs it starts.  Those copies
-     are here by the host's address.  */
+  /* Copies to devices that no call has claimed yet, by host address.  StarPU
+     may copy long before the call that needs the data starts.  */
   std::multimap<uintptr_t, event> m_unclaimed_copies;
   address_map<device_result> m_results;
 

@@ -139,7 +139,8 @@ struct link
 {
   step_pointer earlier;
   cause why;
-  /* Otherwise it is a pause or a `commute' that keeps the two apart.  */
+  /* True for a data dependency, and false if only a pause or `commute' orders
+     the two steps.  */
   bool is_data;
 
   /* Whether it is drawn as an arrow.  */
@@ -151,19 +152,21 @@ struct step
   uint32_t references = 0;
   /* The thread that runs it sets this once FACTS are complete.  */
   std::atomic<bool> has_ended{ false };
-  /* Whether it is a wait for all calls, which needs no links; and if so, the
-     advice that those would have.  */
+  /* FOLLOWS_ALL marks a wait for all calls, which needs no links.  ADVICE is
+     then the advice that its links would carry.  */
   bool follows_all = false;
   text_id advice = 0;
 
-  /* Once it has ended, and all that it follows are settled: the longest chains
-     that end with it.  */
+  /* A step is settled once it has ended and all that it follows are settled.
+     LONGEST then holds the longest chains that end with it.  */
   bool is_settled = false;
   chains longest;
 
-  /* Its place among the calls, from 1; that of the last call to follow it; and
-     which of that call's links leads here.  */
+  /* The step's position among the calls, from 1, or 0 if it is not one of the
+     program's calls.  */
   uint64_t number = 0;
+  /* The number of the last call to follow this step, and the index of that
+     call's link to it.  They let duplicate links be merged.  */
   uint64_t last_follower = 0;
   size_t followers_link = 0;
 
@@ -173,10 +176,12 @@ struct step
   void follow (const step_pointer &earlier, cause why, bool is_data);
   bool can_settle () const;
 
-  /* LONGEST_SO_FAR are among all steps.  */
+  /* Compute LONGEST, and update LONGEST_SO_FAR, the longest chains among all
+     steps.  */
   void settle (chains &longest_so_far);
 
-  /* Without this, each step would keep all those before it.  */
+  /* Release the links.  Otherwise each step would keep all its predecessors
+     alive.  */
   void drop_links ();
 };
 

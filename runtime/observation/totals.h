@@ -20,19 +20,21 @@ struct tally
   tally &operator+= (const tally &other);
 };
 
-/* Handing work to another core takes a good part of this.  */
+/* Work shorter than this counts as short, because handing it to another core
+   takes a good part of its time.  */
 constexpr moment short_work = 5000;
 
 struct task_totals
 {
   tally venues[venue_count];
-  /* Those of the caller's that a task made.  */
+  /* The number of these calls that other tasks made.  */
   uint64_t inner_calls = 0;
-  /* The other calls that were short, and the place of one of them.  */
+  /* The short calls among those that the program made, and the place of one of
+     them.  */
   tally short_calls;
   text_id short_place = 0;
   tally transfers;
-  /* Those of them that are within a machine.  */
+  /* The transfers that are between the host and a device.  */
   tally copies;
   /* For each reason, the calls that it kept on the CPU.  */
   std::map<text_id, uint64_t> fallbacks;
@@ -43,7 +45,7 @@ struct task_totals
 struct loop_totals
 {
   tally runs;
-  /* The time of other threads than those that reached it.  */
+  /* The time that helper threads spent in the loop.  */
   moment help = 0;
   /* The runs that are in no task or other loop, and the short ones among
      them.  */
@@ -67,12 +69,14 @@ struct run_totals
 
   /* By their places.  */
   std::map<text_id, loop_totals> loops;
-  /* By rank and name: threads, and the ways that bytes take.  */
+  /* Totals by rank and lane name: THREADS for threads, and ROUTES for
+     transfers.  */
   using lane_map = std::map<std::pair<int, text_id>, lane_totals>;
   lane_map threads;
   lane_map routes;
 
-  /* Without the calls that tasks make, whose time is in those tasks'.  */
+  /* The calls that the program made.  Nested calls are not counted, and add
+     time only when another thread took them.  */
   tally work;
   /* The part of that in which tasks only waited for their nested calls.  */
   moment idling = 0;

@@ -21,11 +21,11 @@ constexpr const char *trace_opening
     = R"({"otherData":{"format":"starpu-gcc-trace","version":1},)"
       R"("displayTimeUnit":"ns","traceEvents":[)";
 
-/* Viewers take minutes over more.  */
+/* Limits on the trace, since viewers take minutes to load more.  */
 constexpr uint64_t most_arrows = 300000;
 constexpr uint64_t most_loops = 300000;
-/* Of the calls that tasks make: so many that were stolen, and so many
-   others.  */
+/* The most nested calls that are traced.  Stolen calls and the others each have
+   this limit.  */
 constexpr uint64_t most_nested_calls = 5000;
 
 constexpr size_t trace_buffer_size = size_t{ 1 } << 18;
@@ -164,7 +164,8 @@ public:
   }
 
 private:
-  /* Go on with an event's lane, and TIME.  */
+  /* Continue the current record with the lane of the event FACTS, and with
+     TIME.  */
   json_writer &
   locate (const event &facts, moment time)
   {
@@ -221,7 +222,8 @@ private:
       }
   }
 
-  /* Each end is tied to the call that is running at its time.  */
+  /* Draw a dependency.  The viewer attaches each end to the call that is
+     running at its timestamp, so both timestamps lie inside their calls.  */
   void
   add_arrow (const event &from, const event &to)
   {
