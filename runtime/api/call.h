@@ -21,9 +21,10 @@ struct call_options
   starpu_gcc_relay *relay = nullptr;
   int priority = STARPU_DEFAULT_PRIO;
   int target = STARPU_GCC_ANY_TARGET;
-  /* The wrapper that need not return with its result, or null.  */
+  /* The wrapper that may return before its result is ready, or null.  See
+     starpu_gcc_expect_result.  */
   void (*expected) () = nullptr;
-  /* How many of the thread's `passed_locals' are its own.  */
+  /* The number of entries of `passed_locals' that belong to this call.  */
   int local_count = 0;
 
   bool
@@ -38,8 +39,8 @@ struct call_options
 
 inline thread_local passed_local passed_locals[4];
 
-/* A result that is delivered once its call has ended, and all that uses its
-   destination.  */
+/* The delivery of a result.  It runs once the call, and all earlier users of
+   the destination, have finished.  */
 struct result_node final : node
 {
   bool start () override;
@@ -64,18 +65,19 @@ struct starpu_call : placed_call
   std::optional<queued_call> queued;
 };
 
-/* The job's owner is the `caller' that made it.  */
+/* A deferred call.  The `owner' that it inherits from `job' is the `caller'
+   that made it.  */
 class call final : public node, public job
 {
 public:
-  /* Have it become a task of StarPU's, and return the record of that.  */
+  /* Mark the call as one that StarPU will run, and return its new record.  */
   starpu_call &give_to_starpu ();
 
   /* Submit that task, which follows GATE unless that is null.  */
   void insert (starpu_task *gate);
 
-  /* Run it with CHOSEN on this thread, which may use so many of the THREADS of
-     OpenMP or BLAS.  The result is how long that took.  */
+  /* Run the call on this thread with the implementation CHOSEN, which may use
+     up to THREADS threads of OpenMP or BLAS.  Return the time taken.  */
   float run_on_cpu (const starpu_gcc_implementation &chosen, int threads);
   void run_on_device (const starpu_gcc_implementation &chosen,
                       void *interfaces[]);
@@ -85,15 +87,16 @@ public:
 
   const starpu_gcc_task *definition = nullptr;
   starpu_gcc_relay *relay = nullptr;
-  /* What the executor is to run it with, or null if it is not known to be
-     short.  */
+  /* The implementation for the executor to run, or null if the call is not
+     known to be short.  */
   const starpu_gcc_implementation *implementation = nullptr;
-  /* Where its time on a CPU goes.  */
+  /* The estimate that the call's time on a CPU is added to.  */
   duration_estimate *estimate = nullptr;
   observation::step *observed = nullptr;
   std::unique_ptr<kept_objects> objects;
   std::unique_ptr<starpu_call> in_starpu;
-  /* Whether StarPU got it at once, and not when it was ready.  */
+  /* True if the call was submitted to StarPU when it was made, rather than when
+     it became ready.  */
   bool is_inserted_early = false;
   /* Whether it was still pending when an earlier call's exception was
      rethrown.  */

@@ -68,7 +68,8 @@ starpu_gcc_check (uintptr_t address, size_t size, unsigned code,
 {
   int action = static_cast<int> (code % STARPU_GCC_ACTION_LIMIT);
   site where{ text, static_cast<int> (code / STARPU_GCC_ACTION_LIMIT) };
-  /* The program's own allocator may be serving the runtime.  */
+  /* Accesses are not checked while the thread is in the runtime, which may be
+     calling the program's own allocator.  */
   checked_scope *scope = checked_scope::innermost;
   byte_range clear = all_addresses;
   if (scope && (size > 0 || action > STARPU_GCC_UPDATE)

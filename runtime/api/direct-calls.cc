@@ -54,7 +54,8 @@ private:
   int m_left = 0;
 };
 
-/* These all begin as a vector does, with where their bytes are.  */
+/* True if HANDLE's interface starts with the same members as a vector's, so
+   that its address can be read in the same way.  */
 bool
 is_dense (starpu_data_handle_t handle)
 {
@@ -144,7 +145,9 @@ run_direct_call (const starpu_gcc_implementation &implementation,
                           : run_staged (implementation, packed.get (), binding,
                                         interfaces, scratch, where),
                 state.unowned_failure, earliest_failure::none - 1);
-  /* The task's callback is the program's, so there is no later chance.  */
+  /* Wait for the device now.  The task's callback belongs to the program, so
+     the runtime has no later chance to free scratch memory or report the
+     end.  */
   if (!is_on_cpu && (observed || !scratch.empty ()))
     state.devices.own_worker ().driver.synchronize ();
   free_scratch (scratch);

@@ -158,8 +158,9 @@ call::insert (starpu_task *gate)
            definition->name, strerror (-insertion.status));
 }
 
-/* Whether it is for the executor.  Others like it may have been timed since it
-   was made.  */
+/* True if the call is known to be short, and so is for the executor.  Similar
+   calls may have been timed since this one was made, so look at the estimate
+   again.  */
 bool
 call::is_known_short ()
 {

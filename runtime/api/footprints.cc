@@ -14,7 +14,7 @@ namespace starpu_gcc
 namespace
 {
 
-/* The least that any system has.  */
+/* The smallest page size of any system.  */
 constexpr uintptr_t page_size = 4096;
 
 void *
@@ -53,7 +53,8 @@ prepare_read (region_list &list, const starpu_gcc_region &region,
   return !list.unread;
 }
 
-/* The program's own allocator or stream gives nothing to go by.  */
+/* Make REGION cover all of memory.  This is for bytes that cannot be found, as
+   with the program's own allocator or kind of stream.  */
 void
 add_all_memory (region_list &list, const starpu_gcc_region &region)
 {
@@ -66,8 +67,8 @@ add_range (region_list &list, const starpu_gcc_region &region, byte_range range)
   list.add (region, range.begin, static_cast<int64_t> (range.size ()));
 }
 
-/* This has at most WIDTH bytes.  A byte can be tested for the end only once it
-   may be read.  */
+/* Add the C string at ADDRESS, up to WIDTH bytes.  Each byte must be made
+   readable before it is tested for the terminator.  */
 void
 add_c_string (region_list &list, const starpu_gcc_region &region,
               uintptr_t address, size_t width)
@@ -102,14 +103,15 @@ void
 add_stream (region_list &list, const starpu_gcc_region &region,
             uintptr_t address)
 {
-  /* A pending call may be writing the stream, but not what is read of it
-     here.  */
+  /* There is no need to wait: a pending call may be writing to the stream, but
+     does not change the members that are read here.  */
   if (address < page_size
       || (!(region.flags & STARPU_GCC_IS_SURE)
           && is_readable (address) == false))
     return;
   void *stream = pointer_to (address);
-  /* Both kinds of stream find their base in the same way.  */
+  /* An istream and an ostream locate their std::ios base in the same way, so
+     one cast serves for both.  */
   std::optional<stream_bytes> bytes
       = region.shape == STARPU_GCC_FILE
             ? bytes_of (static_cast<FILE *> (stream))
@@ -189,7 +191,8 @@ starpu_gcc_use (void *list, const starpu_gcc_region *region, int64_t address,
                 int64_t width)
 {
   auto &found = *static_cast<region_list *> (list);
-  /* An empty vector has its elements at a null pointer, like all others.  */
+  /* Ignore a small region at a null pointer, such as an empty vector's
+     elements.  Otherwise all empty vectors would conflict with each other.  */
   if (region->shape == STARPU_GCC_BYTES
       && static_cast<uintptr_t> (address) < page_size
       && width < static_cast<int64_t> (page_size))

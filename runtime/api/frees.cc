@@ -15,8 +15,9 @@ namespace starpu_gcc
 namespace
 {
 
-/* For each worker, a thread may have the first amount of memory waiting to be
-   freed in any number of blocks, and up to the second in a few.  */
+/* Limits, for each worker, on the memory that a thread has waiting to be freed.
+   usual_bytes_per_worker applies to any number of blocks, and
+   most_bytes_per_worker to at most few_blocks_per_worker.  */
 constexpr size_t usual_bytes_per_worker = size_t{ 4 } << 20;
 constexpr size_t most_bytes_per_worker = size_t{ 64 } << 20;
 constexpr size_t few_blocks_per_worker = 4;

@@ -73,7 +73,8 @@ guard::prepare (uintptr_t address, size_t size)
     case STARPU_GCC_READ_CLOCK:
       return drain (drain_depth::calls, false);
     case STARPU_GCC_EXIT:
-      /* The other ranks will not follow one that fails.  */
+      /* Do not wait on a failing exit.  The other ranks may not be exiting, and
+         so would never join the wait.  */
       if (address != 0 && state.ranks.is_active)
         return;
       [[fallthrough]];

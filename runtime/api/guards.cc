@@ -49,9 +49,10 @@ public:
     return true;
   }
 
-  /* Unguarded code needs `acquire' for registered memory, but the guarded code
-     of other threads does not.  Their guards are not armed, so a thread that
-     may be ending brings it home.  */
+  /* How far to wait before unguarded code runs.  Such code must `acquire'
+     registered memory, so that memory can usually stay where it is.  But other
+     threads' guarded code needs no `acquire', and its guards are not armed.  So
+     a thread that may be ending brings all memory home.  */
   drain_depth
   usual_depth () const override
   {
@@ -223,7 +224,9 @@ private:
         || inside_task ())
       return;
     state.ranks.discard (range, m_where);
-    /* A call that is held back cannot be skipped here.  */
+    /* Unlike other guards, this one must also wait for calls that an acquire
+       blocks, since their memory is about to go.  Name it in case it
+       deadlocks.  */
     m_what = "ending the life of a local or a block that calls use";
     end_registrations (m_lock, range, m_where, m_what);
     await (state.graph.own_users_of (use), range, awaited::last_users);
@@ -242,8 +245,9 @@ private:
   double m_start = 0;
 };
 
-/* Whether the block around USE is plainly clear, which is then noted.  This is
-   the usual way to miss the cache, so it makes no entry.  */
+/* True if the cache block around USE needs no wait, in which case it is added
+   to the guard cache.  This is the usual kind of cache miss, so it avoids the
+   cost of an `entry'.  */
 __attribute__ ((noinline)) bool
 is_plainly_clear (caller &self, byte_access use)
 {
@@ -272,7 +276,8 @@ guard_slowly (uintptr_t address, size_t size, unsigned code, const char *text)
   uintptr_t &suspect
       = (parent ? parent->thread ().guards : task_graph::own_caller->guards)
             .suspected_handler;
-  /* A jump out of a handler pops frames that calls may be using.  */
+  /* A signal handler does not wait, unless it is about to jump out: that pops
+     frames which pending calls may be using.  */
   if ((is_halted () && !parent)
       || (suspect != 0 && action != STARPU_GCC_UNWIND
           && is_in_signal_handler ()))

@@ -115,7 +115,8 @@ starpu_gcc_release (const char *file, int line, const void *pointer)
   if (!held)
     return;
 
-  /* The latest of this thread's own, else one that another handed over.  */
+  /* Release this thread's latest acquire.  If it has none, release one that
+     another thread made.  */
   auto chosen = held->holds.end ();
   for (auto each = held->holds.begin (); each != held->holds.end (); ++each)
     if ((*each)->is_in_force && !(*each)->is_starpus

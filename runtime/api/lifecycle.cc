@@ -20,8 +20,8 @@ runtime &state = *new runtime;
 namespace
 {
 
-/* Starting StarPU takes about half of this, which is what a second core would
-   save.  */
+/* StarPU is started only for at least this much work.  Starting takes about
+   half as long, which is what a second core would save.  */
 constexpr float work_worth_starting = 5 * millisecond;
 
 grain_setting
@@ -70,7 +70,8 @@ detach ()
   state.hooks.remove ();
   state.placer.end ();
   state.segments.abandon ();
-  /* A driver may have destroyed its own state by then.  */
+  /* At exit, leave the devices' resources alone: a driver may already have
+     destroyed its own state.  */
   if (state.is_exiting)
     return;
   state.devices.forget_programs ();
@@ -121,7 +122,7 @@ void
 note_starpu_wait ()
 {
 
-  /* It may be our own doing, or StarPU-MPI's.  */
+  /* Ignore waits that the runtime itself or StarPU-MPI makes.  */
   if (own_thread.depth > 0 || inside_task () || !state.workers_may_submit
       || (state.ranks.is_active && !task_graph::own_caller))
     return;
@@ -190,7 +191,8 @@ need_starpu (site where)
   attach (where);
   state.observing.note_overhead (start, where);
 
-  /* After the start, so as to run before the device libraries' handlers.  */
+  /* Register the exit handler after StarPU has started, so that it runs before
+     the device libraries' handlers.  */
   static std::once_flag installed;
   std::call_once (installed, on_exit, stop_at_exit, nullptr);
   return true;
@@ -208,7 +210,8 @@ start_workers_for (float expected, site where)
   if (state.is_forked || own_thread.depth > 0)
     return false;
 
-  /* A task that runs before the start has nothing pending around it.  */
+  /* The loop may be inside a task.  No call is pending before StarPU starts, so
+     it is safe to hide the task's frame and start StarPU from here.  */
   entry entered;
   frame *task = std::exchange (own_thread.innermost, nullptr);
   bool has_workers = false;
@@ -277,7 +280,8 @@ initialize_distributed (network &means, site where)
   state.nesting++;
   if (state.is_distributed || state.has_exited)
     return;
-  /* With no mpirun, MPI forks a helper, and a fork takes the lock.  */
+  /* Release the lock while joining.  Without mpirun, MPI forks a helper
+     process, and our fork handler takes the lock.  */
   lock.unlock ();
   job_place joined = means.join (where);
   lock.lock ();
@@ -390,8 +394,8 @@ starpu_gcc_remove_unit (starpu_gcc_unit *unit)
   if (is_halted () || state.has_exited)
     return;
 
-  /* Its library is being closed, and pending tasks may need its code.  A task
-     cannot wait for them, but its own calls have all run at once.  */
+  /* The unit's library is being closed, so wait for the pending calls, which
+     may need its code.  A task cannot wait for them, and skips this.  */
   entry entered;
   runtime_lock lock;
   if (!inside_task () && !state.is_forked)

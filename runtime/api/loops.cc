@@ -18,10 +18,11 @@ namespace starpu_gcc
 namespace
 {
 
-/* Bringing in a helper that is spinning, and seeing it end, takes about a third
-   of this.  */
+/* A loop shorter than this is not shared.  Bringing in a spinning helper, and
+   waiting for it to finish, takes about a third of this time.  */
 constexpr float least_shared_time = 2.2F * microsecond;
-/* A longer loop surely gains.  */
+/* A loop longer than this surely gains from being shared.  For shorter ones,
+   short_loop_policy decides.  */
 constexpr float longest_short_loop = 24 * microsecond;
 /* A thread takes iterations for at least this long at a time.  */
 constexpr float least_bite_time = 1.2F * microsecond;
@@ -104,7 +105,7 @@ public:
   void
   share (int64_t first)
   {
-    /* What the iterations use is not known.  */
+    /* The loop's footprint is unknown, so wait for all pending calls first.  */
     if (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS)
       {
         double start = clock_time ();
@@ -158,8 +159,9 @@ public:
   }
 
 private:
-  /* The loop was short last time, but its iterations may have grown, if a few
-     take the USUAL time of all.  The result is how many have run.  */
+  /* Run a loop on this thread because it was short last time.  Its iterations
+     may have grown, so stop early if the first eighth takes longer than USUAL,
+     the time expected for all.  Return the number of iterations run.  */
   int64_t
   run_watchfully (double start, float usual)
   {
@@ -202,7 +204,8 @@ private:
         m_body (m_closure, first, done);
         double time = clock_time () - start;
         learn (time, done);
-        /* A first touch of memory or code says little.  */
+        /* Ignore very short timings, which page faults and cold caches
+           dominate.  */
         if (time > 100 * microsecond && done + 1 < m_count
             && start_workers_for (
                 static_cast<float> (time) + expected (m_count - done), where))
@@ -309,7 +312,8 @@ starpu_gcc_run_band (starpu_gcc_loop *loop, const starpu_gcc_band *band,
       *band, run.whole, work,
       { cores, this_processor ().cache_bytes, least_work });
 
-  /* With no time in its record, each thread takes one tile at a time.  */
+  /* Use a record with no measured cost, so that each thread takes one tile at a
+     time.  */
   starpu_gcc_loop untimed = { loop->file, loop->line, 0, 0, 0 };
   int64_t tiles = 1;
   for (int side = 0; side < 2; side++)

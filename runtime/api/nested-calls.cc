@@ -10,8 +10,8 @@ namespace starpu_gcc
 namespace
 {
 
-/* A task that shares its calls takes far less of the stack than this, with the
-   runtime's frames.  */
+/* A generous bound on the stack that one level of shared nested calls takes,
+   including the runtime's frames.  */
 constexpr size_t stack_for_each_family = size_t{ 8 } << 10;
 
 constexpr uint64_t many_siblings = 32;
@@ -27,8 +27,9 @@ public:
   {
   }
 
-  /* Make it from code that MAY_DEFER it, or not.  The result is false if it has
-     failed, or has been dropped.  */
+  /* Offer the call or run it at once.  MAY_DEFER says whether the calling code
+     can cope with a deferred call.  Return false if the call has failed or been
+     dropped.  */
   bool
   make (family &parent, bool may_defer)
   {
@@ -68,7 +69,8 @@ public:
     else if (parent.has_pending ())
       {
         parent.settle_for_call (accesses);
-        /* The wait may have earned it credit, and emptied the queue.  */
+        /* Choose again: during the wait the thread may have earned credit, and
+           its queue may have emptied.  */
         if (order == STARPU_GCC_SEQUENTIAL)
           order = choose_order (parent);
       }
@@ -114,7 +116,8 @@ private:
     return STARPU_GCC_SHARED;
   }
 
-  /* Registrations are the host's, and so bound nothing here.  */
+  /* Find the call's footprint.  Registrations belong to the program's threads,
+     so they give no extents to a nested call.  */
   void
   decode (family &parent)
   {
@@ -187,7 +190,8 @@ make_nested_call (const starpu_gcc_task &definition, void *packed,
                            .make (*parent, may_defer);
   if (is_in_clone && parent->thread ().policy.has_asked_in_vain ())
     set_order (own_thread.innermost->order);
-  /* An exception here would lose an object that the call has built.  */
+  /* Rethrow only if this call failed.  After a success, an exception here would
+     leak an object that the call has constructed.  */
   if (definition.can_throw && !has_succeeded)
     rethrow_task_exception (where);
 }

@@ -62,7 +62,8 @@ private:
 
 }
 
-/* Workers never take the runtime's lock, so they have a list of their own.  */
+/* Workers never take the runtime's lock, so they use a separate list of guarded
+   code, with its own mutex.  */
 bool
 has_guards (guard_cache &cache, uintptr_t code)
 {

@@ -25,8 +25,9 @@ may_wait_at_exit ()
    -1.  */
 std::atomic<int> interrupting_status{ -1 };
 
-/* Such a handler may have found us inside malloc, for whose lock a library's
-   destructor would wait for ever.  So those get only a moment.  */
+/* A signal handler that exits may have interrupted malloc, and a library's
+   destructor would then wait forever for malloc's lock.  So set an alarm that
+   ends the process.  */
 void
 limit_interrupting_exit ()
 {
@@ -41,9 +42,10 @@ limit_interrupting_exit ()
   fflush (nullptr);
 }
 
-/* exit destroys the main thread's own objects before any static one, even one
-   that is younger than our exit handler.  Tasks may still be using those: the
-   program's, and the OpenCL compiler's.  */
+/* Waits for pending calls at the very start of exit.  exit destroys the main
+   thread's thread-locals before any static object, even one that is younger
+   than our exit handler.  Tasks may still be using those static objects, both
+   the program's and the OpenCL compiler's.  */
 struct early_exit_hook
 {
   ~early_exit_hook ()
@@ -57,9 +59,9 @@ struct early_exit_hook
   }
 };
 
-/* Whether this thread has the lock, from before a fork until after it; and
-   whether the child then has the value of all memory.  */
+/* True while this thread holds the runtime's lock across a fork.  */
 thread_local bool has_fork_lock;
+/* True if the child of that fork will find every value in its own memory.  */
 thread_local bool child_has_all_values;
 
 /* A child has no workers, so it needs the results of the calls so far.  */
@@ -77,8 +79,8 @@ prepare_for_fork ()
       state.blas.restore ();
       state.segments.bring_all_home ();
     }
-  /* Other threads may have made calls since.  The child loses those as it does
-     the threads.  */
+  /* Other threads may have made calls since the wait.  The child loses those
+     calls, just as it loses the threads.  */
   const completion_list &left = state.graph.unfinished (true);
   child_has_all_values
       = !state.ranks.is_active

@@ -41,7 +41,7 @@ remove_registration (runtime_lock &lock, byte_range range, bool keep_value,
 {
   await_idle (lock, range, where, what);
   state.segments.remove (range, keep_value);
-  /* Another thread may have been quicker.  */
+  /* Another thread may have removed the registration during the wait.  */
   if (registration *removed = state.registrations.starting_at (range.begin))
     state.registrations.erase (*removed);
 }
@@ -137,7 +137,8 @@ void
 end_registrations (runtime_lock &lock, byte_range range, site where,
                    const char *what)
 {
-  /* All releases come first, as a task may need several of them.  */
+  /* Release all the acquires before waiting for any range, as one call may be
+     blocked by several of them.  */
   std::vector<byte_range> ended;
   state.registrations.for_each_in (range, [&] (registration &found) {
     if (!range.contains (found.range))
@@ -220,7 +221,8 @@ starpu_gcc_unregister (const char *file, int line, const void *pointer,
   entry entered;
   runtime_lock lock = enter_runtime (where, pragma);
 
-  /* An empty one may share its address with a neighbour.  */
+  /* Look for an empty registration first, as one may have the same address as
+     its neighbour.  */
   auto empty
       = state.registrations.empty_ones.find (byte_range::of (pointer, 0).begin);
   if (empty != state.registrations.empty_ones.end ())

@@ -35,8 +35,8 @@ guard_at (byte_range bytes, starpu_gcc_action action, site where)
       where.file ? (where.file + std::string (1, '\0')).c_str () : "\0");
 }
 
-/* Have the graph deliver the pending result, or else VALUE, TO its place.  The
-   result is false if this thread is to do that.  */
+/* Add a node to the graph that delivers the pending result, or else VALUE, as
+   TO describes.  Return false if the caller must deliver it itself.  */
 bool
 deliver_later (const void *value, const delivery &to)
 {

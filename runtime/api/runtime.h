@@ -63,26 +63,29 @@ struct runtime
   node_pool<node> grants;
   node_pool<result_node> results;
   node_pool<deferred_free> frees;
-  /* These need no lock.  The first is for calls that no thread made.  */
+  /* These three need no lock.  UNOWNED_FAILURE is for exceptions from calls
+     that have no `caller' record.  */
   earliest_failure unowned_failure;
   std::atomic<int64_t> time_without_workers{ 0 };
   blas_threads blas;
 
-  /* What tasks' guards have in place of `guarded', and its own lock.  */
+  /* The copy of `guarded' that guards inside tasks use, and its mutex.  */
   guarded_code nested_code;
   std::mutex nested_code_mutex;
 
-  /* The rest describes the StarPU that we use, if we are ATTACHED to one.  */
+  /* The next members describe the StarPU that the runtime uses, while
+     IS_ATTACHED is set.  */
   bool is_attached = false;
   bool is_started_by_us = false;
   grain_setting grain = grain_setting::off;
   std::minstd_rand chance;
-  /* Whether workers may submit tasks.  StarPU aborts if one that does so meets
-     STARPU_LIMIT_MAX_SUBMITTED_TASKS.  */
+  /* True if workers may submit tasks.  They may not under
+     STARPU_LIMIT_MAX_SUBMITTED_TASKS, as StarPU aborts if a worker reaches that
+     limit.  */
   bool workers_may_submit = true;
   bool has_threaded_blas = false;
-  /* Where we first needed it.  The name is a copy, as a library may be
-     closed.  */
+  /* The line that first needed StarPU.  FIRST_FILE is a copy of the file's
+     name, since the library that holds the original may be closed.  */
   site first_use{};
   std::string first_file;
   /* How many `initialize' pragmas have had no `shutdown'.  */
@@ -115,18 +118,21 @@ runtime_lock enter_runtime (site where, const char *what);
    start, or has been stopped for good as the program exits.  */
 bool need_starpu (site where);
 
-/* Start StarPU for the loop at WHERE, if that pays: if the loop is EXPECTED to
-   take long, or others have taken some TIME already.  The result tells whether
-   there are workers now.  */
+/* Start StarPU for the loop at WHERE if that pays: that is, if the loop's
+   EXPECTED time plus the time already spent without workers is long enough.
+   Return true if there are now workers.  */
 bool start_workers_for (float expected, site where);
+/* Add TIME to the work that has been done before StarPU's start.  */
 void note_time_without_workers (double time);
-/* Whether it may still pay to do without them.  */
+/* True if it may still pay to run the call at WHERE without starting
+   StarPU.  */
 bool can_put_off_start (site where);
 
-/* End the sharing of calls among ranks, or our use of StarPU, as WHAT at WHERE
-   asks.  Values that have an owner stay there, unless WITH_OWNED.  */
+/* Stop sharing calls among ranks, for WHAT at WHERE.  Values that have an owner
+   stay on that rank, unless WITH_OWNED is set.  */
 void leave_ranks (runtime_lock &lock, bool with_owned, site where,
                   const char *what);
+/* Finish all calls and detach from StarPU.  Shut it down if we started it.  */
 void stop_using_starpu (runtime_lock &lock, site where, const char *what);
 
 /* process-hooks.cc */
@@ -165,24 +171,27 @@ void release_all (registration &held);
 
 /* waits.cc */
 
-/* Wait for all that any thread has submitted so far, or for what is not behind
-   an acquire, and put the value of unregistered memory in place.  */
+/* Wait for all the work that any thread has submitted so far, and bring the
+   values of unregistered memory home.  wait_for_unblocked skips the calls that
+   an acquire blocks.  */
 void wait_for_all (runtime_lock &lock, site where, const char *what);
 void wait_for_unblocked (runtime_lock &lock, site where, const char *what);
 
-/* This thread is about to wait for the CALLS of RANGE; or has done so, and gets
-   their side effects.  */
+/* Tell the grain policy that this thread is about to wait for RANGE.  */
 void begin_wait (byte_range range);
+/* This thread has waited for the CALLS of RANGE.  Give it their side effects,
+   and tell the observer.  */
 void note_wait (byte_range range, awaited calls, site where, const char *what);
 
-/* This thread has waited: give it what its calls have changed of its state,
-   errno only WITH_ERRNO, and give BLAS its threads if nothing runs any
-   more.  */
+/* After a wait, give this thread the floating-point flags that its calls
+   raised, and if WITH_ERRNO their errno.  Restore BLAS's threads if no call is
+   pending.  */
 void receive_side_effects (bool with_errno);
 
 /* guards.cc */
 
-/* Let this thread's guards stop calling us if they have nothing to find.  */
+/* Recompute this thread's starpu_gcc_pending, so that its guards stop calling
+   the runtime once nothing is pending.  */
 void update_guard_flag ();
 
 /* Whether this thread, which has made calls, could read RANGE without waiting.
@@ -211,16 +220,16 @@ void make_nested_call (const starpu_gcc_task &definition, void *packed,
 
 /* results.cc */
 
-/* This thread has deferred CALL, whose result is expected.  Give that
-   storage.  */
+/* Allocate storage for the result of DEFERRED, this thread's latest call, which
+   starpu_gcc_deliver will give a destination.  */
 void expect_result (call &deferred);
 
-/* Wait for the result of its call at WHERE, which is CALL if it has been
-   deferred.  Call this outside an entry.  */
+/* Wait for the result of this thread's call at WHERE.  CALL is its handle if it
+   was deferred, and otherwise empty.  Call this outside an entry.  */
 void await_result (completion call, bool can_throw, site where);
 
-/* An exception comes between this thread's latest call and the delivery of its
-   result.  */
+/* Drop the result of this thread's latest call, because an exception is being
+   thrown before its delivery.  */
 void forget_result ();
 
 /* Add this thread's variables that only pending results use to FOUND.  */
@@ -235,12 +244,12 @@ void list_regions (region_list &found, const starpu_gcc_task &task,
 
 /* exceptions.cc; these need no lock.  */
 
-/* Where the failure of the earliest call is that this thread may rethrow now,
-   or if OF_ANY_THREAD that any has; or null.  */
+/* Find the earliest failure that this thread may rethrow now, or if
+   OF_ANY_THREAD the earliest of any thread.  Return its holder, or null.  */
 earliest_failure *find_failure (bool of_any_thread);
 
-/* Rethrow that one, for WHERE, if there is one.  Call this outside an
-   entry.  */
+/* Rethrow the earliest exception that this thread may rethrow at WHERE, if
+   there is one.  Call this outside an entry.  */
 void rethrow_task_exception (site where);
 
 }

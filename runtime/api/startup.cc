@@ -20,10 +20,12 @@ namespace starpu_gcc
 namespace
 {
 
-/* Drivers' compilers need far more than a small thread has.  */
+/* The stack that StarPU is started on.  Drivers' compilers need far more than a
+   small thread has.  */
 constexpr size_t stack_for_starting = size_t{ 2 } << 20;
 
-/* StarPU aborts on a count of workers that is not one.  */
+/* Report a count of workers that is negative or not a number.  StarPU would
+   abort on it.  */
 void
 check_worker_counts (site where)
 {
@@ -73,9 +75,9 @@ prepare_opencl (default_variables &defaults, site where)
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_OPENCL_COPY", "1");
 }
 
-/* What StarPU is to name its measurements by.  It takes them again whenever it
-   finds other cores or devices than they were of, so each choice has a
-   name.  */
+/* The host name under which StarPU stores its measurements.  StarPU measures
+   again whenever the cores or devices differ from the stored ones, so each
+   configuration gets its own name.  */
 std::string
 name_of_configuration (uint32_t devices)
 {
@@ -137,9 +139,9 @@ start_with_defaults (site where)
   /* StarPU does not tell when an asynchronous copy ends.  */
   if (observation::is_asked_for ())
     defaults.set ("STARPU_DISABLE_ASYNCHRONOUS_COPY", "1");
-  /* hwloc is slow to find devices, and only CUDA needs that.  PoCL sets the
-     first too, and a variable that is there already is set without moving the
-     list.  */
+  /* hwloc is slow to find devices, and only CUDA needs them.  PoCL also sets
+     HWLOC_PLUGINS_PATH.  If the variable exists already, PoCL's setenv does not
+     reallocate the environment.  */
   if (!(devices & STARPU_CUDA))
     {
       defaults.set ("HWLOC_PLUGINS_PATH", "/dev/null");

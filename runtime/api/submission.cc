@@ -14,17 +14,20 @@ namespace starpu_gcc
 namespace
 {
 
-/* Above this, a call may be quicker on a device.  On several ranks, its caller
-   had better go on to post the transfers of later ones.  */
+/* A call longer than this goes to StarPU if a device might run it faster.  The
+   same limit applies on several ranks, where the caller should go on to post
+   later calls' transfers.  */
 constexpr float long_call_for_device = 3 * cost_of_starpu_task;
 
-/* The executor has no priorities.  Above this, a call's is worth a task.  */
+/* A call with a priority goes to StarPU if it is longer than this, since the
+   executor ignores priorities.  */
 constexpr float long_call_with_priority = 20 * cost_of_starpu_task;
 
 thread_local call_options next_call;
 
-/* Whether this thread's calls cannot be deferred.  One that has made calls
-   before is neither a worker nor started by one, which saves asking.  */
+/* True if this thread's calls cannot be deferred.  A thread that has a `caller'
+   record is neither a worker nor started by one, so it skips the slower
+   tests.  */
 bool
 must_run_at_once ()
 {
@@ -135,7 +138,8 @@ run_with_copies (const starpu_gcc_implementation &implementation,
                              made.sizes_for_native (), made.where);
 }
 
-/* Some schedulers index an array with it.  */
+/* Limit PRIORITY to the scheduler's range.  Some schedulers use it as an array
+   index.  */
 int
 clamp_priority (int priority)
 {
@@ -232,7 +236,8 @@ private:
         state.segments.give_to_host (use);
       }
     m_short = m_task.first[STARPU_GCC_CPU];
-    /* Private copies would be on the stack.  */
+    /* Reduce in place.  run_here would put the private copies on the stack, and
+       they may be large.  */
     m_made.has_reduction = false;
     m_start = clock_time ();
     if (!has_failure ())
@@ -248,7 +253,7 @@ private:
     return !m_is_inside_other_call;
   }
 
-  /* For tests: whether a thing with so many chances in eight happens.  */
+  /* For STARPU_GCC_GRAIN=random: true with a probability of EIGHTHS / 8.  */
   static bool
   by_chance (unsigned eighths)
   {
@@ -317,7 +322,8 @@ private:
     return true;
   }
 
-  /* A call that follows a failure is dropped, by way of the graph.  */
+  /* True if an earlier call has thrown.  The new call must then be deferred, as
+     only deferred calls are checked for being dropped.  */
   bool
   has_failure () const
   {
@@ -395,8 +401,9 @@ private:
     m_self.arm_guards ();
   }
 
-  /* Whether StarPU must order the call, though it runs on a CPU.  Only StarPU
-     lets calls commute, and only on this thread does it know their context.  */
+  /* True if the call must be submitted to StarPU now, with handles, even though
+     it runs on a CPU.  Only StarPU lets calls commute, and it knows the
+     scheduling context only on the caller's thread.  */
   bool
   wants_handles () const
   {
@@ -436,7 +443,8 @@ private:
       for (const byte_access &each : m_made.accesses)
         if (each.region && each.region->locate)
           deferred.thread_locals.push_back (each);
-    /* What a pending call writes is read only when this one runs.  */
+    /* Copy the inputs that are already up to date.  An input that a pending
+       call writes must be read in place, when this call runs.  */
     if (m_task.has_constant || !m_made.locals.empty ())
       if (size_t bytes = deferred.arguments.keep_inputs (
               m_made, [] (const byte_access &use) {
@@ -450,8 +458,8 @@ private:
 
     bool has_handles = !state.workers_may_submit || !is_at_home ();
     call_places places;
-    /* A short call with little data brings that home, for the calls after
-       it.  */
+    /* A short call with little data stays on a CPU and brings the data home,
+       where the calls after it will find it.  */
     if (!m_short || (has_handles && m_made.bytes > most_bytes_fetched))
       places = state.devices.choose_places (m_made, m_options.target,
                                             deferred.observed);
@@ -492,8 +500,9 @@ private:
       state.reduced.submit_merges (handle);
   }
 
-  /* A call that is not known to be short may be by the time that it is ready.
-     So unless there is more to say about it, the choice is left until then.  */
+  /* Prepare DEFERRED to be a task of StarPU's.  It may turn out to be short by
+     the time it is ready, so the choice is put off until then unless the call
+     has handles, devices, a history or a priority.  */
   void
   prepare_for_starpu (call &deferred, const call_places &places)
   {
@@ -520,12 +529,15 @@ private:
     m_self.work.charge (task_bytes);
   }
 
-  /* If DEFERRED SHARES_COPIES with other calls, no handle stands for those.  */
+  /* Submit DEFERRED to StarPU now, with handles for its buffers.  SHARES_COPIES
+     says that it shares a reduction's private copies with other calls; those
+     copies have no handles.  */
   void
   insert_with_handles (call &deferred, bool shares_copies)
   {
-    /* A later call that overtook this one would also overtake the users that
-       StarPU does not know of.  */
+    /* Do not commute if an earlier user has no handles.  A later call that
+       overtook this one would also overtake that user, which StarPU does not
+       know of.  */
     for (byte_access &each : m_made.accesses)
       if (each.mode == STARPU_GCC_COMMUTE)
         for (completion user : state.graph.users_of (each, true))
@@ -714,8 +726,9 @@ void
 starpu_gcc_call_site (const char *file, int line, int in_task,
                       starpu_gcc_relay *relay)
 {
-  /* The wrapper is likely to run the body, and so to leave this for another
-     call.  */
+  /* In a sequential clone, do not record the site.  The wrapper will probably
+     run the body directly, and leave the record for an unrelated call to
+     find.  */
   if (__atomic_load_n (&starpu_gcc_in_order, __ATOMIC_RELAXED)
       == STARPU_GCC_SHARED)
     next_call = { file, line, in_task != 0, relay };
@@ -749,7 +762,8 @@ void
 starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
                  const int64_t *sizes, const void *return_address)
 {
-  /* Field by field, as they have only just been stored so.  */
+  /* Copy field by field.  The fields have just been stored separately, and a
+     wider load would stall on those stores.  */
   call_options options
       = { std::exchange (next_call.file, nullptr),
           next_call.line,
@@ -761,7 +775,8 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
           std::exchange (next_call.local_count, 0) };
   site where = { options.file ? options.file : definition->file,
                  options.file ? options.line : definition->line };
-  /* Another library's constructor may call it before its own has run.  */
+  /* Another library's constructor may call the task before the constructor of
+     the task's own unit has run.  */
   if (!definition->state)
     starpu_gcc_add_unit (definition->unit);
 
@@ -792,7 +807,8 @@ starpu_gcc_call (starpu_gcc_task *definition, void *arguments,
 
   uint64_t earlier
       = task_graph::own_caller ? task_graph::own_caller->last_call : 0;
-  /* Afterwards an exception would lose an object that the call has built.  */
+  /* Rethrow an earlier call's exception now.  Doing so after this call would
+     leak an object that it has constructed.  */
   if (definition->result && definition->can_throw && options.file
       && (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS))
     rethrow_task_exception (where);

@@ -34,8 +34,8 @@ wait_for_direct_tasks (runtime_lock &lock, site where, const char *what)
       return;
     }
 
-  /* StarPU can only wait for all tasks, and some of ours are not for this wait
-     to see the end of.  It can count them, though.  */
+  /* StarPU can only wait for all its tasks, and this wait must not cover some
+     of ours.  So poll its count of tasks until only ours are left.  */
   using namespace std::chrono_literals;
   using clock = std::chrono::steady_clock;
   clock::time_point last_progress = clock::now ();
