@@ -9,15 +9,15 @@
 
 #include "base/byte-range.h"
 #include "base/error.h"
+#include "base/spin-lock.h"
 #include "process/entry.h"
 #include "tasks/operators.h"
 
 #include <algorithm>
-#include <atomic>
 #include <cstring>
 #include <deque>
+#include <mutex>
 #include <new>
-#include <sched.h>
 #include <vector>
 
 namespace starpu_gcc
@@ -193,23 +193,17 @@ void
 starpu_gcc_update_bin (const starpu_gcc_bin_type *type, void *element,
                        const void *part)
 {
-  struct alignas (64) spin_lock
+  struct alignas (64) padded_lock : spin_lock
   {
-    std::atomic<bool> is_held{ false };
   };
-  static spin_lock locks[256];
+  static padded_lock locks[256];
   if (!element)
     return;
   if (starpu_gcc_pending & STARPU_GCC_PENDING_CALLS)
     starpu_gcc_guard (byte_range::of (element, 0).begin, type->size,
                       STARPU_GCC_UPDATE + STARPU_GCC_ACTION_LIMIT * type->line,
                       type->file);
-  std::atomic<bool> &lock
-      = locks[byte_range::of (element, 0).begin / 64 % std::size (locks)]
-            .is_held;
-  for (int spins = 0; lock.exchange (true, std::memory_order_acquire); spins++)
-    if (spins > 1000)
-      sched_yield ();
+  std::lock_guard<spin_lock> held (
+      locks[byte_range::of (element, 0).begin / 64 % std::size (locks)]);
   operator_for (*type).combine (element, part, 1);
-  lock.store (false, std::memory_order_release);
 }
