@@ -57,6 +57,9 @@ struct access
   /* The function that makes the access, if its body is not followed; otherwise
      null.  */
   tree callee = NULL_TREE;
+  /* Whether a parameter's destructor makes it.  Such an access is left out if
+     it has no bounds, or no two calls with a `std::function' could overlap.  */
+  bool is_after_body = false;
 
   /* The remaining fields are set only while a buffer is watched.  For a store
      to that buffer, REPLACED_VALUE is the element that is overwritten.  */

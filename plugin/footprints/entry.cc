@@ -142,6 +142,39 @@ interpreter::extent_size (const task &owner, size_t index,
   return size;
 }
 
+/* A call ends by destroying each OBJECT that it was given by value, for the
+   parameter KEPT.  If the caller has moved a container there, that frees memory
+   which earlier calls may still use.  */
+void
+interpreter::destroy_parameter (const parameter &kept, const formula &object)
+{
+  tree type = kept.element;
+  tree destructor = cxx::complete_destructor (type);
+  if (!destructor || !m_here.is_reached || kept.untracked)
+    return;
+  size_t first = m_found.accesses.size ();
+  /* Where the destructor's pointers go says nothing about the body's.  */
+  auto before
+      = std::tuple (m_found.objects, m_found.pool, m_found.unseen, m_changed);
+  call_site site{ build0 (ERROR_MARK, void_type_node),
+                  destructor,
+                  { object },
+                  { build_pointer_type (type) },
+                  {} };
+  try
+    {
+      dispatch (site);
+    }
+  catch (const lost &)
+    {
+    }
+  for (const auto &[name, facts] : std::get<0> (before))
+    m_found.objects[name] = facts;
+  std::tie (std::ignore, m_found.pool, m_found.unseen, m_changed) = before;
+  for (size_t i = first; i < m_found.accesses.size (); i++)
+    m_found.accesses[i].is_after_body = true;
+}
+
 std::vector<std::optional<formula>>
 interpreter::run_task (const task &owner, tree function,
                        std::set<size_t> &changed_vectors)
@@ -172,6 +205,9 @@ interpreter::run_task (const task &owner, tree function,
   for (auto [object, index] : vectors)
     if (m_found.objects[object].is_changed)
       changed_vectors.insert (index);
+  for (size_t i = 0; i < owner.parameters.size (); i++)
+    if (owner.parameters[i].kind == STARPU_GCC_OBJECT && !m_watched)
+      destroy_parameter (owner.parameters[i], site.arguments[i]);
   return sizes;
 }
 

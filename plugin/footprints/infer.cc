@@ -269,6 +269,32 @@ change_regions (task_footprint &made,
     std::for_each (list->begin (), list->end (), apply);
 }
 
+/* If MADE needs loads only to test whether it is used at all, count it as used,
+   and return true.  */
+bool
+drop_loading_tests (atom_table &atoms, region &made)
+{
+  region untested = made;
+  untested.tests.clear ();
+  untested.is_reached = false;
+  untested.flags &= ~STARPU_GCC_IS_SURE;
+  if (made.shape != STARPU_GCC_BYTES || made.is_confined
+      || loads_of (atoms, made).empty ()
+      || !loads_of (atoms, untested).empty ())
+    return false;
+  for (const test &each : made.tests)
+    {
+      /* The bounds rest on an assumption, and that on the tests before it.  */
+      if (each.is_assumption)
+        return false;
+      untested.tests.push_back (each);
+      if (!loads_of (atoms, untested).empty ())
+        untested.tests.pop_back ();
+    }
+  made = untested;
+  return true;
+}
+
 /* Give MADE a wide footprint, if some regions need loads that their enclosures
    do not.  */
 void
@@ -296,6 +322,7 @@ widen (const task &owner, task_footprint &made)
                                     own.begin (), own.end ())))
             break;
         }
+      differs |= drop_loading_tests (made.found.atoms, each);
       each.flags |= inherited;
       made.wide.push_back (each);
     }

@@ -150,6 +150,7 @@ private:
   /* entry.cc */
   formula bind_parameter (const parameter &bound, int index,
                           std::map<symbol, size_t> &vectors);
+  void destroy_parameter (const parameter &kept, const formula &object);
   std::optional<formula> extent_size (const task &owner, size_t index,
                                       const std::vector<formula> &arguments);
   void state_footprint (tree marker);

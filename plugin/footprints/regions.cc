@@ -592,7 +592,8 @@ summarizer::add (const access &made, std::vector<region> &regions)
           = is_thread_local ? std::nullopt : bound (made, each.address, guards);
       if (!found)
         {
-          regions.push_back (outer);
+          if (!made.is_after_body || outer.shape != STARPU_GCC_ANYWHERE)
+            regions.push_back (outer);
           continue;
         }
       /* A test that follows an assumption may be wrong.  */

@@ -320,6 +320,19 @@ destructor_of (tree type)
              : NULL_TREE;
 }
 
+tree
+complete_destructor (tree type)
+{
+  tree written = has_destructor (type) ? destructor_of (type) : NULL_TREE;
+  if (!written)
+    return NULL_TREE;
+  tree clone;
+  FOR_EACH_CLONE (clone, written)
+  if (DECL_COMPLETE_DESTRUCTOR_P (clone))
+    return clone;
+  return NULL_TREE;
+}
+
 bool
 has_destructor (tree type)
 {

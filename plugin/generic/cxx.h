@@ -62,6 +62,10 @@ bool has_destructor (tree type);
 /* The destructor of TYPE, or null.  */
 tree destructor_of (tree type);
 
+/* The variant of that destructor which destroys a whole object, or null if
+   there is nothing to do.  */
+tree complete_destructor (tree type);
+
 /* Whether TYPE is an instance of std::NAME.  */
 bool is_std (tree type, const char *name);
 
