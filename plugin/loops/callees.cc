@@ -60,7 +60,8 @@ note_advanced (tree callee, tree pointer, callee_facts &facts)
         place = bare (TREE_OPERAND (place, 0));
       if (TREE_CODE (place) == INDIRECT_REF)
         return note_advanced (callee, TREE_OPERAND (place, 0), facts);
-      facts.advances_global |= VAR_P (place) && is_global_var (place);
+      facts.advances_global |= VAR_P (place) && is_global_var (place)
+                               && !DECL_THREAD_LOCAL_P (place);
     }
   size_t number = 0;
   for (tree parm = DECL_ARGUMENTS (callee); parm;

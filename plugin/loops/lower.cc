@@ -166,9 +166,9 @@ class loop_lowering
 {
 public:
   loop_lowering (tree parent, const counted_loop &loop, const body_uses &uses,
-                 const sharing &found, const own_thread_locals &thread_locals)
+                 const sharing &found, std::vector<tree> lent)
       : m_parent (parent), m_loop (loop), m_uses (uses), m_found (found),
-        m_thread_locals (thread_locals), m_where (loop.where),
+        m_lent (std::move (lent)), m_where (loop.where),
         m_child (child_symbol (parent), m_where,
                  { new_parameter ("closure", ptr_type_node, m_where),
                    new_parameter ("first", tree_type<int64_t> (), m_where),
@@ -253,9 +253,7 @@ private:
   shared_variables () const
   {
     std::set<tree> shared = m_found.shared;
-    shared.insert (m_thread_locals.scratch.begin (),
-                   m_thread_locals.scratch.end ());
-    shared.insert (m_thread_locals.lent.begin (), m_thread_locals.lent.end ());
+    shared.insert (m_lent.begin (), m_lent.end ());
     /* A local whose address is taken is shared rather than copied, because a
        callee may compare that address or keep it.  */
     walk (TREE_OPERAND (*m_loop.region, 0), [&] (tree t) {
@@ -287,7 +285,7 @@ private:
   {
     if (settings.check)
       return code;
-    for (tree each : m_thread_locals.lent)
+    for (tree each : m_lent)
       {
         tree value = local (TREE_TYPE (each), "lent", each);
         tree kept = m_child.local (TREE_TYPE (each), "kept");
@@ -465,7 +463,8 @@ private:
   const counted_loop &m_loop;
   const body_uses &m_uses;
   const sharing &m_found;
-  const own_thread_locals &m_thread_locals;
+  /* The thread-locals that get the caller's values.  */
+  std::vector<tree> m_lent;
   location_t m_where;
   function_builder m_child;
   outliner m_mover;
@@ -540,8 +539,7 @@ private:
         body_uses uses = find_uses (loop);
         sharing found = find_sharing (function, loop, uses);
         check_movable (function, region, loop.where);
-        own_thread_locals thread_locals
-            = m_thread_locals.find (region, loop.where);
+        std::vector<tree> lent = m_thread_locals.find_lent (region, loop.where);
         /* Iterations would seem to conflict on a private copy.  */
         for (histogram &each : found.histograms)
           each.is_atomic |= settings.check;
@@ -550,7 +548,7 @@ private:
                   "loop is parallel: %<#pragma starpu parallel%> says so%s",
                   describe (found).c_str ());
         lower_function (
-            loop_lowering (function, loop, uses, found, thread_locals).run ());
+            loop_lowering (function, loop, uses, found, lent).run ());
       }
     catch (const obstacle &found)
       {

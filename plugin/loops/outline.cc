@@ -180,7 +180,7 @@ outliner::is_callers_instance (tree decl) const
 {
   return VAR_P (decl) && DECL_THREAD_LOCAL_P (decl) && !m_shared.count (decl)
          && !m_inner.count (decl) && !DECL_ARTIFICIAL (decl)
-         && !has_attribute (decl, "untracked");
+         && !DECL_IN_SYSTEM_HEADER (decl) && !has_attribute (decl, "untracked");
 }
 
 tree

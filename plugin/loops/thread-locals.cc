@@ -23,7 +23,7 @@ bool
 is_thread_local (tree t)
 {
   return VAR_P (t) && DECL_THREAD_LOCAL_P (t) && !DECL_ARTIFICIAL (t)
-         && !has_attribute (t, "untracked");
+         && !DECL_IN_SYSTEM_HEADER (t) && !has_attribute (t, "untracked");
 }
 
 /* Finds the uses in one piece of code.  Parents are visited first, so what
@@ -77,7 +77,7 @@ private:
   note_write (tree variable)
   {
     if (variable)
-      found.written.insert (variable);
+      found.written[DECL_UID (variable)] = variable;
   }
 
   void
@@ -152,14 +152,16 @@ thread_local_index::thread_local_index (const std::vector<tree> &functions)
 {
   bool has_any = false;
   for (tree each : functions)
-    has_any |= !(m_functions[each] = use_finder (DECL_SAVED_TREE (each)).found)
-                    .mentioned.empty ();
+    has_any |= !m_functions
+                    .emplace (written_as (each),
+                              use_finder (DECL_SAVED_TREE (each)).found)
+                    ->second.mentioned.empty ();
   if (!has_any)
     m_functions.clear ();
 }
 
-own_thread_locals
-thread_local_index::find (tree region, location_t where) const
+std::vector<tree>
+thread_local_index::find_lent (tree region, location_t where) const
 {
   if (m_functions.empty ())
     return {};
@@ -178,26 +180,35 @@ thread_local_index::find (tree region, location_t where) const
   add_indirect_callees (all);
   while (!all.callees.empty ())
     {
-      auto callee = m_functions.find (all.callees.back ());
+      tree callee = written_as (all.callees.back ());
       all.callees.pop_back ();
-      if (callee == m_functions.end ()
-          || !visited.insert (callee->first).second)
+      if (!visited.insert (callee).second)
         continue;
-      const uses &more = callee->second;
-      all.mentioned.insert (more.mentioned.begin (), more.mentioned.end ());
-      all.written.insert (more.written.begin (), more.written.end ());
-      all.callees.insert (all.callees.end (), more.callees.begin (),
-                          more.callees.end ());
-      all.calls_other_file |= more.calls_other_file;
-      add_indirect_callees (more);
+      for (auto [each, end] = m_functions.equal_range (callee); each != end;
+           ++each)
+        {
+          const uses &more = each->second;
+          all.mentioned.insert (more.mentioned.begin (), more.mentioned.end ());
+          all.written.insert (more.written.begin (), more.written.end ());
+          all.callees.insert (all.callees.end (), more.callees.begin (),
+                              more.callees.end ());
+          all.calls_other_file |= more.calls_other_file;
+          add_indirect_callees (more);
+        }
     }
 
-  own_thread_locals result{ all.written, {} };
+  if (!all.written.empty ())
+    throw obstacle{ where,
+                    "it may change the thread-local "
+                        + quoted_name (all.written.begin ()->second)
+                        + "; if that is scratch space, of which each thread "
+                          "may use its own, mark it 'untracked'",
+                    false };
+  std::vector<tree> lent;
   for (auto [number, variable] : all.mentioned)
     {
       /* Every instance of a constant has the same value.  */
-      if (all.written.count (variable)
-          || TYPE_READONLY (strip_array_types (TREE_TYPE (variable))))
+      if (TYPE_READONLY (strip_array_types (TREE_TYPE (variable))))
         continue;
       if (const char *problem
           = lending_problem (variable, all.calls_other_file))
@@ -209,9 +220,9 @@ thread_local_index::find (tree region, location_t where) const
                             + "; pass a pointer to it instead, or mark it "
                               "'untracked' if any thread's instance will do",
                         false };
-      result.lent.push_back (variable);
+      lent.push_back (variable);
     }
-  return result;
+  return lent;
 }
 
 }

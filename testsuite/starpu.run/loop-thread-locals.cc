@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* A parallel loop reads the thread-locals of the thread that reached it, in the
-   functions that it calls too.  Those that it writes are scratch space.  */
+   functions that it calls too.  One that changes them runs in order, unless they
+   are `untracked'.  */
 /* { dg-set-target-env-var STARPU_GCC_SMALL_NEST "1" } */
 /* { dg-set-target-env-var STARPU_NCPU "3" } */
 
@@ -20,9 +21,30 @@ struct settings
 static thread_local int scale = 1;
 static thread_local settings options;
 static thread_local std::vector<int> table;
-static thread_local std::vector<int> scratch;
-static thread_local int *lazy_buffer;
-static thread_local int lazy_storage[8];
+[[starpu::untracked]] static thread_local std::vector<int> scratch;
+[[starpu::untracked]] static thread_local int *lazy_buffer;
+[[starpu::untracked]] static thread_local int lazy_storage[8];
+static thread_local bool has_failed;
+
+struct scaler
+{
+  double &value;
+  ~scaler () { value *= scale; }
+};
+
+static settings &
+current_options ()
+{
+  return options;
+}
+
+static void
+check (int i)
+{
+  usleep (300);
+  if (i == size - 2)
+    has_failed = true;
+}
 
 static double
 weigh (const settings &chosen, int i)
@@ -107,6 +129,27 @@ run (int seed, double (*through) (int))
   for (int i = 0; i < size; i++) /* { dg-warning "thread-local 'table'.* needs a constructor" } */
     out[i] = looked_up (i);
   printf ("in order %g\n", sum_of (out));
+
+#pragma starpu parallel
+  for (int i = 0; i < size; i++)
+    {
+      double value = usleep (300) + i;
+      {
+        scaler at_end{ value };
+      }
+      out[i] = value;
+    }
+  printf ("destructor %g\n", sum_of (out));
+
+#pragma starpu parallel
+  for (int i = 0; i < size; i++) /* { dg-warning "may change the thread-local 'options'" } */
+    out[i] = usleep (300) + current_options ().offset;
+  printf ("accessor %g\n", sum_of (out));
+
+#pragma starpu parallel
+  for (int i = 0; i < size; i++) /* { dg-warning "may change the thread-local 'has_failed'" } */
+    check (i);
+  printf ("flag %d\n", has_failed);
 }
 
 int
