@@ -578,6 +578,8 @@ extern "C"
     STARPU_GCC_STORE,
     STARPU_GCC_UPDATE,
     STARPU_GCC_END_LIFE,
+    /* Load them in order to work out a call's footprint.  */
+    STARPU_GCC_PEEK,
     /* End the life of the stack below ADDRESS.  */
     STARPU_GCC_POP_STACK,
     /* Read the C string at ADDRESS, or SIZE bytes of it.  To copy or append,

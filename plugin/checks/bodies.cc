@@ -143,8 +143,13 @@ private:
                   : "it is given to %qD, whose body is not in this file",
               origin.callee);
     bool is_object = made.root && m_atoms[made.root].is_reference;
+    /* The pragma replaces all that was inferred about this pointer.  */
+    bool writes = std::any_of (m_made.inferred.begin (), m_made.inferred.end (),
+                               [&] (const region &each) {
+                                 return each.writes && each.root == made.root;
+                               });
     std::string statement
-        = std::string ("#pragma starpu ") + (made.writes ? "writes " : "reads ")
+        = std::string ("#pragma starpu ") + (writes ? "writes " : "reads ")
           + (is_object ? "&" : "") + (made.root ? made.name : "PTR")
           + (is_object ? "" : ", COUNT");
     inform (DECL_SOURCE_LOCATION (m_task.function),
@@ -242,7 +247,8 @@ private:
           root.decl);
     else
       inform (DECL_SOURCE_LOCATION (m_task.function),
-              "move that to a task of its own, or to an %<untracked%> function "
+              "if the task does other work too, move that use to a task of its "
+              "own, or to an %<untracked%> function "
               "if the order does not matter");
   }
 

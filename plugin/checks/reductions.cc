@@ -5,6 +5,7 @@
 
 #include "checks/accumulation.h"
 #include "footprints/interpreter.h"
+#include "library/blas.h"
 
 /* Merging private copies gives the sequential answer if two things hold.
    Nothing but the buffer depends on what the buffer holds, which this file
@@ -21,14 +22,16 @@ namespace
 constexpr flaw passed_to_function{ "may be used by a function here", false };
 
 /* Whether FUNCTION, which may be null, is trusted to accumulate into a buffer
-   that it is given.  A function of another file is.  One of the C library does
-   not accumulate, and one of this file was followed if it could be.  */
+   that it is given.  A BLAS routine is, and so is a function from another of
+   the program's files.  A library's other functions, such as qsort, are not.
+   One of this file has been followed if it could be.  */
 bool
 is_trusted (tree function)
 {
   return function && !find_body (written_as (function))
          && !fndecl_built_in_p (function) && !has_attribute (function, "leaf")
-         && !known_entry (function);
+         && !known_entry (function)
+         && (!is_from_library (function) || find_blas_routine (function));
 }
 
 /* Checks what one implementation does with one reduction's buffer.  */

@@ -46,7 +46,7 @@ prepare_read (region_list &list, const starpu_gcc_region &region,
     return true;
   if (list.may_wait)
     starpu_gcc_guard (bytes.begin, bytes.size (),
-                      STARPU_GCC_LOAD + STARPU_GCC_ACTION_LIMIT * region.line,
+                      STARPU_GCC_PEEK + STARPU_GCC_ACTION_LIMIT * region.line,
                       region.file);
   else if (!can_read_at_once (bytes))
     list.unread = &region;

@@ -15,6 +15,7 @@ guard::prepare (uintptr_t address, size_t size)
   switch (m_action)
     {
     case STARPU_GCC_LOAD:
+    case STARPU_GCC_PEEK:
       return claim (bytes_from (address, size), STARPU_GCC_READ);
     case STARPU_GCC_STORE:
       return claim (bytes_from (address, size), STARPU_GCC_WRITE);

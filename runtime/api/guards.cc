@@ -378,9 +378,12 @@ starpu_gcc_guard (uintptr_t address, size_t size, unsigned code,
     case STARPU_GCC_LOAD:
     case STARPU_GCC_STORE:
     case STARPU_GCC_UPDATE:
-      if (byte_access use{ bytes_from (address, size), action == STARPU_GCC_LOAD
-                                                           ? STARPU_GCC_READ
-                                                           : STARPU_GCC_WRITE };
+    case STARPU_GCC_PEEK:
+      if (byte_access use{ bytes_from (address, size),
+                           action == STARPU_GCC_LOAD
+                                   || action == STARPU_GCC_PEEK
+                               ? STARPU_GCC_READ
+                               : STARPU_GCC_WRITE };
           !cache.is_time_to_look ()
           && (cache.is_clear (use.range, use.writes ())
               || (!parent && is_plainly_clear (*self, use))))

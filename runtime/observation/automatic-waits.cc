@@ -32,6 +32,12 @@ explain_wait (int action, const std::string &callee)
       return subject
              + " needs a call's result; make other calls first, or move this "
                "into a task that gets the result's address";
+    case STARPU_GCC_PEEK:
+      return "which bytes this line uses depends on what an earlier call has "
+             "yet to write, so the call of its task waits for that; "
+             "state the most that it can use, with an extent or '#pragma "
+             "starpu reads' or 'writes', or make this call some iterations "
+             "later";
     case STARPU_GCC_END_LIFE:
     case STARPU_GCC_POP_STACK:
     case STARPU_GCC_FREE:

@@ -107,8 +107,8 @@ run_observer::describe_use (const starpu_gcc_task &task, const byte_access &use,
   use_source *&source = texts_for (task).sources[{ key, use.writes () }];
   if (!source)
     source = &m_sources.emplace_back (
-        task, use, unbounded ? unbounded : "a pointer",
-        unbounded ? made->unbounded_region : nullptr);
+        task, use, unbounded ? unbounded : use.name (),
+        unbounded ? made->unbounded_region : use.region);
   return { use.range, source };
 }
 

@@ -69,10 +69,10 @@ public:
     m_ranks = summary.ranks;
     std::string text = "starpu-gcc: report: ";
     if (m_totals.tasks.empty ())
-      text += "no task was called\n"
-              + (m_totals.loops.empty ()
-                     ? ""
-                     : lay_out (loop_rows ()) + lay_out (worker_rows ()));
+      text += m_totals.loops.empty ()
+                  ? "no task was called\n"
+                  : show_count (m_totals.loops.size (), "parallel loop") + "\n"
+                        + lay_out (loop_rows ()) + lay_out (worker_rows ());
     else
       text += describe_calls () + " in " + show_time (elapsed ()) + "\n"
               + lay_out (task_rows ()) + lay_out (loop_rows ())

@@ -294,6 +294,32 @@ use_block (const int *block, int count, int *to)
 }
 #endif
 
+TASK void
+fill_some (int *block, int *count)
+{
+  usleep (call_time);
+  *count = *block = 1;
+}
+
+TASK void
+add_some (const int *block, const int *count, int *to)
+{
+#ifdef MENDED
+#pragma starpu reads block, part
+#endif
+  for (int i = 0; i < *count; i++) /* counted */
+    *to += block[i];
+}
+
+static void
+counted (int i)
+{
+  int *block = (int *) calloc (part, sizeof *block);
+  fill_some (block, &x[i]);
+  add_some (block, &x[i], &y[i]);
+  free (block);
+}
+
 /* That malloc returns the same addresses again is no obstacle.  */
 static void
 passing (int i)
@@ -445,6 +471,7 @@ main (int argc, char **argv)
   PROGRAM (reading);
   PROGRAM (result);
   PROGRAM (passing);
+  PROGRAM (counted);
   PROGRAM (locking);
   PROGRAM (unguarded);
   PROGRAM (afar);
