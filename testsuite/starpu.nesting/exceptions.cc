@@ -182,6 +182,9 @@ main ()
   attempt ([] { return in_local ().value; });
   attempt ([] { return in_result ().value; });
   attempt ([] { return in_temporary (1).value; });
+  // GCC 11 itself does not destroy an aggregate that is only partly built.
+#if __GNUC__ >= 12
   attempt ([] { return in_members ().second.value; });
+#endif
   printf ("%d\n", alive.load ());
 }
