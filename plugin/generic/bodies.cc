@@ -3,6 +3,7 @@
 
 #include "generic/bodies.h"
 
+#include "generic/loops.h"
 #include "trees.h"
 
 namespace starpu_gcc
@@ -10,6 +11,63 @@ namespace starpu_gcc
 
 namespace
 {
+
+/* A vector takes less room than a list, and GCC reuses lists that it has
+   emptied.  */
+tree
+make_block (std::vector<tree>::const_iterator first,
+            std::vector<tree>::const_iterator limit, tree type)
+{
+  tree block = make_tree_vec (static_cast<int> (limit - first));
+  TREE_TYPE (block) = type;
+  std::copy (first, limit, block->vec.a);
+  return block;
+}
+
+/* If STATEMENTS end with a loop that GCC has turned into jumps, put a `while'
+   or a `do' statement in its place.  Such a loop has this shape, where the test
+   and the two lines that name `entry' may be missing:
+
+         goto entry;
+       top:
+         BODY
+       entry:
+         if (TEST) goto top; else goto end;
+
+   A `break' or a `continue' stays a forward jump.  */
+void
+restore_loop (std::vector<tree> &statements)
+{
+  tree last = statements.back ();
+  bool has_test = TREE_CODE (last) == COND_EXPR;
+  tree label
+      = artificial_label (has_test ? COND_EXPR_THEN (last) : last, GOTO_EXPR);
+  if (!label)
+    return;
+  auto limit = statements.end () - 1;
+  auto top = std::find_if (statements.begin (), limit, [=] (tree each) {
+    return artificial_label (each, LABEL_EXPR) == label;
+  });
+  if (top == limit)
+    return;
+
+  tree entry = top == statements.begin ()
+                   ? NULL_TREE
+                   : artificial_label (top[-1], GOTO_EXPR);
+  bool tests_first = entry && entry == artificial_label (limit[-1], LABEL_EXPR);
+  tree loop = make_node (tests_first || !has_test ? WHILE_STMT : DO_STMT);
+  tree test = has_test ? COND_EXPR_COND (last) : boolean_true_node;
+  tree body = make_block (top + 1, limit - tests_first, void_type_node);
+  if (TREE_CODE (loop) == WHILE_STMT)
+    std::tie (WHILE_COND (loop), WHILE_BODY (loop)) = std::pair (test, body);
+  else
+    std::tie (DO_COND (loop), DO_BODY (loop)) = std::pair (test, body);
+  TREE_TYPE (loop) = void_type_node;
+  TREE_SIDE_EFFECTS (loop) = 1;
+  SET_EXPR_LOCATION (loop, DECL_SOURCE_LOCATION (label));
+  statements.erase (top - tests_first, statements.end ());
+  statements.push_back (loop);
+}
 
 class copier
 {
@@ -38,18 +96,17 @@ public:
   }
 
 private:
-  /* A vector takes less room, and GCC reuses lists that it has emptied.  */
   tree
   copy_list (tree list)
   {
     std::vector<tree> kept;
     for (tree_stmt_iterator i = tsi_start (list); !tsi_end_p (i); tsi_next (&i))
       if (TREE_CODE (tsi_stmt (i)) != DEBUG_BEGIN_STMT)
-        kept.push_back (copy (tsi_stmt (i)));
-    tree result = make_tree_vec (static_cast<int> (kept.size ()));
-    TREE_TYPE (result) = TREE_TYPE (list);
-    std::copy (kept.begin (), kept.end (), result->vec.a);
-    return result;
+        {
+          kept.push_back (copy (tsi_stmt (i)));
+          restore_loop (kept);
+        }
+    return make_block (kept.begin (), kept.end (), TREE_TYPE (list));
   }
 
   tree

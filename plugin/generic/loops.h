@@ -28,6 +28,17 @@ is_written_loop (tree t)
          || TREE_CODE (t) == DO_STMT;
 }
 
+/* The label that the statement T defines or jumps to, if T is of that KIND and
+   GCC made the label; or null.  */
+inline tree
+artificial_label (tree t, tree_code kind)
+{
+  tree label = t && TREE_CODE (t) == kind ? TREE_OPERAND (t, 0) : NULL_TREE;
+  return label && TREE_CODE (label) == LABEL_DECL && !DECL_NAME (label)
+             ? label
+             : NULL_TREE;
+}
+
 /* The parts of T, which is such a loop.  */
 inline written_loop
 decode_loop (tree t)

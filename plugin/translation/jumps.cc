@@ -4,11 +4,12 @@
 #include "translation/translator.h"
 
 #include "compat.h"
+#include "generic/loops.h"
 
-/* Most code reaches the translator as it was written (see bodies.h).  Two
-   kinds do not: a statement expression inside an initializer or a SAVE_EXPR,
-   and an inline function that is imported from a module.  There each loop is
-   a list of this shape, where any part may be missing:
+/* Most code reaches the translator as it was written (see bodies.h).  A
+   statement expression inside a SAVE_EXPR does not, as that is not copied.
+   Loops that were restored keep their `break' and `continue' labels too.  Each
+   loop is a list of this shape, where any part may be missing:
 
          goto entry;
        top:
@@ -24,17 +25,6 @@ namespace starpu_gcc::translation
 
 namespace
 {
-
-/* The label that the statement T defines or jumps to, if T is of that KIND and
-   GCC made the label; or null.  */
-tree
-artificial_label (tree t, tree_code kind)
-{
-  tree label = t && TREE_CODE (t) == kind ? TREE_OPERAND (t, 0) : NULL_TREE;
-  return label && TREE_CODE (label) == LABEL_DECL && !DECL_NAME (label)
-             ? label
-             : NULL_TREE;
-}
 
 /* Whether LABEL is where a `break' or a `continue' goes.  */
 bool

@@ -120,11 +120,11 @@ automatic_waits::describe () const
   for (const auto &[key, total] : m_costs)
     {
       const auto &[place, explanation] = key;
-      lines.emplace (total.nanoseconds,
-                     place + ": "
+      std::string line = place + ": "
                          + show_time (static_cast<int64_t> (total.nanoseconds))
-                         + " in " + show_count (total.count, "wait") + ": "
-                         + explanation + "\n");
+                         + " in " + show_count (total.count, "wait") + ": ";
+      line += explanation + "\n";
+      lines.emplace (total.nanoseconds, line);
     }
 
   std::string text

@@ -28,9 +28,9 @@ struct use_source
     library_state
   };
 
-  /* USE belongs to a call of TASK.  If it is all of memory, that is because of
+  /* USE belongs to a call of OWNER.  If it is all of memory, that is because of
      what is UNBOUNDED, which CULPRIT describes unless it is null.  */
-  use_source (const starpu_gcc_task &task, const byte_access &use,
+  use_source (const starpu_gcc_task &owner, const byte_access &use,
               const char *unbounded, const starpu_gcc_region *culprit);
 
   kind what;
