@@ -35,13 +35,13 @@ public:
                          && queued < 2 * static_cast<size_t> (workers) + 4);
   }
 
-  /* Charge for one offer.  It costs less credit if another thread IS_IDLE.  It
-     costs less still if the call is ONE_OF_MANY siblings, since running it here
+  /* Charge for one offer.  It costs little credit if another thread IS_IDLE,
+     and less still if the call is ONE_OF_MANY siblings, since running it here
      would keep the rest from being offered.  */
   void
   spend (bool is_idle, bool one_of_many)
   {
-    m_credit -= one_of_many ? cost / 8 : is_idle ? cost / 2 : cost;
+    m_credit -= one_of_many ? cost / 8 : is_idle ? cost / 2 : unwanted_cost;
   }
 
   void
@@ -79,9 +79,12 @@ public:
   }
 
 private:
-  /* The credit that an offer costs, which is about twenty times the time that
-     making one takes.  */
+  /* The unit of credit.  With its guards and its retirement, an offer takes up
+     to a fifth of this.  */
   static constexpr double cost = 10 * microsecond;
+  /* Most offers that no thread has asked for are taken back, so they get only
+     one or two hundredths of the time.  */
+  static constexpr double unwanted_cost = 12 * cost;
   static constexpr double most_credit = 25 * millisecond;
 
   double m_credit = most_credit;

@@ -29,7 +29,7 @@ TEST (spawn_policy, offers_are_limited_by_time)
   int first = burst (policy, 0);
   EXPECT_GT (first, 100);
   EXPECT_EQ (burst (policy, 0), 0);
-  EXPECT_EQ (burst (policy, millisecond), 100);
+  EXPECT_EQ (burst (policy, 12 * millisecond), 100);
   EXPECT_EQ (burst (policy, 1e6 * millisecond), first);
 }
 
