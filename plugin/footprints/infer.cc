@@ -21,6 +21,8 @@ namespace
 constexpr size_t most_accesses = 4000;
 constexpr size_t most_regions = 300;
 
+constexpr int64_t cache_line = 64;
+
 bool
 has_sole_body (const task &owner)
 {
@@ -203,11 +205,22 @@ choose_origin (task &owner, task_footprint &made, size_t index)
                    regions.end ());
   };
   const std::optional<formula> &extent = made.extents[index];
+  /* A struct that is declared as `p[1]' and fits a cache line is not divided.
+     Listing its members would cost a short call more than the call itself.  */
+  int64_t size = buffer.element ? int_size_in_bytes (buffer.element) : 0;
+  bool is_indivisible = TREE_CODE (buffer.type) == POINTER_TYPE
+                        && buffer.name != "this" && !buffer.is_implicit
+                        && extent == formula (size) && size <= cache_line;
   auto is_whole = [&] (const region &each) {
-    return each.shape == STARPU_GCC_ANYWHERE
-           || (each.shape == STARPU_GCC_BYTES && each.dimensions.empty ()
-               && each.loops.empty () && each.address == formula::of (each.root)
-               && each.width == extent);
+    if (each.shape != STARPU_GCC_BYTES || !each.dimensions.empty ()
+        || !each.loops.empty ())
+      return each.shape == STARPU_GCC_ANYWHERE;
+    formula start = each.address - formula::of (each.root);
+    int64_t offset = start.as_constant ().value_or (-1);
+    return (start == 0 && each.width == extent)
+           || (is_indivisible && offset >= 0
+               && offset + each.width.as_constant ().value_or (INT32_MAX)
+                      <= size);
   };
 
   if (made.found.stated.count (buffer.name)
