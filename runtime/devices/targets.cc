@@ -131,13 +131,19 @@ device_set::drop_too_small (const footprint &call, call_places &places) const
   const access_list &buffers = call.accesses;
   const byte_access *largest = nullptr;
   size_t total = 0;
+  size_t counted = 0;
   for (auto each = buffers.begin (); each != buffers.end (); ++each)
     {
       if (each->is_in_place ())
         continue;
+      /* The parts of one buffer come in a row, and share its room.  */
+      if (each == buffers.begin () || each[-1].parameter != each->parameter)
+        counted = 0;
       auto same = [=] (auto &other) { return other.range == each->range; };
-      if (std::none_of (buffers.begin (), each, same))
-        total += each->device_end ();
+      if (each->device_end () > counted
+          && (each->is_part () || std::none_of (buffers.begin (), each, same)))
+        total += each->device_end ()
+                 - std::exchange (counted, each->device_end ());
       if (!largest || each->device_end () > largest->device_end ())
         largest = &*each;
     }

@@ -22,6 +22,24 @@ is_of (const byte_access &use, size_t index)
   return use.region->parameter == static_cast<int> (index);
 }
 
+/* The bytes in the largest of the regions of parameter INDEX in LISTED.  A
+   region may be several accesses in a row.  */
+size_t
+largest_region (const region_list &listed, size_t index)
+{
+  size_t largest = 0;
+  size_t bytes = 0;
+  const starpu_gcc_region *last = nullptr;
+  for (const byte_access &use : listed.found)
+    if (is_of (use, index) && use.range.size () < INT64_MAX)
+      {
+        bytes = (std::exchange (last, use.region) == use.region ? bytes : 0)
+                + use.size ();
+        largest = std::max (largest, bytes);
+      }
+  return largest;
+}
+
 }
 
 /* The bytes that the extent or the registration of parameter INDEX names, which
@@ -238,10 +256,12 @@ footprint::add_buffer (size_t index, const int64_t *sizes,
   if (!native_sizes.empty ())
     native_sizes[index] = static_cast<int64_t> (range->size ());
   /* On a device or another rank, a buffer is cheapest to transfer in one piece.
-     There it is split into parts only to skip the gaps between rows.  */
+     There it is split into parts only to skip large gaps between rows.  */
+  bool is_dense = (may_leave_host || regions.keeps_objects_apart)
+                  && largest_region (regions, index) > range->size () / 4 * 3;
   auto needs_parts = [&] (const byte_access &use) {
     return is_of (use, index)
-           && (use.pitch != 0
+           && ((use.pitch != 0 && !is_dense)
                || (!has_extent && use.range.begin < range->begin
                    && !may_leave_host));
   };
