@@ -209,7 +209,7 @@ choose_origin (task &owner, task_footprint &made, size_t index)
      Listing its members would cost a short call more than the call itself.  */
   int64_t size = buffer.element ? int_size_in_bytes (buffer.element) : 0;
   bool is_indivisible = TREE_CODE (buffer.type) == POINTER_TYPE
-                        && buffer.name != "this" && !buffer.is_implicit
+                        && buffer.name != "this" && !buffer.implicit_value
                         && extent == formula (size) && size <= cache_line;
   auto is_whole = [&] (const region &each) {
     if (each.shape != STARPU_GCC_BYTES || !each.dimensions.empty ()
