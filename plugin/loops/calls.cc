@@ -18,7 +18,7 @@ namespace
 constexpr size_t deepest_call = 10;
 /* How many calls are followed for each call in the loop itself.  Further ones
    are treated as if their bodies were not visible.  */
-constexpr int most_calls_followed = 64;
+constexpr int most_calls_followed = 256;
 }
 
 /* The result is where the value of CALLED points, and LEVEL is set to how it
