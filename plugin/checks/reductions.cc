@@ -159,13 +159,13 @@ reduction_checker::check_argument (const access &use)
 {
   if (m_atoms.is_derived (use.value))
     return note (passed_to_function, use);
-  if (!leads_to_watched (use.value))
-    return;
   std::set<symbol> bases = reachable_bases (m_found, use.value);
   bool reaches_copy
       = std::any_of (bases.begin (), bases.end (), [&] (symbol each) {
           return m_found.objects[each].holds_derived;
         });
+  if (!reaches_copy && !bases.count (m_found.buffer))
+    return;
   /* The elements of a constant span can still be written.  */
   bool only_reads = !use.writes
                     && (m_atoms.root (use.value) == m_found.buffer

@@ -191,6 +191,13 @@ is_untracked (tree place)
   return VAR_P (place) && has_attribute (place, "untracked");
 }
 
+bool
+is_tracked_thread_local (tree t)
+{
+  return VAR_P (t) && DECL_THREAD_LOCAL_P (t) && !DECL_ARTIFICIAL (t)
+         && !DECL_IN_SYSTEM_HEADER (t) && !has_attribute (t, "untracked");
+}
+
 tree
 expand_call (tree called)
 {
@@ -211,7 +218,7 @@ expand_call (tree called)
         if (TREE_CODE (store) == MODIFY_EXPR || TREE_CODE (store) == INIT_EXPR)
           result = TREE_OPERAND (store, 1);
         is_simple &= result && !find_tree (result, [] (tree part) {
-                       return VL_EXP_CLASS_P (part) || is_increment (part)
+                       return is_call (part) || is_increment (part)
                               || TREE_CODE (part) == MODIFY_EXPR;
                      });
         return false;

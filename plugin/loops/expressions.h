@@ -44,6 +44,10 @@ bool is_number (tree e);
    what one points to.  */
 bool is_untracked (tree place);
 
+/* Whether T is one of the program's own thread-local variables, and is not
+   `untracked'.  */
+bool is_tracked_thread_local (tree t);
+
 /* If CALLED is a call of a function that only returns an expression with no
    calls or assignments, that expression in terms of the arguments; otherwise
    null.  */

@@ -178,9 +178,8 @@ outliner::adopt (tree decl)
 bool
 outliner::is_callers_instance (tree decl) const
 {
-  return VAR_P (decl) && DECL_THREAD_LOCAL_P (decl) && !m_shared.count (decl)
-         && !m_inner.count (decl) && !DECL_ARTIFICIAL (decl)
-         && !DECL_IN_SYSTEM_HEADER (decl) && !has_attribute (decl, "untracked");
+  return is_tracked_thread_local (decl) && !m_shared.count (decl)
+         && !m_inner.count (decl);
 }
 
 tree

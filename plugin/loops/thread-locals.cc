@@ -19,13 +19,6 @@ using uses = thread_local_index::uses;
 /* A thread copies a lent variable three times for each range of iterations.  */
 constexpr int64_t largest_lent = 16384;
 
-bool
-is_thread_local (tree t)
-{
-  return VAR_P (t) && DECL_THREAD_LOCAL_P (t) && !DECL_ARTIFICIAL (t)
-         && !DECL_IN_SYSTEM_HEADER (t) && !has_attribute (t, "untracked");
-}
-
 /* Finds the uses in one piece of code.  Parents are visited first, so what
    is done with a pointer is known before the pointer itself is seen.  */
 class use_finder
@@ -51,7 +44,7 @@ private:
       return variable_of (TREE_OPERAND (place, 0));
     if (TREE_CODE (place) == INDIRECT_REF)
       return variable_at (TREE_OPERAND (place, 0));
-    return is_thread_local (place) ? place : NULL_TREE;
+    return is_tracked_thread_local (place) ? place : NULL_TREE;
   }
 
   /* The thread-local that POINTER leads into, or null.  The caller accounts for
@@ -86,7 +79,7 @@ private:
     tree_code code = TREE_CODE (t);
     if (tree wrapped = cxx::wrapped_thread_local (t))
       visit (wrapped);
-    if (is_thread_local (t))
+    if (is_tracked_thread_local (t))
       found.mentioned[DECL_UID (t)] = t;
     else if (code == FUNCTION_DECL && !cxx::is_thread_local_wrapper (t))
       {
